@@ -1,0 +1,47 @@
+"""The errors a user can meet. Each reads as one line: the file, the cause and the fix."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+
+
+class KinescribeError(Exception):
+    """Base of every error that kinescribe raises on purpose."""
+
+    def __init__(self, cause: str, path: str | PathLike[str] | None = None) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.path = path
+
+    def __str__(self) -> str:
+        message = self.cause if self.path is None else f"{self.path}: {self.cause}"
+        return "".join(letter if letter.isprintable() else " " for letter in message)
+
+
+class InputError(KinescribeError):
+    """A file or array can't be read, or holds no usable motion."""
+
+
+class SkeletonError(InputError):
+    """The joints can't be matched to a human body."""
+
+
+class ModelError(KinescribeError):
+    """A model file can't be used."""
+
+
+class OutputError(KinescribeError):
+    """A result can't be written."""
+
+
+@contextmanager
+def reading(path: str | PathLike[str]) -> Iterator[None]:
+    """Name `path` in any error raised inside that doesn't name a file yet."""
+    try:
+        yield
+    except KinescribeError as error:
+        error.path = error.path or path
+        raise
+    except OSError as error:
+        cause = f"can't be read ({error.strerror or error}); check the path and its permissions"
+        raise InputError(cause, path) from error

@@ -1,0 +1,1 @@
+"""Motion capture in, timed sentences out."""

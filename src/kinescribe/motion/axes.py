@@ -1,0 +1,56 @@
+"""Work out which way is up, and what the units are, from the body itself."""
+
+import numpy as np
+
+from kinescribe.motion.geometry import leg_length, middle, trunk, unit
+from kinescribe.motion.joints import ADULT_LEG_METRES, ANKLES, HIPS, SHOULDERS, Array
+
+# Proper rotations only: swapping two axes would mirror the body. The middle row is the file's up.
+_TO_Y_UP = {
+    "Y": [[1, 0, 0], [0, 1, 0], [0, 0, 1]],
+    "Z": [[1, 0, 0], [0, 0, 1], [0, -1, 0]],
+    "X": [[0, -1, 0], [1, 0, 0], [0, 0, 1]],
+    "-Y": [[1, 0, 0], [0, -1, 0], [0, 0, -1]],
+    "-Z": [[1, 0, 0], [0, 0, -1], [0, 1, 0]],
+    "-X": [[0, 1, 0], [-1, 0, 0], [0, 0, 1]],
+}
+_METRES_PER_UNIT = {
+    "metres": 1.0,
+    "feet": 0.3048,
+    "decimetres": 0.1,
+    "CMU units (0.0564 m)": 0.0564,
+    "inches": 0.0254,
+    "centimetres": 0.01,
+    "millimetres": 0.001,
+}
+
+
+def find_up(positions: Array, rest: Array | None) -> tuple[str, Array]:
+    """The up axis, and the rotation that makes it Y.
+
+    People are mostly upright, but a take may lie or crawl throughout, so the floor has a say too.
+    """
+    poses = positions[:: len(positions) // 2000 + 1] / leg_length(positions)
+    pelvis = middle(poses, HIPS)
+    stance = (unit(trunk(poses)) + unit(pelvis - middle(poses, ANKLES))) / 2
+    rest_up = np.zeros(3) if rest is None else unit(rest[SHOULDERS].mean(axis=0) - rest[ANKLES].mean(axis=0))
+
+    def score(up: Array) -> float:
+        lowest = (poses @ up).min(axis=1)
+        floor = np.quantile(lowest, 0.2)
+        upright = (np.mean(stance @ up) + np.quantile(stance @ up, 0.9)) / 2
+        floor_at_zero = -0.06 < floor < 0.25 and np.median(pelvis @ up) > 0.06
+        drift = min(float(np.median(abs(lowest - np.median(lowest)))) * 3, 0.6)
+        return float(upright + 0.55 * floor_at_zero + 0.55 * max(rest_up @ up, 0) - drift)
+
+    name = max(_TO_Y_UP, key=lambda axis: score(np.array(_TO_Y_UP[axis][1])))
+    return name, np.array(_TO_Y_UP[name], float)
+
+
+def find_units(leg: float) -> tuple[str, float]:
+    """A note on the units, and the leg's length in metres."""
+    name = min(_METRES_PER_UNIT, key=lambda name: abs(np.log(leg * _METRES_PER_UNIT[name] / ADULT_LEG_METRES)))
+    metres = leg * _METRES_PER_UNIT[name]
+    if 0.62 < metres < 1.08:
+        return name, metres
+    return f"unknown units; speeds assume a leg of {ADULT_LEG_METRES} m", ADULT_LEG_METRES

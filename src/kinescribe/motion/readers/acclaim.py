@@ -1,0 +1,145 @@
+"""Acclaim motion (AMC), posed on the skeleton (ASF) that lies beside it."""
+
+import re
+from array import array
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from kinescribe.errors import InputError, reading
+from kinescribe.motion.joints import Array
+from kinescribe.motion.readers.kinematics import Joint, locate, rest_positions
+from kinescribe.motion.take import Take, check_joint_count, even_times
+
+DEFAULT_FPS = 120
+
+
+@dataclass
+class _Skeleton:
+    joints: list[Joint] = field(default_factory=list)
+    columns: dict[str, range] = field(default_factory=dict)
+    """Where each bone's values go in a frame's row."""
+    width: int = 0
+    radians: bool = False
+
+
+def read_amc(path: Path, fps: float | None = None) -> Take:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        skeleton_path = _skeleton_beside(path)
+        with reading(skeleton_path):
+            skeleton = _read_asf(skeleton_path.read_text(encoding="utf-8-sig", errors="replace"))
+        channels = _read_frames(file, skeleton)
+    notes = [f"skeleton from {skeleton_path.name}"]
+    if fps is None:
+        fps = DEFAULT_FPS
+        notes.append(f"{fps} fps assumed, since AMC holds no rate")
+    joints = skeleton.joints
+    names, parents = [joint.name for joint in joints], [joint.parent for joint in joints]
+    times = even_times(len(channels), fps)
+    return Take(names, parents, times, fps, partial(locate, joints, channels), rest_positions(joints), notes=notes)
+
+
+def _skeleton_beside(path: Path) -> Path:
+    """The ASF whose name starts the AMC's (135.asf for 135_04.amc), or else the folder's only one."""
+    found = sorted(other for other in path.parent.iterdir() if other.suffix.lower() == ".asf")
+    named = [
+        other for other in found if re.match(rf"{re.escape(other.stem)}(?![^\W_])", path.stem, re.IGNORECASE)
+    ]
+    if named or len(found) == 1:
+        return max(named or found, key=lambda other: len(other.stem))
+    cause = f"has {len(found)} ASF skeletons beside it, none named after it" if found else "has no ASF skeleton"
+    raise InputError(f"{cause}; put its skeleton in the same folder as {path.stem}.asf")
+
+
+def _fields(text: str) -> dict[str, list[str]]:
+    return {words[0]: words[1:] for line in text.splitlines() if (words := line.split())}
+
+
+def _read_asf(text: str) -> _Skeleton:
+    parts = re.split(r"^[ \t]*:(\w+)", re.sub(r"#.*", "", text.lower()), flags=re.MULTILINE)
+    sections = dict(zip(parts[1::2], parts[2::2], strict=True))
+    try:
+        return _build_skeleton(sections)
+    except (KeyError, IndexError, ValueError) as error:
+        detail = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise InputError(f"is not a whole ASF skeleton ({detail}); copy or export it again") from error
+
+
+def _build_skeleton(sections: dict[str, str]) -> _Skeleton:
+    """A bone becomes two joints: one at its base that turns, and a fixed one at its tip."""
+    skeleton = _Skeleton(radians=_fields(sections.get("units", "")).get("angle") == ["rad"])
+    root = _fields(sections["root"])
+    _add_turning_joint(skeleton, Joint("root", -1), root["order"])
+    blocks = re.findall(r"\bbegin\b(.*?)\bend\b", sections["bonedata"], flags=re.DOTALL)
+    check_joint_count(len(blocks))
+    bones = {bone["name"][0]: bone for bone in map(_fields, blocks)}
+    children: dict[str, list[str]] = {}
+    for parent, *names in filter(None, map(str.split, sections["hierarchy"].splitlines())):
+        children.setdefault(parent, []).extend(names)
+    if "end" not in children:
+        raise ValueError("its hierarchy is cut off")
+    waiting = [(name, 0) for name in children["root"]]
+    for name, parent_tip in waiting:
+        bone = bones.pop(name)
+        base = Joint(name, parent_tip, axes=_bone_axes(bone["axis"], skeleton.radians))
+        _add_turning_joint(skeleton, base, bone.get("dof", []))
+        span = np.array(bone["direction"], float).reshape(3) * float(bone["length"][0])
+        skeleton.joints.append(Joint(f"{name} end", len(skeleton.joints) - 1, span))
+        waiting += [(child, len(skeleton.joints) - 1) for child in children.get(name, [])]
+    return skeleton
+
+
+def _add_turning_joint(skeleton: _Skeleton, joint: Joint, freedoms: list[str]) -> None:
+    columns = range(skeleton.width, skeleton.width + len(freedoms))
+    for freedom, column in zip(freedoms, columns, strict=True):
+        if freedom.startswith("t"):
+            joint.translations.append(("xyz".index(freedom[1]), column))
+        elif freedom.startswith("r"):  # Acclaim lists the innermost rotation first
+            joint.rotations.insert(0, ("xyz".index(freedom[1]), column))
+    skeleton.joints.append(joint)
+    skeleton.width = columns.stop
+    if freedoms:
+        skeleton.columns[joint.name] = columns
+
+
+def _bone_axes(words: list[str], radians: bool) -> Array:
+    from scipy.spatial.transform import Rotation  # slow to import, and BVH doesn't need it
+
+    order = words[3]
+    angles = [float(words["xyz".index(axis)]) for axis in order]
+    return Rotation.from_euler(order, angles, degrees=not radians).as_matrix()
+
+
+def _read_frames(lines: Iterable[str], skeleton: _Skeleton) -> Array:
+    values = array("f")
+    blank = array("f", [0.0] * skeleton.width)
+    bones_per_frame: list[int] = []
+    radians = skeleton.radians
+    for number, line in enumerate(lines, 1):
+        name, *words = line.lower().split() or ["#"]
+        if name.startswith(("#", ":")):
+            radians = {":degrees": False, ":radians": True}.get(name, radians)
+        elif name.isdigit() and not words:
+            values.extend(blank)
+            bones_per_frame.append(0)
+        else:
+            try:
+                start = len(values) - skeleton.width
+                bones_per_frame[-1] += 1
+                for column, word in zip(skeleton.columns[name], words, strict=True):
+                    values[start + column] = float(word)
+            except (KeyError, IndexError, ValueError) as error:
+                raise InputError(
+                    f"is cut off, damaged or not AMC: line {number} ({line.strip()[:40]!r}) doesn't fit "
+                    "the skeleton; export it again with its own ASF"
+                ) from error
+    if bones_per_frame and min(bones_per_frame) < max(1, *bones_per_frame):
+        frame = int(np.argmin(bones_per_frame)) + 1
+        raise InputError(f"is cut off or damaged: frame {frame} lacks some bones; copy or export it again")
+    channels = np.array(values, np.float32).reshape(len(bones_per_frame), skeleton.width)
+    if radians:
+        channels[:, [column for joint in skeleton.joints for _, column in joint.rotations]] *= 180 / np.pi
+    return channels

@@ -1,0 +1,178 @@
+"""Biovision Hierarchy files, with any channels on any joint in any order."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+
+from kinescribe.errors import InputError
+from kinescribe.motion.joints import Array
+from kinescribe.motion.readers.kinematics import Joint, locate, rest_positions
+from kinescribe.motion.take import Take, check_joint_count, check_length, check_rate, even_times
+
+_EXPORT_AGAIN = "copy or export it again"
+_MAX_HEADER_CHARACTERS = 4_000_000
+_ROWS_AT_ONCE = 8192
+_WINDOWS_NAN = re.compile(r"\S*#\S*|\S*nan\(\S*", re.IGNORECASE)  # -1.#IND, 1.#QNAN, -nan(ind)
+_CHANNEL = re.compile(r"([xyz])(position|rotation|scale)")
+
+
+def read_bvh(path: Path, fps: float | None = None) -> Take:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        header = _header_lines(file)
+        joints, width = _read_hierarchy(header)
+        promised, fps = _read_timing(header, fps)
+        channels = _read_rows(file, width)
+    notes = []
+    if len(channels) < promised - 1:  # some exporters count one frame too many
+        raise InputError(f"is cut off: it holds {len(channels)} of its {promised} frames; {_EXPORT_AGAIN}")
+    if len(channels) != promised:
+        notes.append(f"the header says {promised} frames; read the {len(channels)} that the file holds")
+    times = even_times(len(channels), fps)
+    rest = rest_positions(joints)
+    _drop_repeated_offsets(joints, channels)
+    names, parents = [joint.name for joint in joints], [joint.parent for joint in joints]
+    return Take(names, parents, times, fps, partial(locate, joints, channels), rest, notes=notes)
+
+
+def _header_lines(file: TextIO) -> Iterator[str]:
+    allowance = _MAX_HEADER_CHARACTERS
+    while line := file.readline(allowance):
+        allowance -= len(line)
+        if line.strip() and not line.lstrip().startswith(("#", "//")):
+            yield line
+
+
+def _words(lines: Iterable[str]) -> Iterator[str]:
+    """The words from after HIERARCHY up to MOTION. A joint's name is one word even if it holds spaces."""
+    for line in lines:
+        if line.strip().upper() == "MOTION":
+            return
+        for piece in re.split(r"([{}])", line):
+            named = re.match(r"\s*(?:HIERARCHY\s+)?(ROOT|JOINT|END)\b\s*(.*?)\s*$", piece, re.IGNORECASE)
+            yield from named.groups() if named else piece.split()
+    raise InputError(f"is cut off before its MOTION section; {_EXPORT_AGAIN}")
+
+
+def _read_hierarchy(lines: Iterator[str]) -> tuple[list[Joint], int]:
+    """The joints, and the number of channels in a frame."""
+    opening = next((line for line in islice(lines, 20) if line.split()[0].upper() == "HIERARCHY"), None)
+    if opening is None:
+        raise InputError("is not a BVH file (it has no HIERARCHY line); export the take as BVH, in UTF-8")
+    joints: list[Joint] = []
+    open_joints = [-1]
+    width = 0
+    words = _words(chain([opening], lines))
+    try:
+        for word in words:
+            match word.upper():
+                case "ROOT" | "JOINT":
+                    joints.append(Joint(next(words), open_joints[-1]))
+                case "END":
+                    next(words)
+                    joints.append(Joint(f"{joints[open_joints[-1]].name} end", open_joints[-1]))
+                case "{":
+                    check_joint_count(len(joints))
+                    open_joints.append(len(joints) - 1)
+                case "}":
+                    open_joints.pop()
+                case "OFFSET":
+                    joints[open_joints[-1]].offset = np.array([_number(next(words)) for _ in range(3)])
+                case "CHANNELS":
+                    for _ in range(int(next(words))):
+                        _add_channel(joints[open_joints[-1]], next(words), width)
+                        width += 1
+                case "HIERARCHY":
+                    pass
+                case _:
+                    raise ValueError(f"unexpected {word[:30]!r}")
+        if open_joints != [-1] or not width:
+            raise ValueError("unmatched braces" if width else "no channels")
+    except (ValueError, IndexError, StopIteration) as error:
+        place = f" near joint {joints[-1].name[:60]!r}" if joints else ""
+        detail = f" ({error})" if isinstance(error, ValueError) else ""
+        raise InputError(f"has a damaged or cut-off HIERARCHY{place}{detail}; {_EXPORT_AGAIN}") from error
+    return joints, width
+
+
+def _number(word: str) -> float:
+    value = float(word.replace(",", "."))
+    if not abs(value) < 1e15:
+        raise ValueError(f"{word} is not a usable number")
+    return value
+
+
+def _add_channel(joint: Joint, name: str, column: int) -> None:
+    channel = _CHANNEL.fullmatch(name.lower())
+    if channel is None:
+        raise ValueError(f"unknown channel {name[:30]!r}")
+    if channel[2] != "scale":
+        kind = joint.translations if channel[2] == "position" else joint.rotations
+        kind.append(("xyz".index(channel[1]), column))
+
+
+def _read_timing(lines: Iterator[str], fps: float | None) -> tuple[int, float]:
+    timing = re.fullmatch(
+        r"\s*frames\s*:?\s*(\d{1,15})\s+frame\s*time\s*:?\s*(-?\d*[.,]?\d+(?:e[-+]?\d{1,2})?)\s*",
+        "".join(islice(lines, 2)),
+        re.IGNORECASE,
+    )
+    if timing is None:
+        raise InputError(f"is cut off or damaged: MOTION has no Frames and Frame Time lines; {_EXPORT_AGAIN}")
+    if fps is None:
+        frame_time = float(timing[2].replace(",", "."))
+        if frame_time <= 0:
+            raise InputError(f"has a Frame Time of {timing[2]}; give the real rate with --fps")
+        fps = 1 / frame_time
+        # 0.008333 is 120 fps written short; taken as it stands, it would drift over a long take.
+        if abs(fps - round(fps)) < 5e-4 * fps:
+            fps = round(fps)
+    check_rate(fps)
+    check_length(max(int(timing[1]), 2), fps)
+    return int(timing[1]), fps
+
+
+def _read_rows(file: TextIO, width: int) -> Array:
+    rows = (line for line in file if line.strip(" \t\n\0\x1a"))
+    blocks = [np.empty((0, width), np.float32)]
+    while block := [_plain_numbers(row) for row in islice(rows, _ROWS_AT_ONCE)]:
+        try:
+            blocks.append(np.loadtxt(block, np.float32, comments=None, ndmin=2).reshape(len(block), width))
+        except ValueError as error:
+            raise InputError(_fault_in(block, width, sum(map(len, blocks)), next(rows, None) is None)) from error
+    return np.concatenate(blocks)
+
+
+def _plain_numbers(row: str) -> str:
+    if "#" in row or "(" in row:
+        row = _WINDOWS_NAN.sub("nan", row)
+    return row.replace(",", " " if "." in row else ".") if "," in row else row
+
+
+def _fault_in(block: list[str], width: int, frames_before: int, at_end: bool) -> str:
+    for number, row in enumerate(block, 1):
+        frame, values = frames_before + number, row.split()
+        if at_end and number == len(block) and len(values) < width:
+            return f"is cut off in frame {frame}, after {len(values)} of {width} values; {_EXPORT_AGAIN}"
+        if len(values) != width:
+            return f"has {len(values)} values in frame {frame} for {width} channels; {_EXPORT_AGAIN}"
+        try:
+            np.loadtxt([row], comments=None)
+        except ValueError:
+            break
+    return f"has something other than a number in frame {frame}; {_EXPORT_AGAIN}"
+
+
+def _drop_repeated_offsets(joints: list[Joint], channels: Array) -> None:
+    """Most exporters write a joint's whole translation in its channels; a few write only the change."""
+    sample = np.nan_to_num(channels[:: len(channels) // 200 + 1], posinf=0, neginf=0).astype(float)
+    for joint in joints:
+        if joint.translations:
+            axes, columns = map(list, zip(*joint.translations, strict=True))
+            typical = np.median(np.linalg.norm(sample[:, columns], axis=1))
+            if typical >= 0.5 * np.linalg.norm(joint.offset[axes]):
+                joint.offset[axes] = 0

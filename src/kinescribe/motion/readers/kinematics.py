@@ -1,0 +1,77 @@
+"""Forward kinematics for formats that store joint angles."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from kinescribe.motion.joints import Array
+
+_FRAMES_AT_ONCE = 4096  # keeps the working set in the processor's cache
+
+
+@dataclass
+class Joint:
+    name: str
+    parent: int
+    offset: Array = field(default_factory=lambda: np.zeros(3))
+    translations: list[tuple[int, int]] = field(default_factory=list)
+    """(axis, column) of each channel that adds to the offset."""
+    rotations: list[tuple[int, int]] = field(default_factory=list)
+    """(axis, column) of each channel in degrees, outermost first."""
+    axes: Array | None = None
+    """The frame in which the rotations act, where it isn't the parent's."""
+
+
+def rest_positions(joints: Sequence[Joint]) -> Array:
+    positions = np.zeros((len(joints), 3))
+    for number, joint in enumerate(joints):
+        positions[number] = joint.offset + (positions[joint.parent] if joint.parent >= 0 else 0)
+    return positions
+
+
+def locate(joints: Sequence[Joint], channels: Array, wanted: Sequence[int], frames: Array) -> Array:
+    """World positions, (frames, wanted, 3), posing only the wanted joints and their ancestors."""
+    ancestors: set[int] = set()
+    for number in wanted:
+        while (number := joints[number].parent) >= 0 and number not in ancestors:
+            ancestors.add(number)
+    positions = np.empty((len(frames), len(wanted), 3))
+    for first in range(0, len(frames), _FRAMES_AT_ONCE):
+        block = slice(first, first + _FRAMES_AT_ONCE)
+        with np.errstate(invalid="ignore", over="ignore"):  # lost samples are NaN, and are dealt with later
+            posed = _pose(joints, channels[frames[block]].T, ancestors, wanted)
+        positions[block] = np.stack([posed[number] for number in wanted]).transpose(2, 0, 1)
+    return positions
+
+
+def _pose(joints: Sequence[Joint], columns: Array, ancestors: set[int], wanted: Sequence[int]) -> dict[int, Array]:
+    """An orientation is kept as its three axes, each (3, frames), so that a rotation mixes just two of them."""
+    count = columns.shape[1]
+    positions = {-1: np.zeros((3, count))}
+    orientations = {-1: [np.repeat(axis[:, None], count, axis=1) for axis in np.eye(3, dtype=np.float32)]}
+    for number in sorted(ancestors.union(wanted)):
+        joint = joints[number]
+        axes = orientations[joint.parent]
+        position = positions[joint.parent] + _combined(axes, joint.offset)
+        for axis, column in joint.translations:
+            position += axes[axis] * columns[column]
+        positions[number] = position
+        if number in ancestors:
+            orientations[number] = _rotated(axes, joint, columns)
+    return positions
+
+
+def _combined(axes: list[Array], weights: Array) -> Array:
+    x, y, z = weights.astype(np.float32)
+    return axes[0] * x + axes[1] * y + axes[2] * z
+
+
+def _rotated(parent_axes: list[Array], joint: Joint, columns: Array) -> list[Array]:
+    axes = list(parent_axes) if joint.axes is None else [_combined(parent_axes, row) for row in joint.axes.T]
+    for axis, column in joint.rotations:
+        angle = np.radians(columns[column])
+        cos, sin = np.cos(angle), np.sin(angle)
+        first, second = (axis + 1) % 3, (axis + 2) % 3
+        axes[first], axes[second] = axes[first] * cos + axes[second] * sin, axes[second] * cos - axes[first] * sin
+    return axes if joint.axes is None else [_combined(axes, row) for row in joint.axes]

@@ -1,0 +1,54 @@
+"""What a joint's name says about it, across the naming habits of common tools."""
+
+import re
+from collections.abc import Sequence
+
+from kinescribe.motion.joints import LIMBS, SIDES
+
+# Likeliest first: "Shoulder" is the collar bone in a rig that also has an "Arm".
+_ALIASES = {
+    "shoulder": ("upperarm", "uparm", "armupper", "humerus", "shldr", "arm", "shoulder"),
+    "elbow": ("elbow", "forearm", "lowerarm", "lowarm", "armlower", "radius"),
+    "wrist": ("wrist", "hand"),
+    "hip": ("upperleg", "upleg", "legupper", "thigh", "femur", "hip"),
+    "knee": ("knee", "lowerleg", "lowleg", "leglower", "shin", "calf", "tibia", "leg"),
+    "ankle": ("ankle", "foot"),
+    "head": ("head",),
+}
+_SIDE_WORDS = {"l": "left", "left": "left", "lf": "left", "r": "right", "right": "right", "rt": "right"}
+_FILLER = {"bip", "j", "jnt", "joint", "bone", "def", "mixamorig", "bend", "cc", "base", "c", "b"}
+_KNOWN = {alias for aliases in _ALIASES.values() for alias in aliases}
+
+
+def _parse(name: str) -> tuple[str | None, str]:
+    """The side, if any, and the rest of the name in lower case."""
+    words = [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name.rpartition(":")[2])]
+    side = next((_SIDE_WORDS[word] for word in words if word in _SIDE_WORDS), None)
+    words = [word for word in words if word not in _SIDE_WORDS and word not in _FILLER]
+    rest = "".join(words)
+    if side is None and (joined := re.fullmatch(r"(left|right|l|r)(.+)", rest)) and joined[2] in _KNOWN:
+        return _SIDE_WORDS[joined[1]], joined[2]
+    endings = ("".join(words[first:]) for first in range(len(words)))  # a character's name may lead
+    return side, next((ending for ending in endings if ending in _KNOWN), rest)
+
+
+def named_side(name: str) -> str | None:
+    return _parse(name)[0]
+
+
+def is_named(name: str, joint: str) -> bool:
+    return _parse(name)[1] in _ALIASES[joint]
+
+
+def roles_by_name(names: Sequence[str]) -> dict[str, int]:
+    """The canonical joints that the names alone give away."""
+    first_called: dict[tuple[str | None, str], int] = {}
+    for number, name in enumerate(names):
+        first_called.setdefault(_parse(name), number)
+    wanted = [(side, joint) for limb in LIMBS.values() for joint in limb for side in SIDES]
+    roles = {}
+    for side, joint in [*wanted, (None, "head")]:
+        found = [first_called[side, alias] for alias in _ALIASES[joint] if (side, alias) in first_called]
+        if found:
+            roles[f"{side}_{joint}" if side else joint] = found[0]
+    return roles

@@ -1,0 +1,145 @@
+"""Find arms, legs and head from a skeleton's branching and proportions. Names only break ties."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from kinescribe.motion.geometry import length
+from kinescribe.motion.joints import LIMBS, SIDES, Array
+from kinescribe.motion.rig.names import is_named
+
+# Typical ratios: upper bone to lower bone, then the pair's spacing and the hand or foot to the limb's length.
+_PROPORTIONS = {"arm": (1.2, 0.62, 0.2), "leg": (1.02, 0.23, 0.22)}
+_WORST_FIT = 25.0
+_LONGEST_CHAIN = 14
+_MOST_PAIRS = 8
+
+
+@dataclass(frozen=True)
+class _Pair:
+    """Two chains of like length that leave one joint."""
+
+    fork: int
+    chains: tuple[list[int], list[int]]
+    reach: float
+
+
+class _Tree:
+    def __init__(self, names: Sequence[str], parents: Sequence[int], poses: Array) -> None:
+        self.names, self.parents, self.poses = names, parents, poses
+        own_parents = [number if parent < 0 else parent for number, parent in enumerate(parents)]
+        spans = length(poses - poses[:, own_parents])
+        self.bones = np.median(spans, axis=0)
+        # A control or a prop drifts from its parent; a bone keeps its length.
+        self.bones[np.median(abs(spans - self.bones), axis=0) > 0.15 * self.bones] = 0
+        self.children: list[list[int]] = [[] for _ in parents]
+        self.reach = self.bones.copy()
+        for number in reversed(range(len(parents))):
+            if (parent := parents[number]) >= 0:
+                self.children[parent].insert(0, number)
+                self.reach[parent] = max(self.reach[parent], self.bones[parent] + self.reach[number])
+
+    def longest_chain(self, number: int) -> list[int]:
+        chain = [number]
+        while self.children[chain[-1]]:
+            chain.append(max(self.children[chain[-1]], key=lambda child: self.reach[child]))
+        return chain
+
+    def ancestors(self, number: int) -> list[int]:
+        found = []
+        while (number := self.parents[number]) >= 0:
+            found.append(number)
+        return found
+
+    def distance(self, first: int, second: int) -> float:
+        return float(np.median(length(self.poses[:, first] - self.poses[:, second])))
+
+
+def roles_by_shape(names: Sequence[str], parents: Sequence[int], poses: Array) -> dict[str, int]:
+    """Canonical joint to joint number, or nothing. Which chain is called left is still arbitrary."""
+    tree = _Tree(names, parents, poses)
+    pairs = _limb_pairs(tree)
+    fits = {(limb, number): _fit_pair(tree, pair, limb) for number, pair in enumerate(pairs) for limb in LIMBS}
+    bodies = []
+    for arm_number, arms in enumerate(pairs):
+        for leg_number, legs in enumerate(pairs):
+            (arm_cost, arm_roles), (leg_cost, leg_roles) = fits["arm", arm_number], fits["leg", leg_number]
+            if max(arm_cost, leg_cost) > _WORST_FIT or not _are_apart(arms, legs):
+                continue
+            roles = arm_roles | leg_roles
+            head = _head(tree, arms, legs)
+            if head is not None:
+                roles["head"] = head
+            upside_down = arms.fork in tree.ancestors(legs.fork)
+            size = (arms.reach + legs.reach) / (2 * pairs[0].reach)
+            bodies.append((arm_cost + leg_cost + 5 * upside_down + 3 * (head is None) - 20 * size, roles))
+    return min(bodies, key=lambda body: body[0])[1] if bodies else {}
+
+
+def _limb_pairs(tree: _Tree) -> list[_Pair]:
+    forks = []
+    for fork, children in enumerate(tree.children):
+        longest = sorted(children, key=lambda child: -tree.reach[child])[:6]
+        for first, second in combinations(longest, 2):
+            if tree.reach[second] > 0.75 * tree.reach[first]:
+                chains = tree.longest_chain(first), tree.longest_chain(second)
+                if min(map(len, chains)) >= 3:
+                    forks.append(_Pair(fork, chains, tree.reach[second]))
+    forks.sort(key=lambda pair: -pair.reach)
+    return [pair for pair in forks if pair.reach > 0.35 * forks[0].reach][:_MOST_PAIRS]
+
+
+def _are_apart(arms: _Pair, legs: _Pair) -> bool:
+    arm_joints, leg_joints = ({*pair.chains[0], *pair.chains[1]} for pair in (arms, legs))
+    return not (arm_joints & leg_joints or arms.fork in leg_joints or legs.fork in arm_joints)
+
+
+def _fit_pair(tree: _Tree, pair: _Pair, limb: str) -> tuple[float, dict[str, int]]:
+    total, roles = 0.0, {}
+    for side, chain, twin in zip(SIDES, pair.chains, pair.chains[::-1], strict=True):
+        cost, joints = _fit_chain(tree, chain, twin, limb)
+        total += cost / 2
+        roles |= {f"{side}_{role}": joint for role, joint in zip(LIMBS[limb], joints, strict=False)}
+    return total, roles
+
+
+def _fit_chain(tree: _Tree, chain: list[int], twin: list[int], limb: str) -> tuple[float, list[int]]:
+    """The three joints whose two spans look most like the limb's long bones, skipping any twist joints."""
+    ratio, spacing, extremity = _PROPORTIONS[limb]
+    along, twin_along = np.cumsum(tree.bones[chain]), np.cumsum(tree.bones[twin])
+    places = range(min(len(chain), _LONGEST_CHAIN))
+    widths = [tree.distance(chain[at], twin[int(abs(twin_along - along[at]).argmin())]) for at in places]
+    named = [[is_named(tree.names[chain[at]], role) for role in LIMBS[limb]] for at in places]
+    poses = tree.poses[:, chain[: len(places)]]
+    shortest = np.quantile(length(poses[:, :, None] - poses[:, None]), 0.1, axis=0)
+    best: tuple[float, list[int]] = (np.inf, [])
+    for top, hinge, end in combinations(places, 3):
+        upper, lower = along[hinge] - along[top], along[end] - along[hinge]
+        if min(upper, lower) <= 0.1 * along[-1]:
+            continue
+        whole = upper + lower
+        folding = 1 - (shortest[top, hinge] + shortest[hinge, end]) / whole
+        skipped = np.count_nonzero(tree.bones[chain[top + 1 : end + 1]] > 0.02 * whole) - 2
+        cost = (
+            (np.log(upper / lower / ratio) / 0.22) ** 2
+            + ((widths[top] / whole - spacing) / 0.14) ** 2
+            + (((along[-1] - along[end]) / whole - extremity) / 0.17) ** 2
+            + (folding / 0.03) ** 2 * (skipped > 0)
+            + 1.5 * skipped
+            - 2.0 * (named[top][0] + named[hinge][1] + named[end][2])
+        )
+        if cost < best[0]:
+            best = (cost, [chain[top], chain[hinge], chain[end]])
+    return best
+
+
+def _head(tree: _Tree, arms: _Pair, legs: _Pair) -> int | None:
+    taken = {chain[0] for pair in (arms, legs) for chain in pair.chains}
+    taken |= {legs.fork, *tree.ancestors(legs.fork)}
+    necks = [child for child in tree.children[arms.fork] if child not in taken]
+    if not necks:
+        return None
+    chain = tree.longest_chain(max(necks, key=lambda neck: tree.reach[neck]))
+    return next((joint for joint in chain if is_named(tree.names[joint], "head")), chain[max(len(chain) - 2, 0)])
