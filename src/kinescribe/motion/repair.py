@@ -45,5 +45,5 @@ def replace_reference_pose(positions: Array, fps: float) -> list[str]:
         if steps[count - 1] > max(0.1, 4 / fps, 4 * np.median(steps[count:])):
             positions[:count] = positions[count]
             frames = "frame" if count == 1 else f"{count} frames"
-            return [f"ignored the first {frames}: a T-pose or other reference pose"]
+            return [f"ignored the first {frames}: a T-pose, or another pose that the motion jumps from"]
     return []

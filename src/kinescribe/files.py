@@ -1,0 +1,36 @@
+"""Writing files so that a failure loses nothing."""
+
+import os
+import secrets
+from collections.abc import Iterable
+from pathlib import Path
+
+from kinescribe.errors import OutputError
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """The file is either replaced whole or left as it was."""
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".kinescribe-{secrets.token_hex(6)}.part"
+    try:
+        with draft.open("xb") as file:
+            try:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+                file.close()
+                if target.is_file():
+                    draft.chmod(target.stat().st_mode)
+                draft.replace(target)
+            finally:
+                draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise OutputError(f"can't be written ({error.strerror}); check the folder and its space", path) from error
+
+
+def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Refuse, before any long work, an output that has no folder or is one of the inputs."""
+    if not os.path.isdir(path.parent):
+        raise OutputError("is in a folder that doesn't exist; create it, or choose another", path)
+    if os.path.exists(path) and any(os.path.exists(other) and path.samefile(other) for other in inputs):
+        raise OutputError("is also an input; choose another name for the output", path)

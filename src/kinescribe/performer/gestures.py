@@ -1,0 +1,153 @@
+"""Arm movements. Each starts and ends with the arms hanging; `style` varies how it is done."""
+
+import numpy as np
+from numpy.random import Generator
+
+from kinescribe.motion.geometry import smoothed, unit
+from kinescribe.motion.joints import Array
+from kinescribe.performer.puppet import FOREARM, HANGING, SHOULDER_WIDTH, UPPER_ARM, Controls, bend_towards, eased
+
+LIMBS_OF = {"left": [0], "right": [1], "both": [0, 1]}
+_ELBOW_DOWN = np.array([0.5, -1, -0.2])
+
+
+def _arm(bearing: float, upper_lift: Array | float, fore_lift: Array | float, inward: float = 0) -> Array:
+    """Bone directions from angles: bearing from ahead (0) to outward, and lifts from hanging (0) to overhead."""
+    bones = [
+        np.stack([np.sin(lift) * np.sin(way), -np.cos(lift), np.sin(lift) * np.cos(way)], axis=-1)
+        for way, lift in ((bearing, upper_lift), (bearing - inward, fore_lift))
+    ]
+    return np.stack(bones, axis=-2)
+
+
+def _reaching(wrist: Array, pole: Array = _ELBOW_DOWN) -> Array:
+    return bend_towards(wrist, UPPER_ARM, FOREARM, pole)
+
+
+def _lifted(style: Generator, rise: Array, bearing: float, upper: float, fore: float) -> Array:
+    """The arm on its way up, with the elbow leading or trailing."""
+    lag, inward = style.uniform(1, 1.8), style.uniform(0, 0.5)
+    arm = _arm(bearing, 0.1 + (upper - 0.1) * rise**lag, 0.2 + (fore - 0.2) * rise, inward)
+    settled = np.minimum(rise * 5, 1)[:, None, None]
+    return settled * arm + (1 - settled) * HANGING
+
+
+def _set_arms(controls: Controls, side: str, arm: Array) -> Controls:
+    controls.arms[:, LIMBS_OF[side]] = (arm - HANGING)[:, None]
+    return controls
+
+
+def wave(style: Generator, side: str = "right", count: int = 3) -> Controls:
+    """`count` is full swings, there and back."""
+    period, up, down = style.uniform(0.35, 1.2), style.uniform(0.3, 0.9), style.uniform(0.4, 0.9)
+    controls = Controls.still(up + count * period + down)
+    times = controls.times
+    rise = eased(times, [(0, 0), (up, 1), (up + count * period, 1), (controls.seconds, 0)])
+    upper = style.uniform(0.3, 2.8)
+    fore = style.uniform(max(upper, 1.9), 3.1)
+    arm = _lifted(style, rise, style.uniform(0.1, 1.4), upper, fore)
+    phase = np.clip((times - up) / period, 0, count)
+    reach = style.uniform(0.2, 0.5) if upper < 1.5 else style.uniform(0.25, 0.8)
+    swing = reach * rise**2 * np.cos(2 * np.pi * phase) * style.choice([-1, 1])
+    for bone, share in enumerate((style.uniform(0, 0.3 if upper < 1.5 else 0.9), 1)):
+        x, y = arm[:, bone, 0].copy(), arm[:, bone, 1].copy()
+        cos, sin = np.cos(swing * share), np.sin(swing * share)
+        arm[:, bone, 0], arm[:, bone, 1] = x * cos + y * sin, y * cos - x * sin
+    _set_arms(controls, side, arm)
+    if side != "both":
+        controls.spine[:, 2] = style.uniform(0, 0.1) * upper * rise * (1 if side == "left" else -1)
+    elif style.random() < 0.3:  # both arms the same way, like windscreen wipers
+        controls.arms[:, 1] = np.where((rise > 0.99)[:, None, None], np.roll(arm, int(period * 15), 0), arm) - HANGING
+        controls.arms = smoothed(controls.arms, 0.05)
+    return controls
+
+
+def raise_hand(style: Generator, side: str = "right", count: int = 1) -> Controls:
+    up = float(np.exp(style.uniform(np.log(0.3), np.log(1.8))))
+    hold, down = style.uniform(0.05, 1.2), up * style.uniform(0.9, 1.6)
+    controls = Controls.still(up + hold + down)
+    rise = eased(controls.times, [(0, 0), (up, 1), (up + hold, 1), (controls.seconds, 0)])
+    upper = style.uniform(0.9, 3.0)
+    arm = _lifted(style, rise, style.uniform(0, 1.4), upper, style.uniform(max(upper, 2.5), 3.2))
+    return Controls.joined([_set_arms(controls, side, arm)] * count)
+
+
+def clap(style: Generator, count: int = 3) -> Controls:
+    period, up = style.uniform(0.28, 0.7), style.uniform(0.35, 0.7)
+    controls = Controls.still(2 * up + count * period)
+    phase = np.clip((controls.times - up) / period, 0, count)
+    gap = style.uniform(0.03, 0.06) + style.uniform(0.07, 0.25) * abs(np.cos(np.pi * phase)) ** 1.3
+    wrist = np.tile([0, style.uniform(-0.3, 0.15), style.uniform(0.25, 0.45)], (len(gap), 1))
+    wrist[:, 0] = gap - SHOULDER_WIDTH / 2
+    rise = eased(controls.times, [(0, 0), (up, 1), (controls.seconds - up, 1), (controls.seconds, 0)])
+    return _set_arms(controls, "both", HANGING + rise[:, None, None] * (_reaching(wrist) - HANGING))
+
+
+def punch(style: Generator, side: str = "right", count: int = 1) -> Controls:
+    """With side "both", the hands take turns."""
+    up, out, period = style.uniform(0.35, 0.6), style.uniform(0.13, 0.24), style.uniform(0.6, 1.1)
+    controls = Controls.still(2 * up + count * period)
+    guard = np.array([style.uniform(-0.1, 0.03), style.uniform(-0.3, 0.05), style.uniform(0.14, 0.26)])
+    rise = eased(controls.times, [(0, 0), (up, 1), (controls.seconds - up, 1), (controls.seconds, 0)])
+    hands, twist = LIMBS_OF[side], style.uniform(0.1, 0.7)
+    for hand in range(2) if style.random() < 0.7 else hands:
+        keys: list[tuple[float, object]] = [(0, 0)]
+        for number in range(count):
+            if hands[number % len(hands)] == hand:
+                start = up + number * period + 0.05
+                keys += [(start, 0), (start + out, 1), (start + out + 0.03, 1), (start + 2 * out + 0.06, 0)]
+        thrust = eased(controls.times, [*keys, (controls.seconds, 0)])
+        target = 0.62 * unit(np.array([twist * 0.8 - 0.25, style.uniform(-0.2, 0.25), 1]))
+        arm = _reaching(guard + thrust[:, None] * (target - guard))
+        controls.arms[:, hand] = rise[:, None, None] * (arm - HANGING)
+        controls.spine[:, 1] += twist * thrust * (1 if hand else -1)
+    return controls
+
+
+def throw(style: Generator, side: str = "right") -> Controls:
+    back, whip, down = style.uniform(0.5, 0.9), style.uniform(0.1, 0.18), style.uniform(0.4, 0.7)
+    controls = Controls.still(back + 2 * whip + down)
+    cocked = np.array([[1, style.uniform(-0.3, 0.4), style.uniform(-0.6, 0.2)], [-0.1, 1, style.uniform(-0.9, -0.3)]])
+    release = np.array([[0.4, style.uniform(0.2, 0.7), 0.8], [0.1, 0.9, 0.6]])
+    through = np.array([[-0.1, style.uniform(-0.8, -0.2), 0.8], [-0.4, style.uniform(-0.9, -0.3), 0.7]])
+    halfway = np.array([[0.7, -0.7, -0.1], [0.3, 0.3, 0.8]])
+    moments = [0, back / 2, back, back + whip, back + 2 * whip, controls.seconds]
+    arm = eased(controls.times, list(zip(moments, [HANGING, halfway, cocked, release, through, HANGING], strict=True)))
+    twist = style.uniform(0.2, 0.8) * (1 if side == "left" else -1)
+    lean = [(0, 0), (back, [-0.1, twist, 0]), (back + 2 * whip, [style.uniform(0.1, 0.5), -twist * 0.6, 0])]
+    controls.spine = eased(controls.times, [*lean, (controls.seconds, 0)])
+    return _set_arms(controls, side, smoothed(arm, 0.04))
+
+
+def hold_arms(style: Generator, seconds: float = 4) -> Controls:
+    """Arms kept in one pose throughout: on the hips, behind the back, out in front, a T."""
+    controls = Controls.still(seconds)
+    lift = style.uniform(0, 1.7)
+    poses = [
+        _arm(style.uniform(0, 1.6), lift, lift + style.uniform(0, 0.6)),
+        _arm(style.uniform(0, 0.3), 1.2 + lift / 4, 1.3 + lift / 4),
+        _reaching(np.array([0, -0.45, 0.03]) + style.normal(0, 0.04, 3), np.array([1, 0, -0.4])),
+        _reaching(np.array([-0.13, -0.48, -0.17]) + style.normal(0, 0.03, 3), np.array([1, 0, -0.6])),
+        _reaching(np.array([-0.16, -0.5, 0.17]) + style.normal(0, 0.03, 3)),
+        _arm(style.uniform(0.3, 1.5), style.uniform(0.1, 0.6), style.uniform(0.6, 2.6), style.uniform(0, 1.5)),
+    ]
+    controls.arms[:] = poses[style.integers(len(poses))] - HANGING
+    if style.random() < 0.3:
+        controls.arms[:, style.integers(2)] = 0
+    return controls
+
+
+def fidget(style: Generator, side: str = "both", seconds: float = 4) -> Controls:
+    """Aimless arm movement, which is no action at all."""
+    controls = Controls.still(seconds)
+    for hand in LIMBS_OF[side]:
+        moments = np.linspace(0, seconds, max(round(seconds / style.uniform(0.4, 1.0)), 3) + 1)
+        keys: list[tuple[float, object]] = [(moment, HANGING) for moment in moments]
+        for number in range(1, len(keys) - 1):
+            lift = style.uniform(0.2, 2.0)
+            arm = _arm(style.uniform(-0.3, 2.2), lift, lift + style.uniform(0, 1.5), style.uniform(0, 1.6))
+            keys[number] = (moments[number], arm)
+        controls.arms[:, hand] = eased(controls.times, keys) - HANGING
+    if side == "both" and style.random() < 0.4:
+        controls.arms[:, 1] = controls.arms[:, 0]
+    return controls

@@ -1,0 +1,227 @@
+"""Whole-body movements. Each starts and ends standing; `style` varies how it is done."""
+
+import numpy as np
+from numpy.random import Generator
+
+from kinescribe.motion.geometry import smoothed
+from kinescribe.motion.joints import FPS, Array
+from kinescribe.performer.gestures import LIMBS_OF, fidget
+from kinescribe.performer.puppet import HANGING, OUTWARD, Controls, eased
+
+_WAYS = {
+    "forward": (0, 0, 1),
+    "backward": (0, 0, -0.8),
+    "left": (0.45, 0, 0),
+    "right": (-0.45, 0, 0),
+    "in place": (0, 0, 0),
+}
+_ARMS_AHEAD = np.array([[0.1, -0.1, 1], [0, 0, 1]]) - HANGING
+_ARMS_OUT = np.array([[1, 0.1, 0.1], [1, 0.2, 0.1]]) - HANGING
+_ARMS_UP = np.array([[0.4, 1, 0.1], [0.1, 1, 0.1]]) - HANGING
+
+
+def _there_and_back(go: float, hold: float, back: float) -> tuple[Controls, Array]:
+    controls = Controls.still(go + hold + back)
+    return controls, eased(controls.times, [(0, 0), (go, 1), (go + hold + 1e-6, 1), (controls.seconds, 0)])
+
+
+def _steps(seconds: float, period: float, velocity: Array, lift: float, planted: float) -> tuple[Controls, Array, Array]:
+    """Feet that stay put on the ground for `planted` of each cycle. Also returns the phase and the effort."""
+    controls, effort = _there_and_back(0.3, seconds - 0.6, 0.3)
+    phase = (controls.times[:, None] / period + [0, 0.5]) % 1
+    swing = np.clip((phase - planted) / (1 - planted), 0, 1)
+    place = np.where(phase < planted, 0.5 - phase / planted, -np.cos(np.pi * swing) / 2)
+    feet = place[..., None] * velocity * period * planted * OUTWARD
+    feet[..., 0] += abs(velocity[0]) * period * planted * 0.3
+    feet[..., 1] = lift * np.sin(np.pi * swing**0.7)
+    controls.feet = smoothed(feet, 0.025) * effort[:, None, None]
+    controls.velocity = effort[:, None] * velocity
+    return controls, phase, effort
+
+
+def _swing_arms(controls: Controls, phase: Array, effort: Array, reach: float, elbow: float) -> None:
+    upper = -reach * np.cos(2 * np.pi * phase) - 0.15 * elbow
+    for bone, angle in enumerate((upper, upper + elbow)):
+        direction = np.stack([np.full_like(angle, HANGING[bone, 0]), -np.cos(angle), np.sin(angle)], axis=-1)
+        controls.arms[:, :, bone] = (direction - HANGING[bone]) * effort[:, None, None]
+
+
+def walk(
+    style: Generator, seconds: float = 4, direction: str = "forward", turn: float = 0, speed: float | None = None
+) -> Controls:
+    """`turn` is in degrees, left positive; `speed` is in legs a second."""
+    speed = speed or style.uniform(0.35, 1.7)
+    period = style.uniform(1.1, 1.45) - 0.22 * speed
+    velocity = np.array(_WAYS[direction]) * speed
+    lift = style.uniform(0.15, 0.35) if direction == "in place" else style.uniform(0.04, 0.1) + 0.06 * speed
+    controls, phase, effort = _steps(seconds, period, velocity, lift, planted=0.6)
+    stride = np.linalg.norm(velocity) * period * 0.3
+    dip = stride**2 * (0.25 + 0.15 * np.cos(4 * np.pi * (phase[:, 0] - 0.05))) + style.uniform(0, 0.03)
+    controls.pelvis[:, 1] = -effort * dip
+    controls.pelvis[:, 0] = effort * style.uniform(0.01, 0.04) * np.sin(2 * np.pi * phase[:, 0])
+    controls.spine[:, 0] = effort * style.uniform(-0.05, 0.3)
+    _swing_arms(controls, phase, effort, style.uniform(0.05, 0.6), style.uniform(0.1, 0.7))
+    controls.turning = _turning(controls, turn, 0.3 * seconds, 0.7 * seconds)
+    return controls
+
+
+def run(style: Generator, seconds: float = 3, direction: str = "forward", speed: float | None = None) -> Controls:
+    speed = speed or style.uniform(1.2, 4.2)
+    velocity = np.array(_WAYS[direction]) * speed
+    lift = style.uniform(0.12, 0.25) + 0.06 * speed
+    controls, phase, effort = _steps(seconds, style.uniform(0.58, 0.8), velocity, lift, planted=0.34)
+    bounce = style.uniform(0.025, 0.05) * np.cos(4 * np.pi * (phase[:, 0] - 0.17))
+    controls.pelvis[:, 1] = -effort * (0.06 + bounce)
+    controls.spine[:, 0] = effort * style.uniform(0.05, 0.4)
+    _swing_arms(controls, phase, effort, style.uniform(0.25, 0.8), style.uniform(1.2, 1.9))
+    return controls
+
+
+def _turning(controls: Controls, degrees: float, start: float, end: float) -> Array:
+    return np.gradient(eased(controls.times, [(start, 0), (end, np.radians(degrees))])) * FPS
+
+
+def turn(style: Generator, degrees: float = 90) -> Controls:
+    seconds = style.uniform(0.7, 1.2) + abs(degrees) / style.uniform(130, 300)
+    controls, _, effort = _steps(seconds, style.uniform(0.8, 1.2), np.zeros(3), style.uniform(0.02, 0.1), 0.55)
+    controls.turning = _turning(controls, degrees, 0, seconds)
+    controls.spine[:, 1] = effort * np.sign(degrees) * style.uniform(0, 0.25)
+    return controls
+
+
+def jump(style: Generator, count: int = 1, direction: str = "in place") -> Controls:
+    down, push, air = style.uniform(0.2, 0.5), style.uniform(0.14, 0.22), style.uniform(0.28, 0.55)
+    controls = Controls.still(2 * (down + push) + air)
+    times, depth = controls.times, style.uniform(0.1, 0.35)
+    off, on = down + push, down + push + air
+    flight = np.clip((times - off) / air, 0, 1)
+    height = 1.44 * air**2 * 4 * flight * (1 - flight)  # free fall, in legs
+    crouch = eased(times, [(0, 0), (down, 1), (off, 0), (on, 0), (on + push, 0.9), (controls.seconds, 0)])
+    controls.pelvis[:, 1] = smoothed(height - depth * crouch, 0.03)
+    controls.pelvis[:, 2] = -0.4 * depth * crouch
+    controls.feet[..., 1] = (height * style.uniform(1, 1.7))[:, None]
+    controls.spine[:, 0] = crouch * depth * style.uniform(0.8, 2.5)
+    travel = eased(times, [(down, 0), (on + push, style.uniform(0.6, 1.3))])
+    controls.velocity = np.gradient(travel)[:, None] * FPS * np.sign(_WAYS[direction])
+    swing = eased(times, [(0, 0), (down, -0.4), (off + 0.1, 1), (on + push, 0.3), (controls.seconds, 0)])
+    controls.arms[:] = (swing * style.uniform(0, 1))[:, None, None, None] * _ARMS_AHEAD
+    return Controls.joined([controls] * count)
+
+
+def jumping_jacks(style: Generator, count: int = 4) -> Controls:
+    period = style.uniform(0.8, 1.25)
+    controls = Controls.still(count * period)
+    angle = 2 * np.pi * controls.times / period
+    spread = (1 - np.cos(angle)) / 2
+    hop = style.uniform(0.06, 0.13) * np.sin(angle) ** 2
+    effort = eased(controls.times, [(0, 0), (0.15, 1), (controls.seconds - 0.15, 1), (controls.seconds, 0)])
+    controls.feet[..., 0] = (style.uniform(0.18, 0.4) * np.clip(1.6 * spread - 0.3, 0, 1))[:, None]
+    controls.feet[..., 1] = hop[:, None]
+    controls.pelvis[:, 1] = 1.6 * hop - style.uniform(0.05, 0.12) * effort
+    top = style.uniform(2.1, 2.9)
+    for bone, lift in enumerate((0.12 + top * spread, 0.06 + (top + style.uniform(0, 0.7)) * spread)):
+        direction = np.stack([np.sin(lift), -np.cos(lift), np.full_like(lift, HANGING[bone, 2])], axis=-1)
+        controls.arms[:, :, bone] = (direction - HANGING[bone])[:, None]
+    return controls
+
+
+def kick(style: Generator, side: str = "right", count: int = 1) -> Controls:
+    ready, strike, back = style.uniform(0.22, 0.4), style.uniform(0.12, 0.22), style.uniform(0.3, 0.5)
+    controls, effort = _there_and_back(ready + strike, 0, strike + back)
+    bearing, height = style.choice([0, 0, 1.3]) + style.uniform(-0.1, 0.3), style.uniform(0.8, 1.8)
+    way = np.array([np.sin(bearing), 0, np.cos(bearing)])
+    chamber = way * style.uniform(-0.25, 0.15) + [0, style.uniform(0.2, 0.3) * height, 0]
+    target = way * np.sin(height) + [0, 1 - np.cos(height), 0]
+    keys = [(0, 0), (ready, chamber), (ready + strike, target), (ready + 2 * strike, chamber * 0.5 + target * 0.3)]
+    controls.feet[:, LIMBS_OF[side][0]] = smoothed(eased(controls.times, [*keys, (controls.seconds, 0)]), 0.03)
+    lean = effort * style.uniform(0, 0.25) * height
+    controls.spine[:, 0], controls.spine[:, 2] = -lean * way[2], lean * way[0] * (1 if side == "left" else -1)
+    controls.pelvis[:, 1] = -0.03 * effort
+    controls.arms[:] = effort[:, None, None, None] * style.uniform(0, 0.5) * _ARMS_OUT
+    return Controls.joined([controls] * count)
+
+
+def squat(style: Generator, count: int = 1) -> Controls:
+    controls, effort = _there_and_back(style.uniform(0.6, 1.2), style.uniform(0, 0.25), style.uniform(0.6, 1.1))
+    controls.pelvis = effort[:, None] * [0, -style.uniform(0.33, 0.62), -style.uniform(0.1, 0.25)]
+    controls.spine[:, 0] = effort * style.uniform(0.2, 0.7)
+    controls.arms[:] = effort[:, None, None, None] * style.uniform(0.2, 1.3) * _ARMS_AHEAD
+    return Controls.joined([controls] * count)
+
+
+def bend(style: Generator, count: int = 1) -> Controls:
+    controls, effort = _there_and_back(style.uniform(0.5, 1.3), style.uniform(0.1, 1.4), style.uniform(0.5, 1.3))
+    lean = style.uniform(0.55, 1.5)
+    controls.spine[:, 0] = effort * lean
+    controls.pelvis = effort[:, None] * [0, -style.uniform(0.005, 0.03), -0.1 * lean]
+    controls.arms[..., 2] = (effort * lean * style.uniform(-0.1, 0.5))[:, None, None]
+    return Controls.joined([controls] * count)
+
+
+def pick_up(style: Generator, side: str = "right") -> Controls:
+    controls, effort = _there_and_back(style.uniform(0.7, 1.2), style.uniform(0.1, 0.5), style.uniform(0.7, 1.2))
+    drop = style.uniform(0.15, 0.55)
+    lean = 1.85 - 1.5 * drop
+    controls.pelvis = effort[:, None] * [0, -drop, -0.2]
+    controls.spine[:, 0] = effort * lean
+    controls.spine[:, 1] = effort * {"left": -0.3, "right": 0.3, "both": 0}[side]
+    down = np.array([0, -np.cos(lean + 0.2), np.sin(lean + 0.2)]) - HANGING
+    controls.arms[:, :, 1, 2] = 0.6 * effort[:, None]
+    controls.arms[:, LIMBS_OF[side]] = effort[:, None, None, None] * down
+    return controls
+
+
+def sit(style: Generator, down: float = 1.3, seated: float = 2, up: float = 1.2) -> Controls:
+    """Sits down, stays, and stands up, taking the given seconds for each."""
+    controls, lowered = _there_and_back(down, seated, up)
+    controls.pelvis = lowered[:, None] * [0, -style.uniform(0.3, 0.55), -style.uniform(0.36, 0.55)]
+    controls.spine[:, 0] = np.sin(np.pi * lowered) * style.uniform(0.3, 0.8) + lowered * style.uniform(-0.2, 0.2)
+    controls.arms[:, :, 1, 2] = (lowered * style.uniform(0.5, 2))[:, None]
+    return controls
+
+
+def kneel(style: Generator, down: float = 1.5, kneeling: float = 2, up: float = 1.4) -> Controls:
+    """Kneels on one knee or both, stays, and stands up, taking the given seconds for each."""
+    controls, lowered = _there_and_back(down, kneeling, up)
+    stepped = np.minimum(2 * lowered, 1)
+    first, behind = style.integers(2), style.uniform(0.35, 0.52)
+    controls.pelvis[:, 1] = -lowered**1.5 * (0.5 + (0.52 - behind) * 0.3)
+    controls.feet[:, first, 2] = -stepped * behind
+    controls.feet[:, first, 1] = 0.08 * np.sin(np.pi * stepped)
+    ahead = stepped * style.uniform(0.25, 0.5)
+    controls.feet[:, 1 - first, 2] = ahead if style.random() < 0.6 else ahead * (1 - lowered) - behind * lowered**3
+    controls.spine[:, 0] = np.sin(np.pi * lowered) * style.uniform(0.1, 0.6) + lowered * style.uniform(0, 0.4)
+    controls.arms[:, :, 1, 2] = lowered[:, None] * style.uniform(0, 1.5, 2)
+    return controls
+
+
+def cartwheel(style: Generator, direction: str = "left") -> Controls:
+    ready, over = style.uniform(0.35, 0.6), style.uniform(1.2, 1.9)
+    controls, effort = _there_and_back(ready, over, ready)
+    progress = eased(controls.times, [(ready / 2, 0), (over + 1.5 * ready, 1)])
+    way = 1 if direction == "left" else -1
+    controls.roll = -way * 2 * np.pi * progress
+    controls.velocity[:, 0] = way * style.uniform(1.8, 2.8) * np.gradient(progress) * FPS
+    controls.feet[..., 0] = (effort * 0.2 + np.sin(np.pi * progress) * style.uniform(0.2, 0.8))[:, None]
+    controls.pelvis[:, 1] = -0.06 * effort - 0.1 * np.sin(controls.roll) ** 2
+    controls.spine[:, 2] = style.uniform(0.2, 0.6) * np.sin(controls.roll)
+    controls.spine[:, 0] = style.uniform(0, 0.5) * np.sin(np.pi * progress)
+    rise = effort[:, None, None, None]
+    controls.arms[:] = rise * _ARMS_UP + 2 * rise * (1 - rise) * (_ARMS_OUT - _ARMS_UP / 2)
+    return controls
+
+
+def flail(style: Generator, seconds: float = 4) -> Controls:
+    """Aimless movement of every limb, which is no action at all."""
+    controls = fidget(style, "both", seconds)
+    _, effort = _there_and_back(0.4, seconds - 0.8, 0.4)
+    blur = style.uniform(0.08, 0.4)
+
+    def drift(*sizes: float) -> Array:
+        noise = smoothed(style.normal(size=(len(controls.roll) + 60, 3)), blur)[30:-30]
+        return noise / noise.std() * sizes * np.resize(effort, len(noise))[:, None]
+
+    controls.spine = drift(0.4, 0.4, 0.3)
+    controls.pelvis = drift(0.1, 0.12, 0.1) - [0, 0.1, 0]
+    controls.feet = np.stack([drift(0.2, 0.25, 0.3), drift(0.2, 0.25, 0.3)], axis=1)
+    return controls

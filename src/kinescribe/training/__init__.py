@@ -1,0 +1,1 @@
+"""Rebuilding the bundled models. Needs the `train` extra."""

@@ -1,0 +1,1 @@
+"""The motion model: data, network, training loop, calibration and export."""

@@ -1,0 +1,83 @@
+"""Make one studio's motion look like another's: other rigs, styles, sensors and game-style exports."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+
+from kinescribe.motion.features import FOREARMS, SHINS, THIGHS, TRUNK, UPPER_ARMS
+from kinescribe.motion.geometry import length, middle, smoothed, unit
+from kinescribe.motion.joints import HIPS, Array
+from kinescribe.training.motion.clips import ARMS, Clip
+
+_ARM_BONES = slice(UPPER_ARMS.start, FOREARMS.stop)
+_LEG_BONES = slice(THIGHS.start, SHINS.stop)
+# Radians by which rigs and habits tilt each bone.
+_RIG_SPREAD = np.array([0.09, 0.04, 0.04, 0.1, 0.1, 0.1, 0.1, 0.06, 0.06, 0.06, 0.06])
+
+
+def rotations(vectors: Array) -> Array:
+    """Rodrigues' formula; SciPy's costs more to set up than these few matrices do to use."""
+    angles = length(vectors)[..., None, None]
+    skew = np.cross(np.eye(3), unit(vectors)[..., None, :])
+    return (np.eye(3) + np.sin(angles) * skew + (1 - np.cos(angles)) * skew @ skew).astype(np.float32)
+
+
+def restyled(clip: Clip, random: Generator, stoop: float = 0) -> Clip:
+    """Larger or smaller movement of each limb, with the trunk leaning `stoop` radians further."""
+    mean = clip.bones.mean(axis=0)
+    gain = np.ones((len(mean), 1), np.float32)
+    gain[_ARM_BONES], gain[_LEG_BONES] = random.uniform(0.8, 1.25, 2)
+    bones = unit(mean + gain * (clip.bones - mean)) * length(clip.bones)[..., None]
+    if stoop:
+        bones[:, TRUNK] = bones[:, TRUNK] @ rotations(np.array([-stoop, 0, 0]))
+    return replace(clip, bones=bones)
+
+
+def with_arms_of(clip: Clip, donor: Clip, sides: list[int], relabel: bool = True) -> Clip:
+    """One take's arms on another's legs. The donor plays to and fro if it is too short."""
+    frames = abs((np.arange(len(clip)) + len(donor) - 1) % (2 * len(donor) - 2) - len(donor) + 1)
+    chosen = [bone.start + side for bone in (UPPER_ARMS, FOREARMS) for side in sides]
+    bones, labels = clip.bones.copy(), clip.labels.copy()
+    bones[:, chosen] = donor.bones[frames][:, chosen]
+    if relabel:
+        labels[:, ARMS] = donor.labels[frames, ARMS]
+    return Clip(bones, clip.travel, labels)
+
+
+def on_another_rig(clip: Clip, random: Generator) -> Clip:
+    tilts = random.normal(size=(len(_RIG_SPREAD), 3)) * _RIG_SPREAD[:, None] * random.uniform(0.3, 1.3)
+    if random.random() < 0.6:  # a rig's quirks are the same on both sides
+        tilts[4::2] = tilts[3::2] * [1, -1, -1]
+    sizes = random.uniform(0.9, 1.1, (6, 1))[[0, 1, 2, 3, 3, 4, 4, 5, 5, 5, 5]].astype(np.float32)
+    sizes[TRUNK] *= random.uniform(0.85, 1.25)
+    return replace(clip, bones=(clip.bones.swapaxes(0, 1) @ rotations(tilts)).swapaxes(0, 1) * sizes)
+
+
+def without_root_motion(clip: Clip, random: Generator) -> Clip:
+    """As in a game's loop, or on a treadmill."""
+    travel = clip.travel.copy()
+    travel[:, :3:2] -= smoothed(travel[:, :3:2], 0.5) if random.random() < 0.5 else travel[:, :3:2]
+    if random.random() < 0.15:
+        travel[:, 1] = 0
+    return replace(clip, travel=travel)
+
+
+def through_another_sensor(positions: Array, random: Generator) -> Array:
+    if random.random() < 0.4:  # a camera that isn't level
+        positions = positions @ rotations(random.normal(0, 0.11, 3) * [1, 0, 1])
+    if random.random() < 0.35:
+        noise = smoothed(random.standard_normal(positions.shape, np.float32), random.uniform(0.02, 0.08))
+        positions = positions + noise * random.uniform(0.005, 0.04)
+    if random.random() < 0.4:
+        positions = smoothed(positions, random.uniform(0.02, 0.06))
+    return positions
+
+
+def levelled(positions: Array) -> Array:
+    """Undo a depth camera's tilt, which would otherwise give its studio away."""
+    upward = unit(np.median(middle(positions, slice(0, 2)) - middle(positions, slice(10, 12)), axis=0))
+    tall = length(middle(positions, HIPS) - middle(positions, slice(10, 12))) > 0.85
+    if tall.mean() < 0.7 or upward[1] < 0.9:
+        return positions
+    return positions @ rotations(np.cross(upward, [0, 1, 0])).T

@@ -1,0 +1,22 @@
+"""Training batches. Each depends only on its number, so a resumed run sees what an unbroken one would."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from kinescribe.motion.features import features, step_centres
+from kinescribe.training.motion.corpus import Corpus
+
+_STEPS_PER_BATCH = 1600
+
+
+def frame_batch(corpus: Corpus, seed: tuple[int, ...]) -> tuple[Tensor, Tensor, Tensor]:
+    """Features, labels and take numbers of many takes laid end to end."""
+    random = np.random.default_rng(seed)
+    inputs, targets = [], []
+    while sum(map(len, inputs)) < _STEPS_PER_BATCH:
+        positions, labels = corpus.take(random)
+        inputs.append(features(positions))
+        targets.append(labels[step_centres(len(labels))])
+    takes = np.repeat(np.arange(len(inputs)) + 1, [len(take) for take in inputs])
+    return torch.from_numpy(np.concatenate(inputs)), torch.from_numpy(np.concatenate(targets)), torch.from_numpy(takes)

@@ -1,0 +1,70 @@
+"""The encoder and its frame head."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from kinescribe.motion.features import FEATURE_COUNT
+from kinescribe.training.motion.clips import TRACKS
+
+WIDTH = 160
+# Steps that each convolution reads. They look 4 steps (0.4 s) ahead in all, so the encoder can run on a stream.
+ENCODER_TAPS = ((-1, 0, 1), (-1, 0, 1), (-2, 0, 2), (-8, -4, 0), (-14, -7, 0))
+# An arm going up may yet wave, throw or stay. With a file in hand the frame head can wait and see.
+HEAD_TAPS = (0, 4, 9, 15)
+
+
+def _gathered(states: Tensor, taps: Sequence[int], takes: Tensor | None) -> Tensor:
+    """Each step beside its neighbours, with zeros past the ends of its own take."""
+    reach = max(map(abs, taps))
+    padded = functional.pad(states, (0, 0, reach, reach + 1))
+    windows = [slice(reach + tap, tap - reach - 1) for tap in taps]
+    if takes is None:
+        return torch.cat([padded[window] for window in windows], dim=1)
+    padded_takes = functional.pad(takes, (reach, reach + 1))
+    return torch.cat([padded[window] * (padded_takes[window] == takes)[:, None] for window in windows], dim=1)
+
+
+class Encoder(nn.Module):
+    mean: Tensor
+    spread: Tensor
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(FEATURE_COUNT))
+        self.register_buffer("spread", torch.ones(FEATURE_COUNT))
+        # Radouane et al., eq. 9: a per-frame MLP with tanh.
+        self.per_frame = nn.Sequential(nn.Linear(FEATURE_COUNT, 256), nn.Tanh(), nn.Linear(256, WIDTH), nn.Tanh())
+        self.norms = nn.ModuleList(nn.LayerNorm(WIDTH) for _ in range(len(ENCODER_TAPS) + 1))
+        self.convolutions = nn.ModuleList(nn.Linear(len(taps) * WIDTH, WIDTH) for taps in ENCODER_TAPS)
+        self.frame_head = nn.Sequential(
+            nn.Linear(len(HEAD_TAPS) * WIDTH, WIDTH), nn.GELU(), nn.Linear(WIDTH, sum(map(len, TRACKS)))
+        )
+
+    def forward(self, features: Tensor, takes: Tensor | None = None) -> tuple[Tensor, Tensor, Tensor]:
+        """States, and log-probabilities on the body's track and the arms', for (steps, features).
+
+        A training batch is many takes end to end, with no padding; `takes` numbers them from 1.
+        """
+        states = self.per_frame((features - self.mean) / self.spread)
+        for taps, norm, convolution in zip(ENCODER_TAPS, self.norms, self.convolutions, strict=False):
+            states = states + self._dropped(functional.gelu(convolution(_gathered(norm(states), taps, takes))), takes)
+        states = self.norms[-1](states)
+        scores = self.frame_head(_gathered(self._dropped(states, takes), HEAD_TAPS, takes))
+        body, arms = scores[:, : len(TRACKS[0])], scores[:, len(TRACKS[0]) :]
+        return states, body.log_softmax(dim=1), arms.log_softmax(dim=1)
+
+    def _dropped(self, states: Tensor, takes: Tensor | None) -> Tensor:
+        """Dropout of a channel for a whole take: neighbouring steps would cover for single values."""
+        if takes is None or not self.training:
+            return states
+        return states * functional.dropout(torch.ones(int(takes[-1]) + 1, WIDTH), 0.1)[takes]
+
+
+def frame_loss(log_probabilities: Tensor, labels: Tensor) -> Tensor:
+    """Cross-entropy against a set of allowed classes, with a little label smoothing."""
+    permitted = (labels[:, None] >> torch.arange(log_probabilities.shape[1])) & 1 == 1
+    likelihood = log_probabilities.masked_fill(~permitted, -1e4).logsumexp(dim=1)
+    return -(0.98 * likelihood + 0.02 * log_probabilities.mean(dim=1)).mean()

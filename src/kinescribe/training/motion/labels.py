@@ -1,0 +1,223 @@
+"""Frame labels for a recording, from its publisher's labels, geometry and model-labelled spans.
+
+Where the evidence is weak a frame allows several classes, so the network is never taught a guess.
+"""
+
+import csv
+import re
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from kinescribe.motion.actions import NO_GESTURE, OTHER
+from kinescribe.motion.features import FOREARMS, UPPER_ARMS, bones
+from kinescribe.motion.geometry import as_seen_by_body, heading, length, middle, per_second, runs, smoothed, trunk, unit
+from kinescribe.motion.joints import ANKLES, FPS, HIPS, KNEES, SHOULDERS, WRISTS, Array
+from kinescribe.training.motion.classes import CUT_SETS, action_of_class, action_of_take
+from kinescribe.training.motion.clips import ANYTHING, ARMS, BODY, IDLE_ARMS, IDLE_OR_UNKNOWN_ARMS, allowed, track_of
+from kinescribe.training.motion.sources import Recording
+
+OUTSIDE_VOCABULARY = (
+    r".*(human subject|signal|nursery|vacation|laugh|traffic|angry talk|range of motion).*|gedanbarai|syutouuke"
+)
+_EDGE_FRAMES = 3
+_STAND = allowed(BODY, "stand")
+_WHOLE_CLIP_IN_HDM05 = {"squat", "elbow to knee", "jump", "run", "sneak", "circle arms"}
+_BEFORE_AND_AFTER = {"sit down": ("stand", "sit"), "stand up": ("sit", "stand"), "lie down": ("stand", "lie")}
+
+
+def mark(labels: Array, start: int, stop: int, action: str) -> None:
+    """Label a span, leaving the frames at its edges open to their earlier label too."""
+    track = track_of(action)
+    near = slice(max(start - _EDGE_FRAMES, 0), stop + _EDGE_FRAMES)
+    inner = slice(start + (start > 0), stop - (stop < len(labels)))
+    labels[near, track] |= allowed(track, action)
+    labels[inner, track] = allowed(track, action)
+    if track == BODY and action not in ("walk", "run", "sit", "stand"):
+        labels[inner, ARMS] = IDLE_ARMS
+
+
+def frame_labels(recording: Recording) -> Array:
+    positions = recording.body.positions
+    action = action_of_take(recording)
+    if recording.source in CUT_SETS and action:
+        labels = _cut_clip(positions, action, recording.source == "hdm05")
+    elif recording.source == "utkinect":
+        labels = _between_gestures(recording)
+    else:
+        labels = _titled_take(recording, action)
+    published = [(start, end, action_of_class(label)) for start, end, label in recording.segments]
+    for start, end, name in [*published, *_model_labelled_spans().get(recording.name, [])]:
+        if name:
+            _mark_segment(labels, positions, round(start * FPS), round(end * FPS), name)
+        else:
+            labels[round(start * FPS) : round(end * FPS)] = ANYTHING
+    for start, end in recording.body.gaps:
+        labels[int(start * FPS) : int(end * FPS)] = ANYTHING
+    return labels
+
+
+@cache
+def _model_labelled_spans() -> dict[str, list[tuple[float, float, str]]]:
+    spans: dict[str, list[tuple[float, float, str]]] = {}
+    for row in csv.DictReader(files(__package__).joinpath("model_labelled_spans.csv").read_text().splitlines()):
+        spans.setdefault(row["take"], []).append((float(row["start_s"]), float(row["end_s"]), row["action"]))
+    return spans
+
+
+def _mark_segment(labels: Array, positions: Array, start: int, stop: int, action: str) -> None:
+    mark(labels, start, stop, action)
+    if action == "carry":
+        labels[start:stop, BODY] = np.where(_speed(positions)[start:stop] > 0.3, allowed(BODY, "walk"), ANYTHING[BODY])
+    elif track_of(action) == ARMS:
+        labels[start:stop, BODY] |= _STAND
+    else:
+        labels[start:stop, ARMS] = IDLE_ARMS
+
+
+def _speed(positions: Array) -> Array:
+    return length(smoothed(per_second(middle(positions, HIPS)), 0.25)[:, ::2])
+
+
+def _is_upright(positions: Array) -> Array:
+    height = middle(positions, HIPS)[:, 1] - positions[:, ANKLES, 1].min(axis=1)
+    return (height > 0.8) & (unit(trunk(positions))[:, 1] > 0.85)
+
+
+def _arms_are_up(positions: Array) -> Array:
+    lifts = unit(bones(positions))[..., 1]
+    return ((lifts[:, FOREARMS] > -0.5) | (lifts[:, UPPER_ARMS] > -0.7)).any(axis=1)
+
+
+def _hand_speed(positions: Array) -> Array:
+    return length(smoothed(per_second(as_seen_by_body(positions)[:, WRISTS]), 0.06)).max(axis=1)
+
+
+def _footing(positions: Array, moving: Array | int, unclear: int) -> Array:
+    """Stand, turn or `moving`, where the feet and the heading leave no doubt."""
+    speed, upright = _speed(positions), _is_upright(positions)
+    feet = smoothed(length(per_second(positions[:, ANKLES])).max(axis=1), 0.2)
+    labels = np.full(len(positions), unclear | allowed(BODY, "stand", "turn")) | moving
+    labels[upright & (feet < 0.2) & (speed < 0.25)] = _STAND
+    labels = np.where(speed > 0.45, moving, labels)
+    turning = np.degrees(smoothed(per_second(heading(positions)), 0.2))
+    for start, stop in runs((abs(turning) > 35) & upright & (speed < 0.42)):
+        if abs(turning[start:stop].sum()) / FPS > 70 and not unclear:
+            labels[start:stop] = allowed(BODY, "turn")
+    return labels
+
+
+def _gait(positions: Array, title: str) -> Array:
+    walk, run = allowed(BODY, "walk"), allowed(BODY, "run")
+    speed = _speed(positions)
+    if "run" not in title:
+        return np.full(len(speed), walk)
+    if "walk" in title:
+        return np.select([speed > 2.4, speed < 1.6], [run, walk], walk | run)
+    return np.where(speed > 1.3, run, walk | run)
+
+
+def _titled_take(recording: Recording, action: str | None) -> Array:
+    positions, title = recording.body.positions, recording.label.lower()
+    labels = np.tile(ANYTHING, (len(positions), 1))
+    afoot = allowed(BODY, "walk", "run", "stand", "turn")
+    labels[:, BODY] = _footing(positions, afoot, ANYTHING[BODY])
+    labels[~_arms_are_up(positions), ARMS] = IDLE_OR_UNKNOWN_ARMS
+    if re.fullmatch(OUTSIDE_VOCABULARY, title):
+        return _outside_vocabulary(positions, title)
+    if action in ("dance", "sneak"):
+        active = smoothed(_hand_speed(positions) + _speed(positions), 0.3) > 0.3
+        mark(labels, *_extent(active), action)
+    elif action in ("punch", "dribble", "wipe", "mop", "carry"):
+        labels[:, BODY] = _STAND if action in ("wipe", "mop", "punch") else afoot
+        _mark_segment(labels, positions, *_extent(_hand_speed(positions) > 0.5 * (action != "carry")), action)
+    elif "climb" in title:
+        rising = abs(smoothed(per_second(middle(positions, HIPS))[:, 1], 0.5)) > 0.09
+        raised = positions[:, ANKLES, 1].mean(axis=1) - positions[0, ANKLES, 1].mean() > 0.12
+        labels[raised] = ANYTHING
+        for start, stop in runs(rising & raised):
+            if stop - start > 1.6 * FPS:
+                mark(labels, start, stop, "climb")
+    elif action in ("walk", "run", "stand", "jump") or re.search(r"walk|run|skip|sit |side step", title):
+        labels[:, BODY] = _footing(positions, _gait(positions, title), 0)
+        labels[:, ARMS] = IDLE_ARMS | allowed(ARMS, "carry") * ("box" in title)
+        if re.search(r"duck|happy|quick side", title):
+            labels[:, BODY] |= allowed(BODY, OTHER, "sneak", "skip", "jump")
+    elif action == "kick":
+        labels[:] = allowed(BODY, "stand", "walk", "run", "turn", OTHER), IDLE_OR_UNKNOWN_ARMS
+    elif title == "oiduki":
+        labels[:] = allowed(BODY, "stand", "walk", OTHER), allowed(ARMS, "punch", NO_GESTURE, OTHER)
+    return labels
+
+
+def _outside_vocabulary(positions: Array, title: str) -> Array:
+    labels = np.tile([allowed(BODY, "stand", "turn", OTHER), IDLE_OR_UNKNOWN_ARMS], (len(positions), 1))
+    speed, upright = _speed(positions), _is_upright(positions)
+    labels[upright & (speed < 0.25), BODY] = _STAND
+    labels[speed > 0.25, BODY] |= allowed(BODY, "walk", "sneak")
+    labels[~upright, BODY] = allowed(BODY, OTHER, "bend", "crouch", "kneel", "crawl")
+    if title in ("gedanbarai", "syutouuke"):  # karate blocks
+        labels[speed > 0.15, BODY] = allowed(BODY, OTHER)
+    labels[_arms_are_up(positions) & (smoothed(_hand_speed(positions), 0.3) > 0.3), ARMS] = allowed(ARMS, OTHER)
+    hand_high = (positions[:, WRISTS, 1] > positions[:, SHOULDERS, 1] + 0.1).any(axis=1)
+    labels[hand_high, ARMS] |= allowed(ARMS, "raise hand", "wave")
+    if "traffic" in title:
+        labels[:, ARMS] |= allowed(ARMS, "wave")
+    return labels
+
+
+def _between_gestures(recording: Recording) -> Array:
+    """UTKinect's performers walk about in its unlabelled time, so little of it is certain."""
+    positions = recording.body.positions
+    labels = np.tile([ANYTHING[BODY], IDLE_OR_UNKNOWN_ARMS | allowed(ARMS, "carry")], (len(positions), 1))
+    speed, arms_up = _speed(positions), _arms_are_up(positions)
+    labels[speed > 0.5, BODY] = allowed(BODY, "walk", "turn")
+    labels[(speed < 0.15) & _is_upright(positions), BODY] = _STAND
+    for start, end, label in recording.segments:
+        action = action_of_class(label)
+        if action and action != "carry" and track_of(action) == ARMS:
+            near = slice(max(round((start - 1) * FPS), 0), round((end + 1) * FPS))
+            labels[near, ARMS] |= arms_up[near] * allowed(ARMS, action)
+            labels[near, BODY] = np.where(speed[near] < 0.4, _STAND, labels[near, BODY])
+    labels[~arms_up & (speed < 0.15), ARMS] = IDLE_ARMS
+    return labels
+
+
+def _extent(active: Array) -> tuple[int, int]:
+    frames = np.flatnonzero(active)
+    return (int(frames[0]), int(frames[-1]) + 1) if len(frames) else (0, len(active))
+
+
+def _away_from_ends(poses: Array) -> tuple[int, int]:
+    """From leaving the clip's first pose to settling in its last."""
+    left, arrived = (length(poses - poses[end]).max(axis=1) for end in (0, -1))
+    return _extent(left > 0.17 * left.max())[0], _extent(arrived > 0.17 * arrived.max())[1]
+
+
+def _cut_clip(positions: Array, action: str, optical: bool) -> Array:
+    labels = np.tile([_STAND, IDLE_ARMS], (len(positions), 1))
+    if optical:
+        labels[smoothed(_speed(positions), 0.2) > 0.25, BODY] |= allowed(BODY, "walk", "turn")
+    heights = smoothed(middle(positions, SHOULDERS)[:, None, 1:2], 0.05)
+    if optical and action in _WHOLE_CLIP_IN_HDM05:
+        mark(labels, 0, len(labels), action)
+    elif action == "pick up and throw":
+        lowest = int(heights.argmin())
+        depth = np.ravel(heights.max() - heights)
+        risen = lowest + _extent(depth[lowest:] < 0.25 * depth.max())[0]
+        mark(labels, _extent(depth > 0.2 * depth.max())[0], risen, "pick up")
+        if (stop := _extent(_hand_speed(positions) > 0.8)[1]) > risen + 8:
+            mark(labels, risen, stop, "throw")
+    elif track_of(action) == ARMS:
+        mark(labels, *_extent(_arms_are_up(positions) | (_hand_speed(positions) > 0.8)), action)
+    else:
+        legs = smoothed(as_seen_by_body(positions)[:, KNEES.start : ANKLES.stop], 0.04)
+        start, stop = _away_from_ends(legs if action in ("kick", "walk", "run", "lunge", "bowl") else heights)
+        before, after = _BEFORE_AND_AFTER.get(action, ("stand", "stand"))
+        if before != after:
+            start, stop = max(start - 5, 0), min(stop + 5, len(labels))  # the trunk leans before the body moves
+            labels[:start, BODY] = labels[:start, BODY] if before == "stand" else allowed(BODY, before)
+            labels[stop:, BODY] = allowed(BODY, after)
+        mark(labels, max(start - 2, 0), min(stop + 2, len(labels)), action)
+    return labels

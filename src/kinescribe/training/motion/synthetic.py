@@ -1,0 +1,68 @@
+"""Training clips from the procedural performer, for styles and postures that the recordings lack."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from numpy.random import Generator
+
+from kinescribe.motion.actions import OTHER
+from kinescribe.motion.joints import FPS
+from kinescribe.performer import Controls, gestures, moves, pose
+from kinescribe.training.motion.clips import ARMS, BODY, IDLE_ARMS, Clip, allowed
+from kinescribe.training.motion.labels import mark
+
+_EITHER = ("left", "right")
+_ANY_HAND = (*_EITHER, "both")
+_WAYS = ("forward", "forward", "forward", "backward", "left", "right", "in place")
+
+_MOVES: dict[str, Callable[[Generator], Controls]] = {
+    "wave": lambda style: gestures.wave(style, style.choice(_ANY_HAND), int(style.integers(2, 8))),
+    "raise hand": lambda style: gestures.raise_hand(style, style.choice(_ANY_HAND)),
+    "clap": lambda style: gestures.clap(style, int(style.integers(1, 9))),
+    "punch": lambda style: gestures.punch(style, style.choice(_ANY_HAND), int(style.integers(1, 5))),
+    "throw": lambda style: gestures.throw(style, style.choice(_EITHER)),
+    "walk": lambda style: moves.walk(style, 4, style.choice(_WAYS), style.choice([0, 0, 60, -90])),
+    "run": lambda style: moves.run(style, 3, style.choice(_WAYS)),
+    "turn": lambda style: moves.turn(style, style.uniform(60, 360) * style.choice([-1, 1])),
+    "jump": lambda style: moves.jump(style, int(style.integers(1, 4)), style.choice(_WAYS[2:] + _WAYS[-1:] * 2)),
+    "jumping jacks": lambda style: moves.jumping_jacks(style, int(style.integers(1, 6))),
+    "kick": lambda style: moves.kick(style, style.choice(_EITHER), int(style.integers(1, 3))),
+    "squat": lambda style: moves.squat(style, int(style.integers(1, 3))),
+    "bend": moves.bend,
+    "pick up": lambda style: moves.pick_up(style, style.choice(_ANY_HAND)),
+    "cartwheel": lambda style: moves.cartwheel(style, style.choice(_EITHER)),
+    OTHER: lambda style: moves.flail(style, style.uniform(2, 5)),
+}
+
+
+def synthetic_clips(rounds: int, seed: int) -> Iterator[Clip]:
+    """Each round holds every move once, in a new style."""
+    style = np.random.default_rng(seed)
+    for _ in range(rounds):
+        for action, move in _MOVES.items():
+            controls = move(style)
+            yield _performed(style, controls, [(action, controls.seconds)])
+        for posture, lower in (("sit", moves.sit), ("kneel", moves.kneel)):
+            seconds = style.uniform([0.9, 0.3, 0.8], [1.8, 4, 1.6])
+            phases = list(zip((f"{posture} down", posture, "stand up"), seconds, strict=True))
+            yield _performed(style, lower(style, *seconds), phases)
+        yield _performed(style, gestures.hold_arms(style), [], rests=False)
+        fidget = _performed(style, gestures.fidget(style, style.choice(_ANY_HAND)), [], rests=False)
+        fidget.labels[5:-5, ARMS] = allowed(ARMS, OTHER)
+        yield fidget
+
+
+def _performed(style: Generator, move: Controls, phases: list[tuple[str, float]], rests: bool = True) -> Clip:
+    before, after = (Controls.still(style.uniform(0, 1.2) * rests) for _ in range(2))
+    controls = Controls.joined([before, move, after]) if rests else move
+    if style.random() < 0.6:  # a wider, lower or staggered stance
+        controls.feet[..., 0] += abs(style.normal(0, 0.09))
+        if not controls.velocity.any():
+            controls.feet[..., 2] += style.normal(0, 0.11) * np.array([1, -1])
+        controls.pelvis[:, 1] -= abs(style.normal(0, 0.04))
+    labels = np.tile([allowed(BODY, "stand"), IDLE_ARMS], (len(controls.roll), 1))
+    start = before.seconds
+    for action, seconds in phases:
+        mark(labels, round(start * FPS) + 1, round((start + seconds) * FPS) - 1, action)
+        start += seconds
+    return Clip.of(pose(controls).positions, labels)
