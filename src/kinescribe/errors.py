@@ -5,6 +5,11 @@ from contextlib import contextmanager
 from os import PathLike
 
 
+def printable(text: str) -> str:
+    """One line, with nothing from a file or its name that a terminal would act on."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
 class KinescribeError(Exception):
     """Base of every error that kinescribe raises on purpose."""
 
@@ -14,8 +19,7 @@ class KinescribeError(Exception):
         self.path = path
 
     def __str__(self) -> str:
-        message = self.cause if self.path is None else f"{self.path}: {self.cause}"
-        return "".join(letter if letter.isprintable() else " " for letter in message)
+        return printable(self.cause if self.path is None else f"{self.path}: {self.cause}")
 
 
 class InputError(KinescribeError):

@@ -28,6 +28,13 @@ def write_atomically(path: Path, content: bytes) -> None:
         raise OutputError(f"can't be written ({error.strerror}); check the folder and its space", path) from error
 
 
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(exist_ok=True)
+    except OSError as error:
+        raise OutputError(f"can't be made ({error.strerror}); choose another place", path) from error
+
+
 def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
     """Refuse, before any long work, an output that has no folder or is one of the inputs."""
     if not os.path.isdir(path.parent):

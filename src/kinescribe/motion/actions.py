@@ -19,6 +19,8 @@ class Action:
     """The limb whose side is worth saying."""
     travels: bool = False
     """Direction, speed and turn are worth saying."""
+    limb_is_object: bool = False
+    """The limb follows the verb directly: "raises the left hand"."""
 
 
 POSTURES = (
@@ -60,7 +62,7 @@ BODY_ACTIONS = (
 )
 ARM_ACTIONS = (
     Action("wave", "waves", "hand"),
-    Action("raise hand", "raises", "hand"),
+    Action("raise hand", "raises", "hand", limb_is_object=True),
     Action("reach", "reaches up", "hand"),
     Action("clap", "claps"),
     Action("punch", "punches", "hand"),
@@ -73,8 +75,8 @@ ARM_ACTIONS = (
     Action("swipe", "swipes", "hand"),
     Action("draw", "draws in the air", "hand"),
     Action("cross arms", "crosses the arms"),
-    Action("curl arms", "curls", "arm"),
-    Action("circle arms", "circles", "arm"),
+    Action("curl arms", "curls", "arm", limb_is_object=True),
+    Action("circle arms", "circles", "arm", limb_is_object=True),
     Action("shoot basketball", "shoots a basketball"),
     Action("dribble", "dribbles a ball", "hand"),
     Action("swing racket", "swings a racket", "hand"),

@@ -40,10 +40,11 @@ def find_up(positions: Array, rest: Array | None) -> tuple[str, Array]:
         floor = np.quantile(lowest, 0.2)
         upright = (np.mean(stance @ up) + np.quantile(stance @ up, 0.9)) / 2
         floor_at_zero = -0.06 < floor < 0.25 and np.median(pelvis @ up) > 0.06
+        up_at_rest = rest_up @ up > 0.7
         heights = np.median([middle(poses, pair) @ up for pair in (SHOULDERS, HIPS, ANKLES)], axis=1)
-        lies_on_floor = floor_at_zero and rest_up @ up > 0.7 and np.all((heights > 0.03) & (heights < 0.3))
+        lies_on_floor = floor_at_zero and up_at_rest and np.all((heights > 0.03) & (heights < 0.3))
         drift = min(float(np.median(abs(lowest - np.median(lowest)))) * 3, 0.6)
-        return float(upright + 0.55 * floor_at_zero + 0.5 * lies_on_floor + 0.55 * max(rest_up @ up, 0) - drift)
+        return float(upright + 0.55 * floor_at_zero + 0.5 * lies_on_floor + (0.3 if rest is None else 0.55) * up_at_rest - drift)
 
     name = max(_TO_Y_UP, key=lambda axis: score(np.array(_TO_Y_UP[axis][1])))
     return name, np.array(_TO_Y_UP[name], float)

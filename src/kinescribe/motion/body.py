@@ -40,7 +40,7 @@ def canonical_body(take: Take, mapping: Mapping[str, str] | None = None) -> Body
         rotation[0] *= -1
     units, leg_metres = find_units(leg)
     positions = _resampled(positions, take) @ (rotation.T / leg)
-    positions[..., ::2] -= positions[0, 0, ::2].copy()  # single precision would be coarse far from the origin
+    positions -= positions[0, 0].round(-2)  # single precision would be coarse far from the origin
     if "head" not in rig.roles:
         head = middle(positions, SHOULDERS) + 0.35 * trunk(positions)
         positions = np.concatenate([positions, head[:, None]], axis=1)

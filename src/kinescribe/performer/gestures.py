@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.random import Generator
+from scipy.spatial.transform import Rotation
 
 from kinescribe.motion.geometry import smoothed, unit
 from kinescribe.motion.joints import Array
@@ -26,7 +27,7 @@ def _reaching(wrist: Array, pole: Array = _ELBOW_DOWN) -> Array:
 
 def _lifted(style: Generator, rise: Array, bearing: float, upper: float, fore: float) -> Array:
     """The arm on its way up, with the elbow leading or trailing."""
-    lag, inward = style.uniform(1, 1.8), style.uniform(0, 0.5)
+    lag, inward = style.uniform(1, 1.8), style.uniform(0, 1) * max(bearing, 0.4)
     arm = _arm(bearing, 0.1 + (upper - 0.1) * rise**lag, 0.2 + (fore - 0.2) * rise, inward)
     settled = np.minimum(rise * 5, 1)[:, None, None]
     return settled * arm + (1 - settled) * HANGING
@@ -39,20 +40,20 @@ def _set_arms(controls: Controls, side: str, arm: Array) -> Controls:
 
 def wave(style: Generator, side: str = "right", count: int = 3) -> Controls:
     """`count` is full swings, there and back."""
-    period, up, down = style.uniform(0.35, 1.2), style.uniform(0.3, 0.9), style.uniform(0.4, 0.9)
+    period = float(np.exp(style.uniform(np.log(0.35), np.log(1.6))))
+    up, down = style.uniform(0.25, 1), style.uniform(0.4, 1)
     controls = Controls.still(up + count * period + down)
     times = controls.times
     rise = eased(times, [(0, 0), (up, 1), (up + count * period, 1), (controls.seconds, 0)])
     upper = style.uniform(0.3, 2.8)
-    fore = style.uniform(max(upper, 1.9), 3.1)
+    fore = style.uniform(max(upper, 1.7), 3.1)
     arm = _lifted(style, rise, style.uniform(0.1, 1.4), upper, fore)
     phase = np.clip((times - up) / period, 0, count)
-    reach = style.uniform(0.2, 0.5) if upper < 1.5 else style.uniform(0.25, 0.8)
+    reach = style.uniform(0.15, 0.6) if upper < 1.5 else style.uniform(0.25, 0.8)
     swing = reach * rise**2 * np.cos(2 * np.pi * phase) * style.choice([-1, 1])
-    for bone, share in enumerate((style.uniform(0, 0.3 if upper < 1.5 else 0.9), 1)):
-        x, y = arm[:, bone, 0].copy(), arm[:, bone, 1].copy()
-        cos, sin = np.cos(swing * share), np.sin(swing * share)
-        arm[:, bone, 0], arm[:, bone, 1] = x * cos + y * sin, y * cos - x * sin
+    for bone, share in enumerate((style.uniform(0, 0.4 if upper < 1.5 else 0.9), 1)):
+        top = arm[np.argmax(rise), bone]
+        arm[:, bone] = Rotation.from_rotvec(np.outer(swing * share, unit(np.cross(top, [1, 0, 0.01])))).apply(arm[:, bone])
     _set_arms(controls, side, arm)
     if side != "both":
         controls.spine[:, 2] = style.uniform(0, 0.1) * upper * rise * (1 if side == "left" else -1)
@@ -62,13 +63,28 @@ def wave(style: Generator, side: str = "right", count: int = 3) -> Controls:
     return controls
 
 
+def wave_from_the_wrist(style: Generator, side: str = "right", seconds: float = 2) -> Controls:
+    """The hand does the waving, so all that the arm shows is a small, quick rocking."""
+    up = style.uniform(0.3, 0.7)
+    controls = Controls.still(seconds + 2 * up)
+    rise = eased(controls.times, [(0, 0), (up, 1), (up + seconds, 1), (controls.seconds, 0)])
+    bearing = style.uniform(0.3, 1.3)
+    arm = _lifted(style, rise, bearing, style.uniform(0.4, 1.5), style.uniform(1.9, 2.9))
+    arm[:, 1, 0] -= rise * style.uniform(0, 0.9) * bearing
+    rocking = style.uniform(0.1, 0.28) * rise**2 * np.sin(2 * np.pi * controls.times * style.uniform(1.8, 3.6))
+    arm[:, 1] = Rotation.from_rotvec(rocking[:, None] * arm[:, 0]).apply(unit(arm[:, 1]))
+    arm[:, 0] -= np.outer(rocking * style.uniform(-0.7, 0.7), [0.7, -0.7, 0])
+    wander = smoothed(style.normal(0, 0.6, arm.shape), 0.4) * rise[:, None, None]
+    return _set_arms(controls, side, arm + wander * style.random())
+
+
 def raise_hand(style: Generator, side: str = "right", count: int = 1) -> Controls:
-    up = float(np.exp(style.uniform(np.log(0.3), np.log(1.8))))
-    hold, down = style.uniform(0.05, 1.2), up * style.uniform(0.9, 1.6)
+    up = float(np.exp(style.uniform(np.log(0.25), np.log(2))))
+    hold, down = style.uniform(0.05, 1.2), up * style.uniform(0.9, 2) ** (up < 1)
     controls = Controls.still(up + hold + down)
     rise = eased(controls.times, [(0, 0), (up, 1), (up + hold, 1), (controls.seconds, 0)])
-    upper = style.uniform(0.9, 3.0)
-    arm = _lifted(style, rise, style.uniform(0, 1.4), upper, style.uniform(max(upper, 2.5), 3.2))
+    upper = style.uniform(0.8, 3.0)
+    arm = _lifted(style, rise, style.uniform(0, 1.5), upper, style.uniform(max(upper, 2.5), 3.3))
     return Controls.joined([_set_arms(controls, side, arm)] * count)
 
 

@@ -39,8 +39,8 @@ def _steps(seconds: float, period: float, velocity: Array, lift: float, planted:
     return controls, phase, effort
 
 
-def _swing_arms(controls: Controls, phase: Array, effort: Array, reach: float, elbow: float) -> None:
-    upper = -reach * np.cos(2 * np.pi * phase) - 0.15 * elbow
+def _swing_arms(controls: Controls, phase: Array, effort: Array, reach: float, elbow: float, ahead: float = 0) -> None:
+    upper = ahead - reach * np.cos(2 * np.pi * phase) - 0.15 * elbow
     for bone, angle in enumerate((upper, upper + elbow)):
         direction = np.stack([np.full_like(angle, HANGING[bone, 0]), -np.cos(angle), np.sin(angle)], axis=-1)
         controls.arms[:, :, bone] = (direction - HANGING[bone]) * effort[:, None, None]
@@ -50,17 +50,25 @@ def walk(
     style: Generator, seconds: float = 4, direction: str = "forward", turn: float = 0, speed: float | None = None
 ) -> Controls:
     """`turn` is in degrees, left positive; `speed` is in legs a second."""
-    speed = speed or style.uniform(0.35, 1.7)
-    period = style.uniform(1.1, 1.45) - 0.22 * speed
+    speed = speed or style.uniform(0.35, 2.1)
+    period = style.uniform(1.1, 1.5) - 0.2 * speed
+    lively = style.random() < 0.4
     velocity = np.array(_WAYS[direction]) * speed
     lift = style.uniform(0.15, 0.35) if direction == "in place" else style.uniform(0.04, 0.1) + 0.06 * speed
-    controls, phase, effort = _steps(seconds, period, velocity, lift, planted=0.6)
+    lift += lively * style.uniform(0, 0.18)
+    controls, phase, effort = _steps(seconds, period, velocity, lift, planted=0.6 - 0.06 * lively)
     stride = np.linalg.norm(velocity) * period * 0.3
     dip = stride**2 * (0.25 + 0.15 * np.cos(4 * np.pi * (phase[:, 0] - 0.05))) + style.uniform(0, 0.03)
     controls.pelvis[:, 1] = -effort * dip
     controls.pelvis[:, 0] = effort * style.uniform(0.01, 0.04) * np.sin(2 * np.pi * phase[:, 0])
     controls.spine[:, 0] = effort * style.uniform(-0.05, 0.3)
-    _swing_arms(controls, phase, effort, style.uniform(0.05, 0.6), style.uniform(0.1, 0.7))
+    if lively:  # up on the toes over each step
+        spring = effort * style.uniform(0, 0.07) * (1 - np.cos(4 * np.pi * (phase[:, 0] - style.uniform(0, 0.14)))) / 2
+        controls.pelvis[:, 1] += spring
+        controls.feet[..., 1] += spring[:, None]
+    reach, elbow = style.uniform([0.4, 0.2], [1.2, 1.8]) if lively else style.uniform([0.05, 0.1], [0.6, 0.7])
+    _swing_arms(controls, phase, effort, reach, elbow)
+    controls.spine[:, 1] = effort * 0.35 * reach * np.cos(2 * np.pi * phase[:, 0]) * style.random()
     controls.turning = _turning(controls, turn, 0.3 * seconds, 0.7 * seconds)
     return controls
 
@@ -74,6 +82,29 @@ def run(style: Generator, seconds: float = 3, direction: str = "forward", speed:
     controls.pelvis[:, 1] = -effort * (0.06 + bounce)
     controls.spine[:, 0] = effort * style.uniform(0.05, 0.4)
     _swing_arms(controls, phase, effort, style.uniform(0.25, 0.8), style.uniform(1.2, 1.9))
+    return controls
+
+
+def skip(style: Generator, seconds: float = 4) -> Controls:
+    """A step and a hop on each foot in turn."""
+    period, velocity = style.uniform(0.95, 1.3), np.array([0, 0, style.uniform(1.2, 2.6)])
+    controls, phase, effort = _steps(seconds, period, velocity * 0.6, style.uniform(0.1, 0.35), planted=0.5)
+    flight = effort * style.uniform(0.1, 0.25) * np.sin(np.pi * np.clip((phase[:, 0] % 0.5 - 0.13) / 0.29, 0, 1))
+    controls.velocity = effort[:, None] * velocity
+    controls.pelvis[:, 1] = smoothed(1.2 * flight - 0.07 * effort, 0.03)
+    controls.feet[..., 1] += flight[:, None]
+    _swing_arms(controls, phase - style.uniform(0.1, 0.2) + 0.5, effort, style.uniform(0.2, 1), style.uniform(0.3, 1.6))
+    return controls
+
+
+def crawl(style: Generator, seconds: float = 4) -> Controls:
+    """On hands and knees throughout: unlike the other moves, it neither starts nor ends standing."""
+    period, speed = style.uniform(1, 1.9), style.uniform(0.3, 0.7) * style.choice([1, 1, -0.7])
+    controls, phase, _ = _steps(seconds, period, np.array([0, 0, speed]), style.uniform(0.02, 0.1), planted=0.65)
+    lean = style.uniform(1.3, 1.65)
+    controls.feet[..., 2] -= style.uniform(0.35, 0.5)
+    controls.pelvis[:, 1], controls.spine[:, 0] = -style.uniform(0.45, 0.56), lean
+    _swing_arms(controls, phase, np.ones(len(phase)), speed * period * 0.5, 0, lean + style.uniform(0, 0.3))
     return controls
 
 
@@ -108,19 +139,32 @@ def jump(style: Generator, count: int = 1, direction: str = "in place") -> Contr
     return Controls.joined([controls] * count)
 
 
+def hop(style: Generator, count: int = 6, side: str = "both") -> Controls:
+    """Small bounces with no pause, as over a rope, on one foot or both."""
+    period = style.uniform(0.38, 0.62)
+    controls, effort = _there_and_back(0.2, count * period - 0.4, 0.2)
+    bounce = -np.sin(2 * np.pi * controls.times / period + 0.6) * effort * style.uniform(0.07, 0.16)
+    controls.pelvis[:, 1] = bounce
+    controls.feet[..., 1] = smoothed(np.maximum(bounce + 0.02, 0), 0.02)[:, None] * style.uniform(1, 1.6)
+    if side != "both":
+        controls.feet[:, 1 - LIMBS_OF[side][0]] += np.outer(effort, [0, style.uniform(0.15, 0.4), -0.25])
+    controls.arms[:, :, 1] = effort[:, None, None] * style.uniform(0, [1, 1, 1.5])
+    return controls
+
+
 def jumping_jacks(style: Generator, count: int = 4) -> Controls:
     period = style.uniform(0.8, 1.25)
     controls = Controls.still(count * period)
     angle = 2 * np.pi * controls.times / period
     spread = (1 - np.cos(angle)) / 2
-    hop = style.uniform(0.06, 0.13) * np.sin(angle) ** 2
+    lift = style.uniform(0.06, 0.13) * np.sin(angle) ** 2
     effort = eased(controls.times, [(0, 0), (0.15, 1), (controls.seconds - 0.15, 1), (controls.seconds, 0)])
     controls.feet[..., 0] = (style.uniform(0.18, 0.4) * np.clip(1.6 * spread - 0.3, 0, 1))[:, None]
-    controls.feet[..., 1] = hop[:, None]
-    controls.pelvis[:, 1] = 1.6 * hop - style.uniform(0.05, 0.12) * effort
+    controls.feet[..., 1] = lift[:, None]
+    controls.pelvis[:, 1] = 1.6 * lift - style.uniform(0.05, 0.12) * effort
     top = style.uniform(2.1, 2.9)
-    for bone, lift in enumerate((0.12 + top * spread, 0.06 + (top + style.uniform(0, 0.7)) * spread)):
-        direction = np.stack([np.sin(lift), -np.cos(lift), np.full_like(lift, HANGING[bone, 2])], axis=-1)
+    for bone, angle in enumerate((0.12 + top * spread, 0.06 + (top + style.uniform(0, 0.7)) * spread)):
+        direction = np.stack([np.sin(angle), -np.cos(angle), np.full_like(angle, HANGING[bone, 2])], axis=-1)
         controls.arms[:, :, bone] = (direction - HANGING[bone])[:, None]
     return controls
 
@@ -174,9 +218,20 @@ def pick_up(style: Generator, side: str = "right") -> Controls:
 def sit(style: Generator, down: float = 1.3, seated: float = 2, up: float = 1.2) -> Controls:
     """Sits down, stays, and stands up, taking the given seconds for each."""
     controls, lowered = _there_and_back(down, seated, up)
-    controls.pelvis = lowered[:, None] * [0, -style.uniform(0.3, 0.55), -style.uniform(0.36, 0.55)]
+    on_floor = style.random() < 0.2
+    drop, back = style.uniform([0.92, 0.4], [0.98, 0.95]) if on_floor else style.uniform([0.3, 0.36], [0.55, 0.55])
+    controls.pelvis = lowered[:, None] * [0, -drop, -back]
     controls.spine[:, 0] = np.sin(np.pi * lowered) * style.uniform(0.3, 0.8) + lowered * style.uniform(-0.2, 0.2)
     controls.arms[:, :, 1, 2] = (lowered * style.uniform(0.5, 2))[:, None]
+    return controls
+
+
+def crouch(style: Generator, down: float = 1, crouching: float = 3, up: float = 1) -> Controls:
+    """Crouches, stays, and stands up, taking the given seconds for each."""
+    controls, lowered = _there_and_back(down, crouching, up)
+    controls.pelvis = lowered[:, None] * [0, -style.uniform(0.5, 0.75), -style.uniform(0.02, 0.2)]
+    controls.spine[:, 0] = lowered * style.uniform(0.2, 1)
+    controls.arms[..., 2] = lowered[:, None, None] * style.uniform(0.3, 2.5, (2, 2))
     return controls
 
 
@@ -184,14 +239,16 @@ def kneel(style: Generator, down: float = 1.5, kneeling: float = 2, up: float = 
     """Kneels on one knee or both, stays, and stands up, taking the given seconds for each."""
     controls, lowered = _there_and_back(down, kneeling, up)
     stepped = np.minimum(2 * lowered, 1)
-    first, behind = style.integers(2), style.uniform(0.35, 0.52)
-    controls.pelvis[:, 1] = -lowered**1.5 * (0.5 + (0.52 - behind) * 0.3)
+    first, behind = style.integers(2), 0.52 - 0.48 * style.random() ** 1.5
+    # The knee stays on the ground, whether the pelvis is above it or back on the heel.
+    controls.pelvis[:, 1] = -lowered**1.5 * (0.99 - np.sqrt(0.25 - (0.5 - behind) ** 2) - 0.03 * (behind < 0.2))
     controls.feet[:, first, 2] = -stepped * behind
     controls.feet[:, first, 1] = 0.08 * np.sin(np.pi * stepped)
+    lean = 1.3 * style.random() ** 2
     ahead = stepped * style.uniform(0.25, 0.5)
     controls.feet[:, 1 - first, 2] = ahead if style.random() < 0.6 else ahead * (1 - lowered) - behind * lowered**3
-    controls.spine[:, 0] = np.sin(np.pi * lowered) * style.uniform(0.1, 0.6) + lowered * style.uniform(0, 0.4)
-    controls.arms[:, :, 1, 2] = lowered[:, None] * style.uniform(0, 1.5, 2)
+    controls.spine[:, 0] = np.sin(np.pi * lowered) * style.uniform(0.1, 0.6) + lowered * lean
+    controls.arms[..., 2] = lowered[:, None, None] * style.uniform(0, 1 + 2 * lean, (2, 2))
     return controls
 
 

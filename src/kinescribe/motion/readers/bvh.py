@@ -173,6 +173,6 @@ def _drop_repeated_offsets(joints: list[Joint], channels: Array) -> None:
     for joint in joints:
         if joint.translations:
             axes, columns = map(list, zip(*joint.translations, strict=True))
-            typical = np.median(np.linalg.norm(sample[:, columns], axis=1))
-            if typical >= 0.5 * np.linalg.norm(joint.offset[axes]):
+            offset, typical = abs(joint.offset[axes]), np.median(abs(sample[:, columns]), axis=0)
+            if ((typical >= 0.5 * offset) & (offset >= 0.15 * offset.max())).any():
                 joint.offset[axes] = 0

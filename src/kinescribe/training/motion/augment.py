@@ -23,11 +23,14 @@ def rotations(vectors: Array) -> Array:
     return (np.eye(3) + np.sin(angles) * skew + (1 - np.cos(angles)) * skew @ skew).astype(np.float32)
 
 
-def restyled(clip: Clip, random: Generator, stoop: float = 0) -> Clip:
-    """Larger or smaller movement of each limb, with the trunk leaning `stoop` radians further."""
+def restyled(clip: Clip, random: Generator, stoop: float = 0, freedom: float = 1) -> Clip:
+    """Larger or smaller movement of each limb, with the trunk leaning `stoop` radians further.
+
+    `freedom` widens the range, for actions that keep their name at any size.
+    """
     mean = clip.bones.mean(axis=0)
     gain = np.ones((len(mean), 1), np.float32)
-    gain[_ARM_BONES], gain[_LEG_BONES] = random.uniform(0.8, 1.25, 2)
+    gain[_ARM_BONES], gain[_LEG_BONES] = np.exp(random.uniform(-0.22, 0.22, 2) * [freedom**2, freedom])
     bones = unit(mean + gain * (clip.bones - mean)) * length(clip.bones)[..., None]
     if stoop:
         bones[:, TRUNK] = bones[:, TRUNK] @ rotations(np.array([-stoop, 0, 0]))

@@ -10,9 +10,9 @@ from kinescribe.training.motion.corpus import Corpus
 _STEPS_PER_BATCH = 1600
 
 
-def frame_batch(corpus: Corpus, seed: tuple[int, ...]) -> tuple[Tensor, Tensor, Tensor]:
+def frame_batch(corpus: Corpus, stream: int, number: int) -> tuple[Tensor, Tensor, Tensor]:
     """Features, labels and take numbers of many takes laid end to end."""
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng((stream, number))
     inputs, targets = [], []
     while sum(map(len, inputs)) < _STEPS_PER_BATCH:
         positions, labels = corpus.take(random)

@@ -22,9 +22,12 @@ Span = tuple[Clip, int, int]
 
 _SYNTHETIC = "synthetic"
 _LONGEST_PIECE = 5 * FPS
-_EXTRA_WEIGHT = {"walk": 4.0, "run": 2.5, "dance": 2.0, "wave": 2.0, "raise hand": 1.5, "draw": 1.6, OTHER: 2.5}
-_EXTRA_WEIGHT |= {"punch": 1.6, "throw": 1.6, "stand": 1.5, "jump": 1.3, "kick": 1.3, "stand up": 1.3}
+_EXTRA_WEIGHT = {"walk": 5.0, "run": 2.5, "dance": 3.0, "wave": 3.0, "raise hand": 2.5, "draw": 1.6, OTHER: 2.5}
+_EXTRA_WEIGHT |= {"punch": 1.6, "throw": 1.6, "stand": 1.5, "jump": 1.3, "kick": 1.3, "stand up": 1.5}
+_EXTRA_WEIGHT |= dict.fromkeys(("skip", "crawl", "kneel", "kneel down", "crouch", "cartwheel", "climb"), 0.55)
 _CARRIES_GESTURES = ("walk", "walk", "sit", "stand", "stand", "stand", "run")
+_STYLED_BY_PERFORMER = ("walk", "wave")
+"""The recordings of these are all in one plain style, so the procedural ones count double."""
 _GAITS = ("walk", "run", "sneak")
 
 
@@ -80,13 +83,17 @@ class Corpus:
         """An example of the class at a new tempo, with up to `margin` seconds of what surrounds it."""
         sources = list(self.spans[key].values())
         shares = np.array([min(len(spans), 40) ** 0.5 for spans in sources])
+        if key[1] in _STYLED_BY_PERFORMER:
+            shares[list(self.spans[key]).index(_SYNTHETIC)] *= 2
         spans = sources[random.choice(len(sources), p=shares / shares.sum())]
         clip, start, stop = spans[random.integers(len(spans))]
         if stop - start > _LONGEST_PIECE or (key[1] in (*_GAITS, "dance", "wave") and random.random() < 0.3):
             frames = min(stop - start, int(random.integers(FPS * 0.8, _LONGEST_PIECE)))
             start = int(np.clip(random.integers(start - frames // 2, stop - frames // 2), start, stop - frames))
             stop = start + frames
-        before, after = random.uniform(-0.3, 1, 2).clip(0) * margin * FPS
+        before, after = random.uniform(-0.5, 1, 2) * FPS
+        # Editors often cut into an action's first or last moments.
+        before, after = (edge * margin if edge > 0 else edge / FPS * 0.3 * min(stop - start, FPS) for edge in (before, after))
         tempo = float(np.exp(random.normal(0, 0.1 if key[1] in ("run", "jump") else 0.17)))
         piece = clip.cut(max(start - before, 0), min(stop + after, len(clip)), tempo)
         return piece.mirrored() if random.random() < 0.5 else piece
@@ -104,13 +111,16 @@ class Corpus:
             piece = self._on_other_legs(self._with_idle_arm_moved(piece, random), name, random)
         elif name in ("walk", "run", "turn", "squat", "jump", "kick", *POSTURE_NAMES[:4]) and random.random() < 0.35:
             piece = self._with_other_arms(piece, name, random)
+        elif name == "dance" and random.random() < 0.4:
+            donor = self.excerpt(key if random.random() < 0.7 else (BODY, "run"), random, margin=0)
+            piece = augment.with_arms_of(piece, donor, [0, 1], relabel=False)
         if name == "walk" and random.random() < 0.12 and (piece.labels[:, BODY] == allowed(BODY, name)).all():
             piece = piece.backwards()
         if name in POSTURE_NAMES and random.random() < 0.3:
             frame = len(piece) // 2
             piece = Clip(*(values[[frame] * len(piece)] for values in (piece.bones, 0 * piece.travel, piece.labels)))
         stoop = random.uniform(-0.15, 0.45) * (name in ("walk", "run", "stand", "wave") and random.random() < 0.3)
-        return augment.restyled(piece, random, stoop)
+        return augment.restyled(piece, random, stoop, freedom=1.7 if name in ("walk", "run", "dance") else 1)
 
     def _held(self, random: Generator) -> Clip:
         return self.held_arms[random.integers(len(self.held_arms))]

@@ -47,7 +47,7 @@ def frame_labels(recording: Recording) -> Array:
         labels = _between_gestures(recording)
     else:
         labels = _titled_take(recording, action)
-    published = [(start, end, action_of_class(label)) for start, end, label in recording.segments]
+    published = [(start, end, action_of_class(label)) for start, end, label in _sound(recording.segments)]
     for start, end, name in [*published, *_model_labelled_spans().get(recording.name, [])]:
         if name:
             _mark_segment(labels, positions, round(start * FPS), round(end * FPS), name)
@@ -56,6 +56,11 @@ def frame_labels(recording: Recording) -> Array:
     for start, end in recording.body.gaps:
         labels[int(start * FPS) : int(end * FPS)] = ANYTHING
     return labels
+
+
+def _sound(segments: list[tuple[float, float, str]]) -> list[tuple[float, float, str]]:
+    """A published segment that swallows another is a typing slip."""
+    return [one for one in segments if not any(one[0] < other[0] and other[1] < one[1] for other in segments)]
 
 
 @cache
@@ -174,7 +179,7 @@ def _between_gestures(recording: Recording) -> Array:
     speed, arms_up = _speed(positions), _arms_are_up(positions)
     labels[speed > 0.5, BODY] = allowed(BODY, "walk", "turn")
     labels[(speed < 0.15) & _is_upright(positions), BODY] = _STAND
-    for start, end, label in recording.segments:
+    for start, end, label in _sound(recording.segments):
         action = action_of_class(label)
         if action and action != "carry" and track_of(action) == ARMS:
             near = slice(max(round((start - 1) * FPS), 0), round((end + 1) * FPS))

@@ -6,9 +6,11 @@ import numpy as np
 from numpy.random import Generator
 
 from kinescribe.motion.actions import OTHER
+from kinescribe.motion.geometry import per_second, smoothed
 from kinescribe.motion.joints import FPS
 from kinescribe.performer import Controls, gestures, moves, pose
-from kinescribe.training.motion.clips import ARMS, BODY, IDLE_ARMS, Clip, allowed
+from kinescribe.training.motion.augment import rotations
+from kinescribe.training.motion.clips import ARMS, BODY, IDLE_ARMS, IDLE_OR_UNKNOWN_ARMS, Clip, allowed
 from kinescribe.training.motion.labels import mark
 
 _EITHER = ("left", "right")
@@ -16,7 +18,11 @@ _ANY_HAND = (*_EITHER, "both")
 _WAYS = ("forward", "forward", "forward", "backward", "left", "right", "in place")
 
 _MOVES: dict[str, Callable[[Generator], Controls]] = {
-    "wave": lambda style: gestures.wave(style, style.choice(_ANY_HAND), int(style.integers(2, 8))),
+    "wave": lambda style: (
+        gestures.wave(style, style.choice(_ANY_HAND), int(style.integers(2, 8)))
+        if style.random() < 0.8
+        else gestures.wave_from_the_wrist(style, style.choice(_ANY_HAND), style.uniform(1, 3))
+    ),
     "raise hand": lambda style: gestures.raise_hand(style, style.choice(_ANY_HAND)),
     "clap": lambda style: gestures.clap(style, int(style.integers(1, 9))),
     "punch": lambda style: gestures.punch(style, style.choice(_ANY_HAND), int(style.integers(1, 5))),
@@ -24,7 +30,12 @@ _MOVES: dict[str, Callable[[Generator], Controls]] = {
     "walk": lambda style: moves.walk(style, 4, style.choice(_WAYS), style.choice([0, 0, 60, -90])),
     "run": lambda style: moves.run(style, 3, style.choice(_WAYS)),
     "turn": lambda style: moves.turn(style, style.uniform(60, 360) * style.choice([-1, 1])),
-    "jump": lambda style: moves.jump(style, int(style.integers(1, 4)), style.choice(_WAYS[2:] + _WAYS[-1:] * 2)),
+    "jump": lambda style: (
+        moves.jump(style, int(style.integers(1, 4)), style.choice(_WAYS[2:] + _WAYS[-1:] * 2))
+        if style.random() < 0.65
+        else moves.hop(style, int(style.integers(3, 9)), style.choice((*_ANY_HAND, "both", "both")))
+    ),
+    "skip": moves.skip,
     "jumping jacks": lambda style: moves.jumping_jacks(style, int(style.integers(1, 6))),
     "kick": lambda style: moves.kick(style, style.choice(_EITHER), int(style.integers(1, 3))),
     "squat": lambda style: moves.squat(style, int(style.integers(1, 3))),
@@ -46,10 +57,23 @@ def synthetic_clips(rounds: int, seed: int) -> Iterator[Clip]:
             seconds = style.uniform([0.9, 0.3, 0.8], [1.8, 4, 1.6])
             phases = list(zip((f"{posture} down", posture, "stand up"), seconds, strict=True))
             yield _performed(style, lower(style, *seconds), phases)
+        down, held, up = style.uniform([0.7, 1.5, 0.7], [1.4, 3, 1.4])
+        yield _performed(style, moves.crouch(style, down, held, up), [("crouch", down + held), ("stand up", up)])
+        yield _performed(style, moves.crawl(style, 4), [("crawl", 5)], rests=False)
+        yield _scrambled(_performed(style, gestures.hold_arms(style), [], rests=False), style)
         yield _performed(style, gestures.hold_arms(style), [], rests=False)
         fidget = _performed(style, gestures.fidget(style, style.choice(_ANY_HAND)), [], rests=False)
         fidget.labels[5:-5, ARMS] = allowed(ARMS, OTHER)
         yield fidget
+
+
+def _scrambled(clip: Clip, style: Generator) -> Clip:
+    """Every bone wanders by itself, as random joint angles would make it."""
+    wander = smoothed(style.normal(size=(len(clip) + 60, 12, 3)), float(np.exp(style.uniform(-3.5, -0.7))))[30:-30]
+    wander = (wander / wander.std() * style.uniform(0.15, 0.8)).astype(np.float32)
+    bones = np.einsum("fbi,fbij->fbj", clip.bones, rotations(wander[:, 1:]))
+    travel = per_second(wander[:, 0, [0, 1, 2, 1]]) * np.float32(style.uniform(0, 0.4))
+    return Clip(bones, travel, np.tile([allowed(BODY, OTHER), IDLE_OR_UNKNOWN_ARMS], (len(clip), 1)))
 
 
 def _performed(style: Generator, move: Controls, phases: list[tuple[str, float]], rests: bool = True) -> Clip:
@@ -61,8 +85,13 @@ def _performed(style: Generator, move: Controls, phases: list[tuple[str, float]]
             controls.feet[..., 2] += style.normal(0, 0.11) * np.array([1, -1])
         controls.pelvis[:, 1] -= abs(style.normal(0, 0.04))
     labels = np.tile([allowed(BODY, "stand"), IDLE_ARMS], (len(controls.roll), 1))
-    start = before.seconds
+    start = before.seconds if rests else -1 / FPS
     for action, seconds in phases:
         mark(labels, round(start * FPS) + 1, round((start + seconds) * FPS) - 1, action)
         start += seconds
+    if style.random() < 0.6:  # nobody holds the rest of the body quite still
+        sway = smoothed(style.normal(size=(len(labels), 17)), style.uniform(0.2, 0.5)) * style.uniform(0, 1)
+        controls.spine += 0.4 * sway[:, :3]
+        controls.pelvis[:, ::2] += 0.25 * sway[:, 3:5]
+        controls.arms += 0.5 * sway[:, -12:].reshape(-1, 2, 2, 3)
     return Clip.of(pose(controls).positions, labels)

@@ -1,0 +1,1 @@
+"""Accuracy benchmarks. Run them with `make bench`."""

@@ -1,0 +1,15 @@
+"""The `kinescribe` command. Results go to standard output; progress, notes and errors to standard error."""
+
+import typer
+
+from kinescribe.cli import describe, train
+
+app = typer.Typer(
+    help="Who does what, and when.", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+)
+app.command()(describe.describe)
+app.add_typer(train.app, name="train")
+
+
+def main() -> None:
+    app(prog_name="kinescribe")

@@ -1,0 +1,64 @@
+"""`kinescribe describe`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+import kinescribe
+from kinescribe.cli.failure import exit_on_error, report
+from kinescribe.errors import KinescribeError, printable
+from kinescribe.export import writer_for
+from kinescribe.files import check_output
+from kinescribe.motion.model import load_model
+from kinescribe.motion.rig.mapping import read_mapping
+from kinescribe.motion.take import MAX_FPS, MIN_FPS
+
+
+def describe(
+    files: Annotated[list[Path], Argument(help="BVH or AMC files.", readable=False, show_default=False)],
+    output: Annotated[Path | None, Option("--output", "-o", help="Write a .json, .vtt, .srt or .csv file.")] = None,
+    as_json: Annotated[bool, Option("--json", help="Print one description a line, as JSON.")] = False,
+    start: Annotated[float | None, Option("--from", min=0, help="Describe from this second on.")] = None,
+    end: Annotated[float | None, Option("--to", min=0, help="Describe up to this second.")] = None,
+    fps: Annotated[
+        float | None, Option(min=MIN_FPS, max=MAX_FPS, help="Frames a second, in place of the file's. AMC: 120.")
+    ] = None,
+    skeleton: Annotated[Path | None, Option(help='JSON that names joints: {"left_wrist": "joint7"}.')] = None,
+    model: Annotated[Path | None, Option(help="A model that `kinescribe train motion` wrote.")] = None,
+) -> None:
+    """Say what happens in each motion-capture file, in timed sentences."""
+    if end is not None and not (start or 0) < end:
+        raise typer.BadParameter("must be later than --from", param_hint="--to")
+    if output:
+        if len(files) > 1:
+            raise typer.BadParameter("holds one description; for several files use --json", param_hint="-o")
+        with exit_on_error(2):
+            writer_for(output)
+    with exit_on_error():
+        if output:
+            check_output(output, filter(None, [*files, skeleton, model]))
+        loaded, mapping = load_model(model), read_mapping(skeleton) if skeleton else None
+    failed = False
+    for path in files:
+        try:
+            description = kinescribe.describe(path, fps=fps, skeleton=mapping, model=loaded, start=start, end=end)
+            if output:
+                kinescribe.save(description, output)
+        except KinescribeError as error:
+            report(error)
+            failed = True
+            continue
+        typer.echo(printable(f"{path}: {'; '.join(description.source.notes)}"), err=True)
+        if as_json:
+            typer.echo(description.to_json())
+        elif not output:
+            _print_cues(description, heading=printable(str(path)) if len(files) > 1 else None)
+    if failed:
+        raise typer.Exit(1)
+
+
+def _print_cues(description: kinescribe.Description, heading: str | None) -> None:
+    lines = [f"{cue.start:.1f}-{cue.end:.1f} s  {cue.text}" for cue in description.cues]
+    typer.echo("\n".join([heading, *lines, ""] if heading else lines))

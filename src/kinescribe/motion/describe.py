@@ -1,0 +1,57 @@
+"""A canonical body in, timed cues out."""
+
+import math
+
+import numpy as np
+
+from kinescribe.description import Cue, Mention, Person
+from kinescribe.motion.body import Body
+from kinescribe.motion.facts import measure
+from kinescribe.motion.geometry import runs
+from kinescribe.motion.grammar import SUBJECT
+from kinescribe.motion.joints import FPS
+from kinescribe.motion.model import Model
+from kinescribe.motion.recognise import recognise
+from kinescribe.motion.wording import Brief, decode, segment_states, timed_words
+
+_PERSON, _LABEL = "p1", " ".join(SUBJECT)
+
+
+def performer() -> Person:
+    return Person(_PERSON, _LABEL)
+
+
+def describe_body(body: Body, model: Model, start: float = 0, end: float = math.inf) -> list[Cue]:
+    """Cues for the time from `start` to `end`, leaving out gaps in the capture."""
+    times = np.arange(len(body.positions)) / FPS
+    usable = (times >= start) & (times < end)
+    for lost, found in body.gaps:
+        usable &= (times < lost) | (times > found)
+    cues: list[Cue] = []
+    for first, stop in runs(usable):
+        positions = body.positions[first:stop]
+        if len(positions) < 2:
+            continue
+        encoding = model.encode(positions)
+        segments = recognise(positions, encoding, model)
+        measures = [measure(positions, one, model.actions.get(one.action), body.leg_metres) for one in segments]
+        briefs = [
+            Brief(segment_states(encoding.states, segment), segment.action, measured.phrases)
+            for segment, measured in zip(segments, measures, strict=True)
+        ]
+        for segment, measured, tokens in zip(segments, measures, decode(briefs, model), strict=True):
+            begins, ends = (round(min((first + frame) / FPS, end), 3) for frame in (segment.start, segment.stop))
+            words = timed_words(tokens, measured.phrases, begins, ends)
+            cue = Cue(
+                id=f"c{len(cues) + 1}",
+                start=begins,
+                end=ends,
+                text=" ".join(word.text for word in words),
+                action=segment.action,
+                confidence=round(segment.confidence, 2),
+                facts=measured.facts,
+                words=words,
+                mentions=[Mention((0, len(_LABEL)), _PERSON, "label")],
+            )
+            cues.append(cue)
+    return cues

@@ -1,0 +1,118 @@
+"""Measure a segment, and put each measurement into words."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from kinescribe.description import Facts, Side
+from kinescribe.motion.actions import Action
+from kinescribe.motion.geometry import as_seen_by_body, length, smoothed
+from kinescribe.motion.joints import ANKLES, Array
+from kinescribe.motion.measures.posture import is_noise, is_still, posture_of
+from kinescribe.motion.measures.repetitions import count_repetitions
+from kinescribe.motion.measures.sides import acting_side, dominant
+from kinescribe.motion.measures.signals import hands
+from kinescribe.motion.measures.travel import ground_speed, net_turn, travel_direction
+from kinescribe.motion.recognise import with_margin
+from kinescribe.motion.segments import Segment
+
+_NUMBERS = ("three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_USUAL_PACE = {"walk": (0.85, 1.85), "run": (2.2, 4.8)}  # legs a second
+_WHILE = {"stand": "standing", "sit": "sitting", "crouch": "crouching", "kneel": "kneeling", "lie": "lying"}
+
+
+@dataclass
+class Measured:
+    facts: Facts = field(default_factory=lambda: Facts())
+    phrases: dict[str, str] = field(default_factory=dict)
+    """Slot to the words that fill it."""
+
+
+def measure(positions: Array, segment: Segment, action: Action | None, leg_metres: float) -> Measured:
+    """`action` is None for a movement with no name."""
+    measured = Measured()
+    frames, padded = positions[segment.frames], with_margin(positions, segment)
+    if action is None:
+        _add_nameless(measured, frames, segment.arms_only)
+        return measured
+    side = acting_side(padded, action.name) if action.part else None
+    if action.part and side:
+        measured.facts.update({"part": action.part, "side": side})
+        measured.phrases["<limb>"] = _limb(action.part, side)
+    elif action.part and action.limb_is_object:
+        measured.phrases["<limb>"] = "an arm" if action.part == "arm" else f"a {action.part}"
+    if count := count_repetitions(padded, action.name, side):
+        measured.facts["count"] = count
+        if count > 1:
+            measured.phrases["<count>"] = _times(count)
+    if action.travels:
+        _add_travel(measured, frames, action.name, leg_metres)
+    if action.travels or action.name == "turn":
+        _add_turn(measured, frames if action.travels else padded, on_the_move=action.travels)
+    return measured
+
+
+def _limb(part: str, side: Side) -> str:
+    return f"both {part}s" if side == "both" else f"the {side} {part}"
+
+
+def _times(count: int) -> str:
+    return "twice" if count == 2 else f"{_NUMBERS[count - 3] if count < 3 + len(_NUMBERS) else count} times"
+
+
+def _add_direction(measured: Measured, frames: Array) -> None:
+    if direction := travel_direction(frames):
+        measured.facts["direction"] = direction
+        measured.phrases["<direction>"] = f"to the {direction}" if direction in ("left", "right") else direction
+
+
+def _add_travel(measured: Measured, frames: Array, action: str, leg_metres: float) -> None:
+    _add_direction(measured, frames)
+    if measured.facts.get("direction") == "in place" or action == "jump":
+        return
+    speed = ground_speed(frames)
+    measured.facts["speed"] = round(speed * leg_metres, 2)
+    slow, quick = _USUAL_PACE.get(action, (0, np.inf))
+    if not slow <= speed <= quick:
+        measured.phrases["<pace>"] = "slowly" if speed < slow else "quickly"
+
+
+def _add_turn(measured: Measured, frames: Array, on_the_move: bool) -> None:
+    degrees = net_turn(frames)
+    if degrees is None:
+        return
+    measured.facts["turn"] = degrees
+    way, size = "left" if degrees > 0 else "right", abs(degrees)
+    if 150 <= size <= 210:
+        amount = f"around to the {way}"
+    elif on_the_move:
+        amount = f"slightly {way}" if size < 60 else way if size < 330 else f"full circle to the {way}"
+    else:
+        amount = f"{way} by about {15 * round(size / 15)} degrees"
+    measured.phrases["<turn>"] = amount
+
+
+def _add_nameless(measured: Measured, frames: Array, arms_only: bool) -> None:
+    if is_noise(frames).mean() > 0.5:
+        measured.phrases["<pace>"] = "erratically"
+        return
+    if is_still(frames):
+        measured.phrases["<still>"] = "holds a pose"
+        return
+    extremities = {"arm": hands(frames)}
+    if not arms_only:
+        extremities["leg"] = smoothed(as_seen_by_body(frames)[:, ANKLES], 0.03)
+    moving: list[tuple[str, Side]] = []
+    for part, tips in extremities.items():
+        ranges = length(np.ptp(tips, axis=0))
+        if ranges.max() > 0.25:
+            moving.append((part, dominant(ranges, 0.45, 0.45) or "both"))
+    if moving:
+        measured.phrases["<limb>"] = " and ".join(_limb(*limb) for limb in moving)
+    if len(moving) == 1:
+        measured.facts.update({"part": moving[0][0], "side": moving[0][1]})
+    postures = {posture_of(part) for part in np.array_split(frames, min(len(frames), 4))}
+    if travel_direction(frames) not in (None, "in place"):
+        _add_direction(measured, frames)
+    elif len(postures) == 1 and (posture := postures.pop()) and all(part == "arm" for part, _ in moving):
+        measured.phrases["<posture>"] = f"while {_WHILE[posture]}"

@@ -1,0 +1,1 @@
+"""What geometry can settle: sides, counts, directions, turns, speeds and postures."""

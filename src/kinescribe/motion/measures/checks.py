@@ -1,0 +1,53 @@
+"""Conditions that an action can't happen without. They veto the network; they never name an action."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from kinescribe.motion.geometry import across, as_seen_by_body, length, middle, trunk, unit
+from kinescribe.motion.joints import ANKLES, HIPS, KNEES, Array
+from kinescribe.motion.measures import signals
+from kinescribe.motion.measures.travel import turned_so_far
+
+
+def _goes_to_and_fro(positions: Array) -> bool:
+    hands = signals.hands(positions)
+    return any(
+        hands[:, limb, 1].max() > -0.4 and len(signals.turning_points(hands[:, limb, axis], 0.02)) >= 3 + (axis == 1)
+        for limb in range(2)
+        for axis in range(3)
+    )
+
+
+def _legs_move(positions: Array) -> bool:
+    body = as_seen_by_body(positions)
+    return bool(max(length(np.ptp(across(body, pair), axis=0)) for pair in (ANKLES, KNEES)) > 0.1)
+
+
+def _goes_upside_down(positions: Array) -> bool:
+    return bool(unit(trunk(positions))[:, 1].min() < -0.3)
+
+
+def _height_change(positions: Array) -> float:
+    stature = signals.stature(positions)
+    return float(stature[-1] - stature[0])
+
+
+_CONDITIONS: dict[str, Callable[[Array], object]] = {
+    **dict.fromkeys(("walk", "run", "sneak", "skip", "climb"), _legs_move),
+    **dict.fromkeys(("cartwheel", "flip", "roll"), _goes_upside_down),
+    **dict.fromkeys(("squat", "bend", "pick up"), lambda positions: np.ptp(signals.stature(positions)) > 0.05),
+    **dict.fromkeys(("raise hand", "reach"), lambda positions: signals.hand_heights(positions).max() > -0.15),
+    **dict.fromkeys(("sit down", "kneel down", "lie down"), lambda positions: _height_change(positions) < 0),
+    "stand up": lambda positions: _height_change(positions) > 0,
+    "wave": _goes_to_and_fro,
+    "clap": lambda positions: signals.hand_gap(positions).min() < 0.4,
+    "kick": lambda positions: signals.leg_lifts(positions).max() > 0.1,
+    "jump": lambda positions: np.ptp(middle(positions, HIPS)[:, 1]) + np.ptp(signals.clearance(positions)) > 0.1,
+    "jumping jacks": lambda positions: np.ptp(length(across(positions, ANKLES))) > 0.15,
+    "turn": lambda positions: np.ptp(turned_so_far(positions)) > 35,
+}
+
+
+def is_possible(positions: Array, action: str) -> bool:
+    return action not in _CONDITIONS or bool(_CONDITIONS[action](positions))

@@ -1,0 +1,47 @@
+"""The posture that a body is in, and whether it is moving at all."""
+
+import numpy as np
+
+from kinescribe.motion.features import SHINS, THIGHS, TRUNK, bones
+from kinescribe.motion.geometry import as_seen_by_body, length, middle, smoothed, unit
+from kinescribe.motion.joints import ANKLES, HEAD, HIPS, KNEES, Array
+
+_ROUGHEST_REAL_MOTION = 0.055
+
+
+def posture_of(positions: Array) -> str | None:
+    """The posture of the median pose, or None if it is none of the five."""
+    pose = np.median(as_seen_by_body(positions[:: len(positions) // 300 + 1]), axis=0)[None]
+    directions = unit(bones(pose))[0]
+    upright, thighs, shins = directions[TRUNK, 1], directions[THIGHS, 1], directions[SHINS, 1]
+    floor = pose[0, :HEAD, 1].min()
+    pelvis, lower_knee = -floor, pose[0, KNEES, 1].min() - floor
+    feet_ahead = np.linalg.norm(middle(pose, ANKLES)[0, ::2])
+    if pelvis < 0.3:
+        if abs(upright) < 0.45:
+            return "lie"
+        if upright > 0 and (feet_ahead > 0.3 or pelvis < 0.15):
+            return "sit"
+    if upright < -0.3:
+        return None
+    if lower_knee < 0.14 and shins.max() > -0.45 and thighs.min() < -0.4:
+        return "kneel"
+    if pelvis > 0.72 and thighs.min() < -0.7:
+        return "stand"
+    if feet_ahead > 0.3 and thighs.min() > -0.7 and upright > 0.5:
+        return "sit"
+    return "crouch" if pelvis < 0.72 and shins.min() < -0.4 else None
+
+
+def is_still(positions: Array) -> bool:
+    """No joint strays further than a breath or a sensor's shimmer would take it."""
+    steady = smoothed(positions[:, :HEAD], 0.1)
+    return bool(length(np.ptp(steady, axis=0)).max() < 0.06)
+
+
+def is_noise(positions: Array) -> Array:
+    """For each frame, whether the joints shake faster than any body can move them."""
+    limbs = positions[:, :HEAD] - middle(positions, HIPS)[:, None]
+    shake = limbs - smoothed(limbs, 0.025)
+    shake -= smoothed(shake, 0.025)  # twice, so that a sprint or a flip leaves little
+    return smoothed(length(shake).mean(axis=1), 0.3) > _ROUGHEST_REAL_MOTION / 4

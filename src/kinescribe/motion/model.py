@@ -1,0 +1,109 @@
+"""A trained model: one zip file holding its settings and two ONNX graphs."""
+
+import io
+import zipfile
+import zlib
+from dataclasses import dataclass
+from functools import cache
+from os import PathLike
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import onnxruntime
+
+from kinescribe.errors import ModelError, reading
+from kinescribe.motion.actions import Action
+from kinescribe.motion.features import features, mirrored
+from kinescribe.motion.joints import Array
+
+BUNDLED = Path(__file__).with_name("motion-1.model")
+FORMAT = 1
+_MAX_MEMBER_BYTES = 500_000_000
+_STEPS_AT_ONCE, _CONTEXT_STEPS = 6000, 64
+
+
+class Settings(msgspec.Struct, kw_only=True):
+    format: int = FORMAT
+    name: str
+    actions: list[Action]
+    body_classes: list[str]
+    arm_classes: list[str]
+    tokens: list[str]
+    calibration: list[float]
+    """Logistic weights on a segment's evidence."""
+    unvalidated: list[str]
+    """Actions with too few performers to test on."""
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """One row a network step."""
+
+    states: Array
+    body: Array
+    """Log-probabilities of the body's classes."""
+    arms: Array
+
+
+class Model:
+    def __init__(self, settings: Settings, encoder: bytes, decoder: bytes) -> None:
+        self.settings = settings
+        self.actions = {action.name: action for action in settings.actions}
+        self.encoder, self.decoder = _session(encoder), _session(decoder)
+
+    def encode(self, positions: Array) -> Encoding:
+        """No class depends on side, so the take and its mirror image vote together, and always agree."""
+        states, *direct = self._run_encoder(features(positions))
+        _, *reflected = self._run_encoder(features(mirrored(positions)))
+        means = [(one + other) / 2 for one, other in zip(direct, reflected, strict=True)]
+        return Encoding(states, *(mean - np.log(np.exp(mean).sum(axis=1, keepdims=True)) for mean in means))
+
+    def _run_encoder(self, inputs: Array) -> list[Array]:
+        blocks = []
+        for first in range(0, len(inputs), _STEPS_AT_ONCE):
+            lead = min(first, _CONTEXT_STEPS)
+            window = inputs[first - lead : first + _STEPS_AT_ONCE + _CONTEXT_STEPS]
+            blocks.append([out[lead : lead + _STEPS_AT_ONCE] for out in self.encoder.run(None, {"features": window})])
+        return [np.concatenate(outputs) for outputs in zip(*blocks, strict=True)]
+
+
+def _session(graph: bytes) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # the graphs are too small to gain from more
+    options.log_severity_level = 4
+    try:
+        return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # ONNX Runtime's errors share no narrower base
+        raise ModelError("holds a network that ONNX Runtime can't load; train or copy it again") from error
+
+
+def pack(settings: Settings, encoder: bytes, decoder: bytes) -> bytes:
+    content = io.BytesIO()
+    members = {"settings.json": msgspec.json.encode(settings), "encoder.onnx": encoder, "decoder.onnx": decoder}
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, member in members.items():
+            archive.writestr(zipfile.ZipInfo(name), member)
+    return content.getvalue()
+
+
+def load_model(path: str | PathLike[str] | None = None) -> Model:
+    if path is None:
+        return _bundled()
+    with reading(path):
+        try:
+            with zipfile.ZipFile(path) as archive:
+                if any(member.file_size > _MAX_MEMBER_BYTES for member in archive.infolist()):
+                    raise ModelError(f"unpacks to over {_MAX_MEMBER_BYTES // 10**6} MB; choose a kinescribe model")
+                stored = archive.read("settings.json")
+                if msgspec.json.decode(stored, type=dict)["format"] != FORMAT:
+                    raise ModelError("is in a newer model format; upgrade kinescribe")
+                settings = msgspec.json.decode(stored, type=Settings)
+                return Model(settings, archive.read("encoder.onnx"), archive.read("decoder.onnx"))
+        except (zipfile.BadZipFile, zlib.error, KeyError, msgspec.DecodeError) as error:
+            raise ModelError("is damaged or not a model; choose a file that `kinescribe train` wrote") from error
+
+
+@cache
+def _bundled() -> Model:
+    return load_model(BUNDLED)

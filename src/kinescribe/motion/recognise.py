@@ -1,0 +1,104 @@
+"""Decide what happens when: the network proposes, and geometry and calibrated confidence dispose."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from kinescribe.motion.actions import OTHER, POSTURE_NAMES
+from kinescribe.motion.geometry import runs
+from kinescribe.motion.joints import FPS, Array
+from kinescribe.motion.measures.checks import is_possible
+from kinescribe.motion.measures.posture import is_noise, is_still, posture_of
+from kinescribe.motion.model import Encoding, Model, Settings
+from kinescribe.motion.segments import Segment, track_segments
+
+LOWEST_CONFIDENCE = 0.45
+"""Below this an action is `other`."""
+_HIGHEST_UNVALIDATED = 0.79
+_HELD_POSE_CONFIDENCE = 0.99
+_SHORTEST_FILLER = round(0.75 * FPS)
+_MARGIN = FPS // 5
+
+
+def with_margin(positions: Array, segment: Segment) -> Array:
+    """The segment's frames and a few each side, since the network's edges may clip a repetition."""
+    return positions[max(segment.start - _MARGIN, 0) : segment.stop + _MARGIN]
+
+
+def proposals(positions: Array, encoding: Encoding, settings: Settings) -> list[Segment]:
+    """The network's segments on both tracks. Those that geometry rules out are `other`."""
+    tracks = ((encoding.body, settings.body_classes), (encoding.arms, settings.arm_classes))
+    return [
+        segment if is_possible(with_margin(positions, segment), segment.action) else replace(segment, action=OTHER)
+        for scores, classes in tracks
+        for segment in track_segments(scores, classes, len(positions))
+    ]
+
+
+def recognise(positions: Array, encoding: Encoding, model: Model) -> list[Segment]:
+    """Segments in order of start. The body's never overlap each other, nor do the arms'."""
+    judged = [_judged(positions, one, model.settings) for one in proposals(positions, encoding, model.settings)]
+    noise = is_noise(positions)
+    segments = [piece for segment in judged if segment for piece in _outside(segment, noise, _SHORTEST_FILLER)]
+    segments = _tidied(_merged(segments + [Segment(start, stop, OTHER) for start, stop in runs(noise)]), len(positions))
+    return sorted(segments, key=lambda segment: (segment.start, segment.arms_only))
+
+
+def _judged(positions: Array, segment: Segment, settings: Settings) -> Segment | None:
+    frames = positions[segment.frames]
+    if is_still(frames):
+        if segment.arms_only:
+            return None
+        if held := posture_of(frames):
+            return replace(segment, action=held, confidence=_HELD_POSE_CONFIDENCE)
+        if segment.action not in POSTURE_NAMES:
+            return replace(segment, action=OTHER)
+    if segment.action == OTHER:
+        return segment
+    confidence = float(1 / (1 + np.exp(-np.dot(settings.calibration, segment.evidence))))
+    if segment.action in settings.unvalidated:
+        confidence = min(confidence, _HIGHEST_UNVALIDATED)
+    action = segment.action if confidence >= LOWEST_CONFIDENCE else OTHER
+    return replace(segment, action=action, confidence=confidence)
+
+
+def _outside(segment: Segment, covered: Array, shortest: int) -> list[Segment]:
+    """What is left of a segment where `covered` is false."""
+    if not covered[segment.frames].any():
+        return [segment]
+    return [
+        replace(segment, start=segment.start + start, stop=segment.start + stop)
+        for start, stop in runs(~covered[segment.frames])
+        if stop - start >= shortest
+    ]
+
+
+def _merged(segments: list[Segment]) -> list[Segment]:
+    """Neighbours that ended up with the same name are one segment."""
+    merged: list[Segment] = []
+    for segment in sorted(segments, key=lambda segment: (segment.arms_only, segment.start)):
+        last = merged[-1] if merged else None
+        if last and (last.action, last.arms_only, last.stop) == (segment.action, segment.arms_only, segment.start):
+            merged[-1] = replace(last, stop=segment.stop, confidence=min(last.confidence, segment.confidence))
+        else:
+            merged.append(segment)
+    return merged
+
+
+def _tidied(segments: list[Segment], frames: int) -> list[Segment]:
+    """Drop what adds nothing: standing under a gesture, nameless movement under an action, and slivers of either."""
+
+    def covered_by(chosen: list[Segment]) -> Array:
+        covered = np.zeros(frames, bool)
+        for segment in chosen:
+            covered[segment.frames] = True
+        return covered
+
+    kept = [segment for segment in segments if segment.action not in (OTHER, *POSTURE_NAMES)]
+    for action, arms_only in ((OTHER, False), (OTHER, True), ("stand", False)):
+        covered = covered_by(kept)
+        fillers = [one for one in segments if (one.action, one.arms_only) == (action, arms_only)]
+        pieces = [piece for filler in fillers for piece in _outside(filler, covered, _SHORTEST_FILLER)]
+        kept += [piece for piece in pieces if piece.stop - piece.start >= min(_SHORTEST_FILLER, frames / 2)]
+    kept += [segment for segment in segments if segment.action in POSTURE_NAMES[1:]]
+    return kept or [max(segments, key=lambda one: one.stop - one.start, default=Segment(0, frames, OTHER))]

@@ -1,0 +1,1 @@
+"""Metrics that compare a description with a reference."""

@@ -1,0 +1,98 @@
+"""Training sentences for the decoder, built from labels and measured facts, with a position for every word."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from kinescribe.motion.actions import ACTIONS, NO_GESTURE
+from kinescribe.motion.facts import measure
+from kinescribe.motion.features import features
+from kinescribe.motion.geometry import length, per_second, runs
+from kinescribe.motion.grammar import SLOTS, START, SUBJECT, Sentence, sentences
+from kinescribe.motion.joints import ADULT_LEG_METRES, FPS, Array
+from kinescribe.motion.measures.travel import turned_so_far
+from kinescribe.motion.segments import Segment
+from kinescribe.motion.wording import POSITIONS, Brief, conditions, segment_states
+from kinescribe.training.motion.clips import ARMS, TRACKS, allowed
+from kinescribe.training.motion.corpus import Corpus
+from kinescribe.training.motion.encoder import Encoder
+
+_SENTENCES_PER_BATCH = 64
+
+
+@dataclass(frozen=True)
+class Caption:
+    brief: Brief
+    sentence: Sentence
+    shares: Array
+    """How far through the segment each token belongs, from 0 to 1."""
+
+
+def all_tokens() -> list[str]:
+    slot_sets = [slots for size in range(3) for slots in combinations(SLOTS, size)]
+    actions = [*ACTIONS.values(), None]
+    used = {token for action in actions for slots in slot_sets for one in sentences(action, slots) for token in one}
+    return [START, *sorted(used)]
+
+
+def draw_captions(corpus: Corpus, encoder: Encoder, count: int) -> list[Caption]:
+    random = np.random.default_rng(2)
+    captions: list[Caption] = []
+    while len(captions) < count:
+        positions, labels = corpus.take(random)
+        with torch.no_grad():
+            states = encoder(torch.from_numpy(features(positions)))[0].numpy()
+        for track, names in enumerate(TRACKS):
+            for name in names:
+                for start, stop in runs(labels[:, track] == allowed(track, name)):
+                    if name != NO_GESTURE and stop - start > FPS / 2 and (name != "stand" or random.random() < 0.1):
+                        segment = Segment(start, stop, name, arms_only=track == ARMS)
+                        captions.append(_caption(positions, states, segment, random))
+    return captions
+
+
+def _caption(positions: Array, states: Array, segment: Segment, random: Generator) -> Caption:
+    action = ACTIONS.get(segment.action)
+    phrases = measure(positions, segment, action, ADULT_LEG_METRES).phrases
+    options = sentences(action, phrases)
+    frames = positions[segment.frames]
+    turn_begins = _turn_begins(frames) if "<turn>" in phrases and action and action.travels else None
+    # "Walks and turns" when the turn comes later; "walks while turning" when it is there from the start.
+    unusual = random.random() < 0.25 if turn_begins is None else turn_begins < 0.2
+    sentence = options[-1 if unusual else 0]
+    brief = Brief(segment_states(states, segment), segment.action, phrases)
+    return Caption(brief, sentence, _word_shares(sentence, phrases, frames, turn_begins))
+
+
+def _turn_begins(frames: Array) -> float:
+    so_far = abs(turned_so_far(frames))
+    return float(np.argmax(so_far > 0.15 * so_far[-1]) / len(frames))
+
+
+def _word_shares(sentence: Sentence, phrases: dict[str, str], frames: Array, turn_begins: float | None) -> Array:
+    """The subject opens the segment, the rest keep pace with the movement, and a turn's words wait for the turn."""
+    lead = min(0.2 * FPS / len(frames), 0.1)
+    words = np.cumsum([0, *(len(phrases.get(token, token).split()) for token in sentence[len(SUBJECT) : -1])])
+    movement = np.cumsum(length(per_second(frames)).mean(axis=1) + 0.05)
+    rest = np.interp(words / words[-1], movement / movement[-1], np.linspace(lead, 0.98, len(frames)))
+    if turn_begins is not None and turn_begins >= 0.2:
+        turn_word = sentence.index("<turn>") - len(SUBJECT) - 1
+        rest = np.interp(rest, [lead, rest[turn_word], 1], [lead, turn_begins, 1])
+    return np.concatenate([[0, lead / 2], rest])
+
+
+def caption_batch(captions: list[Caption], tokens: list[str], seed: int) -> dict[str, Tensor]:
+    chosen = [captions[at] for at in np.random.default_rng(seed).integers(len(captions), size=_SENTENCES_PER_BATCH)]
+    batch = conditions([caption.brief for caption in chosen], list(ACTIONS))
+    sequences = {
+        "tokens": [torch.tensor([tokens.index(token) for token in caption.sentence]) for caption in chosen],
+        "positions": [torch.tensor(caption.shares * (POSITIONS - 1), dtype=torch.float32) for caption in chosen],
+        "present": [torch.ones(len(caption.sentence), dtype=torch.bool) for caption in chosen],
+    }
+    padded = {name: pad_sequence(rows, batch_first=True) for name, rows in sequences.items()}
+    return {name: torch.from_numpy(values) for name, values in batch.items()} | padded
