@@ -26,6 +26,16 @@ def score(takes: list[Described]) -> list[Result]:
         bands.append(f"under {min(high, 1)}: {sum(band)}/{len(band)}")
     right = share(right for _, right in confident)
     return [
-        Result("Cues with confidence 0.8 or more: right", right, 0.95, f"without postures {moving:.3f}; " + ", ".join(bands)),
-        Result("Cues with confidence 0.8 or more: share of all", len(confident) / len(judged), 0.7, f"{len(judged)} cues"),
+        Result(
+            "Cues with confidence 0.8 or more: right",
+            right,
+            0.95,
+            f"without postures {moving:.3f}; " + ", ".join(bands),
+        ),
+        Result(
+            "Cues with confidence 0.8 or more: share of all",
+            len(confident) / len(judged),
+            0.7,
+            f"{len(judged)} cues",
+        ),
     ]

@@ -8,7 +8,12 @@ from kinescribe.motion.grammar import SUBJECT
 from kinescribe.scoring.timing import Timed, overlap, timing_scores
 from kinescribe.training.motion.classes import action_of_class
 
-_TARGETS = {"f1": ("segment F1 at IoU 0.5", 0.8), "iou": ("IoU", 0.7), "iop": ("IoP", 0.85), "element_of": ("element-of", 0.9)}
+_TARGETS = {
+    "f1": ("segment F1 at IoU 0.5", 0.8),
+    "iou": ("IoU", 0.7),
+    "iop": ("IoP", 0.85),
+    "element_of": ("element-of", 0.9),
+}
 
 
 def references(take: Described) -> list[Timed]:
@@ -45,13 +50,20 @@ def predictions(take: Described, labelled: list[Timed], trim: bool) -> list[Time
 def score(takes: list[Described]) -> list[Result]:
     takes = [take for take in takes if take.recording.segments]
     results = []
-    for name, trim in (("Continuous takes, labelled time", True), ("Continuous takes, cues untrimmed", False)):
+    for name, trim in (
+        ("Continuous takes, labelled time", True),
+        ("Continuous takes, cues untrimmed", False),
+    ):
         pairs = [(predictions(take, references(take), trim), references(take)) for take in takes]
         by_source = {
-            source: timing_scores([pair for pair, take in zip(pairs, takes, strict=True) if take.recording.source == source])
+            source: timing_scores(
+                [pair for pair, take in zip(pairs, takes, strict=True) if take.recording.source == source]
+            )
             for source in sorted({take.recording.source for take in takes})
         }
         for key, value in timing_scores(pairs).items():
             detail = ", ".join(f"{source} {scores[key]:.2f}" for source, scores in by_source.items())
-            results.append(Result(f"{name}: {_TARGETS[key][0]}", value, _TARGETS[key][1] if trim else None, detail))
+            results.append(
+                Result(f"{name}: {_TARGETS[key][0]}", value, _TARGETS[key][1] if trim else None, detail)
+            )
     return results

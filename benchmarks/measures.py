@@ -15,7 +15,11 @@ from kinescribe.training.motion.clips import Clip, joined
 
 # Classes that their publishers define as one repetition.
 _ONE_REPETITION = r"squat.*|hop on both legs|front kick.*|rotate both arms.*|elbow to knee.*|forward lunge.*"
-_SIDE_WORDS = {"left": r"left (hand|leg|foot)", "right": r"right (hand|arm)", "both": r"two hand|two arms|both (hands|arms)"}
+_SIDE_WORDS = {
+    "left": r"left (hand|leg|foot)",
+    "right": r"right (hand|arm)",
+    "both": r"two hand|two arms|both (hands|arms)",
+}
 
 
 def sides(takes: list[Described]) -> list[Result]:
@@ -23,7 +27,11 @@ def sides(takes: list[Described]) -> list[Result]:
     said = []
     for take in takes:
         label = take.recording.label
-        action = unseen_action(label) if take.recording.source in UNSEEN_STUDIOS else action_of_take(take.recording)
+        action = (
+            unseen_action(label)
+            if take.recording.source in UNSEEN_STUDIOS
+            else action_of_take(take.recording)
+        )
         side = next((side for side, pattern in _SIDE_WORDS.items() if re.search(pattern, label)), None)
         cue = main_cue(take.cues)
         if side and cue.action == action and ACTIONS[action].part:

@@ -33,7 +33,9 @@ def is_tuning_take(name: str, subject: str) -> bool:
 
 
 def unseen_action(label: str) -> str | None:
-    return next((action for action, pattern in _UNSEEN_ACTIONS.items() if re.fullmatch(pattern, label.lower())), None)
+    return next(
+        (action for action, pattern in _UNSEEN_ACTIONS.items() if re.fullmatch(pattern, label.lower())), None
+    )
 
 
 def held_out(takes: list[Described], unvalidated: list[str]) -> list[Result]:
@@ -53,6 +55,16 @@ def unseen_studios(takes: list[Described]) -> list[Result]:
     unnamed = [said in (OTHER, *POSTURE_NAMES) for action, said in pairs if action == OTHER]
     return [
         Result("Unseen studios, mean over actions", value, 0.85, listing),
-        Result("Unseen studios, over takes", share(right for _, right in verdicts), None, f"{len(verdicts)} takes"),
-        Result("Unseen studios, outside the vocabulary: left unnamed", share(unnamed), None, f"{len(unnamed)} takes"),
+        Result(
+            "Unseen studios, over takes",
+            share(right for _, right in verdicts),
+            None,
+            f"{len(verdicts)} takes",
+        ),
+        Result(
+            "Unseen studios, outside the vocabulary: left unnamed",
+            share(unnamed),
+            None,
+            f"{len(unnamed)} takes",
+        ),
     ]

@@ -76,7 +76,9 @@ def _describe_take(
     duration = round(take.duration, 3)
     start, end = start or 0.0, math.inf if end is None else end
     if not 0 <= start < min(end, duration):
-        raise InputError(f"has nothing from {start:g} s to {min(end, duration):g} s; choose times within 0-{duration:g} s")
+        raise InputError(
+            f"has nothing from {start:g} s to {min(end, duration):g} s; choose times within 0-{duration:g} s"
+        )
     body = canonical_body(take, mapping)
     cues = describe_body(body, model, start, min(end, duration))
     if not cues:

@@ -5,7 +5,10 @@ import typer
 from kinescribe.cli import describe, train
 
 app = typer.Typer(
-    help="Who does what, and when.", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+    help="Who does what, and when.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
 )
 app.command()(describe.describe)
 app.add_typer(train.app, name="train")

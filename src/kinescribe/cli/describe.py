@@ -18,12 +18,15 @@ from kinescribe.motion.take import MAX_FPS, MIN_FPS
 
 def describe(
     files: Annotated[list[Path], Argument(help="BVH or AMC files.", readable=False, show_default=False)],
-    output: Annotated[Path | None, Option("--output", "-o", help="Write a .json, .vtt, .srt or .csv file.")] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Write a .json, .vtt, .srt or .csv file.")
+    ] = None,
     as_json: Annotated[bool, Option("--json", help="Print one description a line, as JSON.")] = False,
     start: Annotated[float | None, Option("--from", min=0, help="Describe from this second on.")] = None,
     end: Annotated[float | None, Option("--to", min=0, help="Describe up to this second.")] = None,
     fps: Annotated[
-        float | None, Option(min=MIN_FPS, max=MAX_FPS, help="Frames a second, in place of the file's. AMC: 120.")
+        float | None,
+        Option(min=MIN_FPS, max=MAX_FPS, help="Frames a second, in place of the file's. AMC: 120."),
     ] = None,
     skeleton: Annotated[Path | None, Option(help='JSON that names joints: {"left_wrist": "joint7"}.')] = None,
     model: Annotated[Path | None, Option(help="A model that `kinescribe train motion` wrote.")] = None,
@@ -43,7 +46,9 @@ def describe(
     failed = False
     for path in files:
         try:
-            description = kinescribe.describe(path, fps=fps, skeleton=mapping, model=loaded, start=start, end=end)
+            description = kinescribe.describe(
+                path, fps=fps, skeleton=mapping, model=loaded, start=start, end=end
+            )
             if output:
                 kinescribe.save(description, output)
         except KinescribeError as error:

@@ -6,19 +6,17 @@ import numpy as np
 
 from kinescribe.description import Facts, Side
 from kinescribe.motion.actions import Action
-from kinescribe.motion.geometry import as_seen_by_body, length, smoothed
-from kinescribe.motion.joints import ANKLES, Array
+from kinescribe.motion.joints import Array
 from kinescribe.motion.measures.posture import is_noise, is_still, posture_of
 from kinescribe.motion.measures.repetitions import count_repetitions
 from kinescribe.motion.measures.sides import acting_side, dominant
-from kinescribe.motion.measures.signals import hands
+from kinescribe.motion.measures.signals import NOTICEABLE_RANGE, foot_ranges, hand_ranges
 from kinescribe.motion.measures.travel import ground_speed, net_turn, travel_direction
 from kinescribe.motion.recognise import with_margin
 from kinescribe.motion.segments import Segment
 
 _NUMBERS = ("three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _USUAL_PACE = {"walk": (0.85, 1.85), "run": (2.2, 4.8)}  # legs a second
-_WHILE = {"stand": "standing", "sit": "sitting", "crouch": "crouching", "kneel": "kneeling", "lie": "lying"}
 
 
 @dataclass
@@ -63,7 +61,9 @@ def _times(count: int) -> str:
 def _add_direction(measured: Measured, frames: Array) -> None:
     if direction := travel_direction(frames):
         measured.facts["direction"] = direction
-        measured.phrases["<direction>"] = f"to the {direction}" if direction in ("left", "right") else direction
+        measured.phrases["<direction>"] = (
+            f"to the {direction}" if direction in ("left", "right") else direction
+        )
 
 
 def _add_travel(measured: Measured, frames: Array, action: str, leg_metres: float) -> None:
@@ -99,20 +99,20 @@ def _add_nameless(measured: Measured, frames: Array, arms_only: bool) -> None:
     if is_still(frames):
         measured.phrases["<still>"] = "holds a pose"
         return
-    extremities = {"arm": hands(frames)}
-    if not arms_only:
-        extremities["leg"] = smoothed(as_seen_by_body(frames)[:, ANKLES], 0.03)
-    moving: list[tuple[str, Side]] = []
-    for part, tips in extremities.items():
-        ranges = length(np.ptp(tips, axis=0))
-        if ranges.max() > 0.25:
-            moving.append((part, dominant(ranges, 0.45, 0.45) or "both"))
+    roaming = {"arm": hand_ranges(frames)} | ({} if arms_only else {"leg": foot_ranges(frames)})
+    moving = [
+        (part, dominant(ranges, 0.45, 0.45) or "both")
+        for part, ranges in roaming.items()
+        if ranges.max() > NOTICEABLE_RANGE
+    ]
     if moving:
         measured.phrases["<limb>"] = " and ".join(_limb(*limb) for limb in moving)
     if len(moving) == 1:
         measured.facts.update({"part": moving[0][0], "side": moving[0][1]})
-    postures = {posture_of(part) for part in np.array_split(frames, min(len(frames), 4))}
+    quarters = np.array_split(frames, min(len(frames), 4))
     if travel_direction(frames) not in (None, "in place"):
         _add_direction(measured, frames)
-    elif len(postures) == 1 and (posture := postures.pop()) and all(part == "arm" for part, _ in moving):
-        measured.phrases["<posture>"] = f"while {_WHILE[posture]}"
+    elif all(part == "arm" for part, _ in moving) and all(
+        posture_of(quarter) == "stand" for quarter in quarters
+    ):
+        measured.phrases["<posture>"] = "while standing"

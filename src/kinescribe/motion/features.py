@@ -3,7 +3,18 @@
 import numpy as np
 
 from kinescribe.motion.geometry import across, dot, heading, length, middle, per_second, trunk, turned, unit
-from kinescribe.motion.joints import ANKLES, ELBOWS, FPS, HEAD, HIPS, KNEES, OTHER_SIDE, SHOULDERS, WRISTS, Array
+from kinescribe.motion.joints import (
+    ANKLES,
+    ELBOWS,
+    FPS,
+    HEAD,
+    HIPS,
+    KNEES,
+    OTHER_SIDE,
+    SHOULDERS,
+    WRISTS,
+    Array,
+)
 
 STRIDE = 3
 """Body frames to one network step."""

@@ -9,13 +9,14 @@ from kinescribe.motion.geometry import runs
 from kinescribe.motion.joints import FPS, Array
 from kinescribe.motion.measures.checks import is_possible
 from kinescribe.motion.measures.posture import is_noise, is_still, posture_of
+from kinescribe.motion.measures.signals import NOTICEABLE_RANGE, hand_ranges
 from kinescribe.motion.model import Encoding, Model, Settings
 from kinescribe.motion.segments import Segment, track_segments
 
-LOWEST_CONFIDENCE = 0.45
+LOWEST_CONFIDENCE = 0.5
 """Below this an action is `other`."""
 _HIGHEST_UNVALIDATED = 0.79
-_HELD_POSE_CONFIDENCE = 0.99
+_GEOMETRY_ALONE = 0.7  # the posture rules' confidence, where the network doesn't back them
 _SHORTEST_FILLER = round(0.75 * FPS)
 _MARGIN = FPS // 5
 
@@ -29,7 +30,9 @@ def proposals(positions: Array, encoding: Encoding, settings: Settings) -> list[
     """The network's segments on both tracks. Those that geometry rules out are `other`."""
     tracks = ((encoding.body, settings.body_classes), (encoding.arms, settings.arm_classes))
     return [
-        segment if is_possible(with_margin(positions, segment), segment.action) else replace(segment, action=OTHER)
+        segment
+        if is_possible(with_margin(positions, segment), segment.action)
+        else replace(segment, action=OTHER)
         for scores, classes in tracks
         for segment in track_segments(scores, classes, len(positions))
     ]
@@ -37,28 +40,35 @@ def proposals(positions: Array, encoding: Encoding, settings: Settings) -> list[
 
 def recognise(positions: Array, encoding: Encoding, model: Model) -> list[Segment]:
     """Segments in order of start. The body's never overlap each other, nor do the arms'."""
-    judged = [_judged(positions, one, model.settings) for one in proposals(positions, encoding, model.settings)]
+    judged = [
+        _judged(positions, one, model.settings) for one in proposals(positions, encoding, model.settings)
+    ]
     noise = is_noise(positions)
-    segments = [piece for segment in judged if segment for piece in _outside(segment, noise, _SHORTEST_FILLER)]
-    segments = _tidied(_merged(segments + [Segment(start, stop, OTHER) for start, stop in runs(noise)]), len(positions))
+    segments = [
+        piece for segment in judged if segment for piece in _outside(segment, noise, _SHORTEST_FILLER)
+    ]
+    segments = _tidied(
+        _merged(segments + [Segment(start, stop, OTHER) for start, stop in runs(noise)]), len(positions)
+    )
     return sorted(segments, key=lambda segment: (segment.start, segment.arms_only))
 
 
 def _judged(positions: Array, segment: Segment, settings: Settings) -> Segment | None:
     frames = positions[segment.frames]
-    if is_still(frames):
+    action, confidence = segment.action, 0.0
+    if action != OTHER:
+        confidence = float(1 / (1 + np.exp(-np.dot(settings.calibration, segment.evidence))))
+    if confidence < LOWEST_CONFIDENCE:
+        action = OTHER
+    if action not in POSTURE_NAMES and is_still(frames):
         if segment.arms_only:
             return None
-        if held := posture_of(frames):
-            return replace(segment, action=held, confidence=_HELD_POSE_CONFIDENCE)
-        if segment.action not in POSTURE_NAMES:
-            return replace(segment, action=OTHER)
-    if segment.action == OTHER:
-        return segment
-    confidence = float(1 / (1 + np.exp(-np.dot(settings.calibration, segment.evidence))))
-    if segment.action in settings.unvalidated:
+        action = posture_of(frames) or OTHER
+        confidence = 0.0 if action == OTHER else _GEOMETRY_ALONE
+    if action == OTHER and segment.arms_only and hand_ranges(frames).max() < NOTICEABLE_RANGE:
+        return None
+    if action in settings.unvalidated:
         confidence = min(confidence, _HIGHEST_UNVALIDATED)
-    action = segment.action if confidence >= LOWEST_CONFIDENCE else OTHER
     return replace(segment, action=action, confidence=confidence)
 
 
@@ -78,7 +88,11 @@ def _merged(segments: list[Segment]) -> list[Segment]:
     merged: list[Segment] = []
     for segment in sorted(segments, key=lambda segment: (segment.arms_only, segment.start)):
         last = merged[-1] if merged else None
-        if last and (last.action, last.arms_only, last.stop) == (segment.action, segment.arms_only, segment.start):
+        if last and (last.action, last.arms_only, last.stop) == (
+            segment.action,
+            segment.arms_only,
+            segment.start,
+        ):
             merged[-1] = replace(last, stop=segment.stop, confidence=min(last.confidence, segment.confidence))
         else:
             merged.append(segment)

@@ -31,7 +31,9 @@ def bridge_gaps(positions: Array, times: Array) -> tuple[list[tuple[float, float
             bridged += stop - start
     notes = [f"bridged {bridged} frame{'s' * (bridged > 1)} with missing values (NaN)"] if bridged else []
     if gaps:
-        listing = ", ".join(f"{begin:.1f}-{end:.1f} s" for begin, end in gaps[:5]) + " and more" * (len(gaps) > 5)
+        listing = ", ".join(f"{begin:.1f}-{end:.1f} s" for begin, end in gaps[:5]) + " and more" * (
+            len(gaps) > 5
+        )
         notes.append(f"missing values (NaN) at {listing}: too long to bridge, so not described")
     return gaps, notes
 

@@ -37,7 +37,9 @@ def conditions(briefs: Sequence[Brief], actions: Sequence[str]) -> dict[str, Arr
     """The decoder's inputs that stay the same for every word. A nameless movement comes after the last action."""
     return {
         "states": np.stack([brief.states for brief in briefs]).astype(np.float32),
-        "action": np.array([actions.index(b.action) if b.action in actions else len(actions) for b in briefs], np.int64),
+        "action": np.array(
+            [actions.index(b.action) if b.action in actions else len(actions) for b in briefs], np.int64
+        ),
         "slots": np.array([[slot in brief.phrases for slot in SLOTS] for brief in briefs], np.float32),
     }
 
@@ -71,7 +73,9 @@ def _decode_together(briefs: Sequence[Brief], model: Model) -> list[list[tuple[s
     return written
 
 
-def timed_words(tokens: list[tuple[str, float]], phrases: dict[str, str], start: float, end: float) -> list[Word]:
+def timed_words(
+    tokens: list[tuple[str, float]], phrases: dict[str, str], start: float, end: float
+) -> list[Word]:
     """Each token lasts until attention moves on to the next; a slot's words share its time."""
     begins = [0.0, *(share for _, share in tokens[1:]), 1.0]
     texts, shares = [], []

@@ -6,7 +6,15 @@ from scipy.spatial.transform import Rotation
 
 from kinescribe.motion.geometry import smoothed, unit
 from kinescribe.motion.joints import Array
-from kinescribe.performer.puppet import FOREARM, HANGING, SHOULDER_WIDTH, UPPER_ARM, Controls, bend_towards, eased
+from kinescribe.performer.puppet import (
+    FOREARM,
+    HANGING,
+    SHOULDER_WIDTH,
+    UPPER_ARM,
+    Controls,
+    bend_towards,
+    eased,
+)
 
 LIMBS_OF = {"left": [0], "right": [1], "both": [0, 1]}
 _ELBOW_DOWN = np.array([0.5, -1, -0.2])
@@ -53,12 +61,16 @@ def wave(style: Generator, side: str = "right", count: int = 3) -> Controls:
     swing = reach * rise**2 * np.cos(2 * np.pi * phase) * style.choice([-1, 1])
     for bone, share in enumerate((style.uniform(0, 0.4 if upper < 1.5 else 0.9), 1)):
         top = arm[np.argmax(rise), bone]
-        arm[:, bone] = Rotation.from_rotvec(np.outer(swing * share, unit(np.cross(top, [1, 0, 0.01])))).apply(arm[:, bone])
+        arm[:, bone] = Rotation.from_rotvec(np.outer(swing * share, unit(np.cross(top, [1, 0, 0.01])))).apply(
+            arm[:, bone]
+        )
     _set_arms(controls, side, arm)
     if side != "both":
         controls.spine[:, 2] = style.uniform(0, 0.1) * upper * rise * (1 if side == "left" else -1)
     elif style.random() < 0.3:  # both arms the same way, like windscreen wipers
-        controls.arms[:, 1] = np.where((rise > 0.99)[:, None, None], np.roll(arm, int(period * 15), 0), arm) - HANGING
+        controls.arms[:, 1] = (
+            np.where((rise > 0.99)[:, None, None], np.roll(arm, int(period * 15), 0), arm) - HANGING
+        )
         controls.arms = smoothed(controls.arms, 0.05)
     return controls
 
@@ -71,7 +83,9 @@ def wave_from_the_wrist(style: Generator, side: str = "right", seconds: float = 
     bearing = style.uniform(0.3, 1.3)
     arm = _lifted(style, rise, bearing, style.uniform(0.4, 1.5), style.uniform(1.9, 2.9))
     arm[:, 1, 0] -= rise * style.uniform(0, 0.9) * bearing
-    rocking = style.uniform(0.1, 0.28) * rise**2 * np.sin(2 * np.pi * controls.times * style.uniform(1.8, 3.6))
+    rocking = (
+        style.uniform(0.1, 0.28) * rise**2 * np.sin(2 * np.pi * controls.times * style.uniform(1.8, 3.6))
+    )
     arm[:, 1] = Rotation.from_rotvec(rocking[:, None] * arm[:, 0]).apply(unit(arm[:, 1]))
     arm[:, 0] -= np.outer(rocking * style.uniform(-0.7, 0.7), [0.7, -0.7, 0])
     wander = smoothed(style.normal(0, 0.6, arm.shape), 0.4) * rise[:, None, None]
@@ -123,12 +137,16 @@ def punch(style: Generator, side: str = "right", count: int = 1) -> Controls:
 def throw(style: Generator, side: str = "right") -> Controls:
     back, whip, down = style.uniform(0.5, 0.9), style.uniform(0.1, 0.18), style.uniform(0.4, 0.7)
     controls = Controls.still(back + 2 * whip + down)
-    cocked = np.array([[1, style.uniform(-0.3, 0.4), style.uniform(-0.6, 0.2)], [-0.1, 1, style.uniform(-0.9, -0.3)]])
+    cocked = np.array(
+        [[1, style.uniform(-0.3, 0.4), style.uniform(-0.6, 0.2)], [-0.1, 1, style.uniform(-0.9, -0.3)]]
+    )
     release = np.array([[0.4, style.uniform(0.2, 0.7), 0.8], [0.1, 0.9, 0.6]])
     through = np.array([[-0.1, style.uniform(-0.8, -0.2), 0.8], [-0.4, style.uniform(-0.9, -0.3), 0.7]])
     halfway = np.array([[0.7, -0.7, -0.1], [0.3, 0.3, 0.8]])
     moments = [0, back / 2, back, back + whip, back + 2 * whip, controls.seconds]
-    arm = eased(controls.times, list(zip(moments, [HANGING, halfway, cocked, release, through, HANGING], strict=True)))
+    arm = eased(
+        controls.times, list(zip(moments, [HANGING, halfway, cocked, release, through, HANGING], strict=True))
+    )
     twist = style.uniform(0.2, 0.8) * (1 if side == "left" else -1)
     lean = [(0, 0), (back, [-0.1, twist, 0]), (back + 2 * whip, [style.uniform(0.1, 0.5), -twist * 0.6, 0])]
     controls.spine = eased(controls.times, [*lean, (controls.seconds, 0)])
@@ -145,7 +163,9 @@ def hold_arms(style: Generator, seconds: float = 4) -> Controls:
         _reaching(np.array([0, -0.45, 0.03]) + style.normal(0, 0.04, 3), np.array([1, 0, -0.4])),
         _reaching(np.array([-0.13, -0.48, -0.17]) + style.normal(0, 0.03, 3), np.array([1, 0, -0.6])),
         _reaching(np.array([-0.16, -0.5, 0.17]) + style.normal(0, 0.03, 3)),
-        _arm(style.uniform(0.3, 1.5), style.uniform(0.1, 0.6), style.uniform(0.6, 2.6), style.uniform(0, 1.5)),
+        _arm(
+            style.uniform(0.3, 1.5), style.uniform(0.1, 0.6), style.uniform(0.6, 2.6), style.uniform(0, 1.5)
+        ),
     ]
     controls.arms[:] = poses[style.integers(len(poses))] - HANGING
     if style.random() < 0.3:

@@ -25,7 +25,9 @@ def _there_and_back(go: float, hold: float, back: float) -> tuple[Controls, Arra
     return controls, eased(controls.times, [(0, 0), (go, 1), (go + hold + 1e-6, 1), (controls.seconds, 0)])
 
 
-def _steps(seconds: float, period: float, velocity: Array, lift: float, planted: float) -> tuple[Controls, Array, Array]:
+def _steps(
+    seconds: float, period: float, velocity: Array, lift: float, planted: float
+) -> tuple[Controls, Array, Array]:
     """Feet that stay put on the ground for `planted` of each cycle. Also returns the phase and the effort."""
     controls, effort = _there_and_back(0.3, seconds - 0.6, 0.3)
     phase = (controls.times[:, None] / period + [0, 0.5]) % 1
@@ -39,7 +41,9 @@ def _steps(seconds: float, period: float, velocity: Array, lift: float, planted:
     return controls, phase, effort
 
 
-def _swing_arms(controls: Controls, phase: Array, effort: Array, reach: float, elbow: float, ahead: float = 0) -> None:
+def _swing_arms(
+    controls: Controls, phase: Array, effort: Array, reach: float, elbow: float, ahead: float = 0
+) -> None:
     upper = ahead - reach * np.cos(2 * np.pi * phase) - 0.15 * elbow
     for bone, angle in enumerate((upper, upper + elbow)):
         direction = np.stack([np.full_like(angle, HANGING[bone, 0]), -np.cos(angle), np.sin(angle)], axis=-1)
@@ -47,7 +51,11 @@ def _swing_arms(controls: Controls, phase: Array, effort: Array, reach: float, e
 
 
 def walk(
-    style: Generator, seconds: float = 4, direction: str = "forward", turn: float = 0, speed: float | None = None
+    style: Generator,
+    seconds: float = 4,
+    direction: str = "forward",
+    turn: float = 0,
+    speed: float | None = None,
 ) -> Controls:
     """`turn` is in degrees, left positive; `speed` is in legs a second."""
     speed = speed or style.uniform(0.35, 2.1)
@@ -63,7 +71,12 @@ def walk(
     controls.pelvis[:, 0] = effort * style.uniform(0.01, 0.04) * np.sin(2 * np.pi * phase[:, 0])
     controls.spine[:, 0] = effort * style.uniform(-0.05, 0.3)
     if lively:  # up on the toes over each step
-        spring = effort * style.uniform(0, 0.07) * (1 - np.cos(4 * np.pi * (phase[:, 0] - style.uniform(0, 0.14)))) / 2
+        spring = (
+            effort
+            * style.uniform(0, 0.07)
+            * (1 - np.cos(4 * np.pi * (phase[:, 0] - style.uniform(0, 0.14))))
+            / 2
+        )
         controls.pelvis[:, 1] += spring
         controls.feet[..., 1] += spring[:, None]
     reach, elbow = style.uniform([0.4, 0.2], [1.2, 1.8]) if lively else style.uniform([0.05, 0.1], [0.6, 0.7])
@@ -73,7 +86,9 @@ def walk(
     return controls
 
 
-def run(style: Generator, seconds: float = 3, direction: str = "forward", speed: float | None = None) -> Controls:
+def run(
+    style: Generator, seconds: float = 3, direction: str = "forward", speed: float | None = None
+) -> Controls:
     speed = speed or style.uniform(1.2, 4.2)
     velocity = np.array(_WAYS[direction]) * speed
     lift = style.uniform(0.12, 0.25) + 0.06 * speed
@@ -89,18 +104,28 @@ def skip(style: Generator, seconds: float = 4) -> Controls:
     """A step and a hop on each foot in turn."""
     period, velocity = style.uniform(0.95, 1.3), np.array([0, 0, style.uniform(1.2, 2.6)])
     controls, phase, effort = _steps(seconds, period, velocity * 0.6, style.uniform(0.1, 0.35), planted=0.5)
-    flight = effort * style.uniform(0.1, 0.25) * np.sin(np.pi * np.clip((phase[:, 0] % 0.5 - 0.13) / 0.29, 0, 1))
+    flight = (
+        effort * style.uniform(0.1, 0.25) * np.sin(np.pi * np.clip((phase[:, 0] % 0.5 - 0.13) / 0.29, 0, 1))
+    )
     controls.velocity = effort[:, None] * velocity
     controls.pelvis[:, 1] = smoothed(1.2 * flight - 0.07 * effort, 0.03)
     controls.feet[..., 1] += flight[:, None]
-    _swing_arms(controls, phase - style.uniform(0.1, 0.2) + 0.5, effort, style.uniform(0.2, 1), style.uniform(0.3, 1.6))
+    _swing_arms(
+        controls,
+        phase - style.uniform(0.1, 0.2) + 0.5,
+        effort,
+        style.uniform(0.2, 1),
+        style.uniform(0.3, 1.6),
+    )
     return controls
 
 
 def crawl(style: Generator, seconds: float = 4) -> Controls:
     """On hands and knees throughout: unlike the other moves, it neither starts nor ends standing."""
     period, speed = style.uniform(1, 1.9), style.uniform(0.3, 0.7) * style.choice([1, 1, -0.7])
-    controls, phase, _ = _steps(seconds, period, np.array([0, 0, speed]), style.uniform(0.02, 0.1), planted=0.65)
+    controls, phase, _ = _steps(
+        seconds, period, np.array([0, 0, speed]), style.uniform(0.02, 0.1), planted=0.65
+    )
     lean = style.uniform(1.3, 1.65)
     controls.feet[..., 2] -= style.uniform(0.35, 0.5)
     controls.pelvis[:, 1], controls.spine[:, 0] = -style.uniform(0.45, 0.56), lean
@@ -114,7 +139,9 @@ def _turning(controls: Controls, degrees: float, start: float, end: float) -> Ar
 
 def turn(style: Generator, degrees: float = 90) -> Controls:
     seconds = style.uniform(0.7, 1.2) + abs(degrees) / style.uniform(130, 300)
-    controls, _, effort = _steps(seconds, style.uniform(0.8, 1.2), np.zeros(3), style.uniform(0.02, 0.1), 0.55)
+    controls, _, effort = _steps(
+        seconds, style.uniform(0.8, 1.2), np.zeros(3), style.uniform(0.02, 0.1), 0.55
+    )
     controls.turning = _turning(controls, degrees, 0, seconds)
     controls.spine[:, 1] = effort * np.sign(degrees) * style.uniform(0, 0.25)
     return controls
@@ -176,8 +203,15 @@ def kick(style: Generator, side: str = "right", count: int = 1) -> Controls:
     way = np.array([np.sin(bearing), 0, np.cos(bearing)])
     chamber = way * style.uniform(-0.25, 0.15) + [0, style.uniform(0.2, 0.3) * height, 0]
     target = way * np.sin(height) + [0, 1 - np.cos(height), 0]
-    keys = [(0, 0), (ready, chamber), (ready + strike, target), (ready + 2 * strike, chamber * 0.5 + target * 0.3)]
-    controls.feet[:, LIMBS_OF[side][0]] = smoothed(eased(controls.times, [*keys, (controls.seconds, 0)]), 0.03)
+    keys = [
+        (0, 0),
+        (ready, chamber),
+        (ready + strike, target),
+        (ready + 2 * strike, chamber * 0.5 + target * 0.3),
+    ]
+    controls.feet[:, LIMBS_OF[side][0]] = smoothed(
+        eased(controls.times, [*keys, (controls.seconds, 0)]), 0.03
+    )
     lean = effort * style.uniform(0, 0.25) * height
     controls.spine[:, 0], controls.spine[:, 2] = -lean * way[2], lean * way[0] * (1 if side == "left" else -1)
     controls.pelvis[:, 1] = -0.03 * effort
@@ -186,7 +220,9 @@ def kick(style: Generator, side: str = "right", count: int = 1) -> Controls:
 
 
 def squat(style: Generator, count: int = 1) -> Controls:
-    controls, effort = _there_and_back(style.uniform(0.6, 1.2), style.uniform(0, 0.25), style.uniform(0.6, 1.1))
+    controls, effort = _there_and_back(
+        style.uniform(0.6, 1.2), style.uniform(0, 0.25), style.uniform(0.6, 1.1)
+    )
     controls.pelvis = effort[:, None] * [0, -style.uniform(0.33, 0.62), -style.uniform(0.1, 0.25)]
     controls.spine[:, 0] = effort * style.uniform(0.2, 0.7)
     controls.arms[:] = effort[:, None, None, None] * style.uniform(0.2, 1.3) * _ARMS_AHEAD
@@ -194,7 +230,9 @@ def squat(style: Generator, count: int = 1) -> Controls:
 
 
 def bend(style: Generator, count: int = 1) -> Controls:
-    controls, effort = _there_and_back(style.uniform(0.5, 1.3), style.uniform(0.1, 1.4), style.uniform(0.5, 1.3))
+    controls, effort = _there_and_back(
+        style.uniform(0.5, 1.3), style.uniform(0.1, 1.4), style.uniform(0.5, 1.3)
+    )
     lean = style.uniform(0.55, 1.5)
     controls.spine[:, 0] = effort * lean
     controls.pelvis = effort[:, None] * [0, -style.uniform(0.005, 0.03), -0.1 * lean]
@@ -203,7 +241,9 @@ def bend(style: Generator, count: int = 1) -> Controls:
 
 
 def pick_up(style: Generator, side: str = "right") -> Controls:
-    controls, effort = _there_and_back(style.uniform(0.7, 1.2), style.uniform(0.1, 0.5), style.uniform(0.7, 1.2))
+    controls, effort = _there_and_back(
+        style.uniform(0.7, 1.2), style.uniform(0.1, 0.5), style.uniform(0.7, 1.2)
+    )
     drop = style.uniform(0.15, 0.55)
     lean = 1.85 - 1.5 * drop
     controls.pelvis = effort[:, None] * [0, -drop, -0.2]
@@ -219,9 +259,13 @@ def sit(style: Generator, down: float = 1.3, seated: float = 2, up: float = 1.2)
     """Sits down, stays, and stands up, taking the given seconds for each."""
     controls, lowered = _there_and_back(down, seated, up)
     on_floor = style.random() < 0.2
-    drop, back = style.uniform([0.92, 0.4], [0.98, 0.95]) if on_floor else style.uniform([0.3, 0.36], [0.55, 0.55])
+    drop, back = (
+        style.uniform([0.92, 0.4], [0.98, 0.95]) if on_floor else style.uniform([0.3, 0.36], [0.55, 0.55])
+    )
     controls.pelvis = lowered[:, None] * [0, -drop, -back]
-    controls.spine[:, 0] = np.sin(np.pi * lowered) * style.uniform(0.3, 0.8) + lowered * style.uniform(-0.2, 0.2)
+    controls.spine[:, 0] = np.sin(np.pi * lowered) * style.uniform(0.3, 0.8) + lowered * style.uniform(
+        -0.2, 0.2
+    )
     controls.arms[:, :, 1, 2] = (lowered * style.uniform(0.5, 2))[:, None]
     return controls
 
@@ -241,12 +285,16 @@ def kneel(style: Generator, down: float = 1.5, kneeling: float = 2, up: float = 
     stepped = np.minimum(2 * lowered, 1)
     first, behind = style.integers(2), 0.52 - 0.48 * style.random() ** 1.5
     # The knee stays on the ground, whether the pelvis is above it or back on the heel.
-    controls.pelvis[:, 1] = -lowered**1.5 * (0.99 - np.sqrt(0.25 - (0.5 - behind) ** 2) - 0.03 * (behind < 0.2))
+    controls.pelvis[:, 1] = -(lowered**1.5) * (
+        0.99 - np.sqrt(0.25 - (0.5 - behind) ** 2) - 0.03 * (behind < 0.2)
+    )
     controls.feet[:, first, 2] = -stepped * behind
     controls.feet[:, first, 1] = 0.08 * np.sin(np.pi * stepped)
     lean = 1.3 * style.random() ** 2
     ahead = stepped * style.uniform(0.25, 0.5)
-    controls.feet[:, 1 - first, 2] = ahead if style.random() < 0.6 else ahead * (1 - lowered) - behind * lowered**3
+    controls.feet[:, 1 - first, 2] = (
+        ahead if style.random() < 0.6 else ahead * (1 - lowered) - behind * lowered**3
+    )
     controls.spine[:, 0] = np.sin(np.pi * lowered) * style.uniform(0.1, 0.6) + lowered * lean
     controls.arms[..., 2] = lowered[:, None, None] * style.uniform(0, 1 + 2 * lean, (2, 2))
     return controls

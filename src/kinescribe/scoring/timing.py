@@ -67,4 +67,7 @@ def timing_scores(takes: Sequence[tuple[Sequence[Timed], Sequence[Timed]]]) -> d
         hits += sum(iou(*pair) >= 0.5 for pair in found)
         for name, measure in measures.items():
             scores[name] += sum(measure(*pair) for pair in found) / len(references) / len(takes)
-    return {"f1": 2 * hits / sum(len(predictions) + len(references) for predictions, references in takes), **scores}
+    return {
+        "f1": 2 * hits / sum(len(predictions) + len(references) for predictions, references in takes),
+        **scores,
+    }

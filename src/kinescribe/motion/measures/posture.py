@@ -3,10 +3,10 @@
 import numpy as np
 
 from kinescribe.motion.features import SHINS, THIGHS, TRUNK, bones
-from kinescribe.motion.geometry import as_seen_by_body, length, middle, smoothed, unit
-from kinescribe.motion.joints import ANKLES, HEAD, HIPS, KNEES, Array
+from kinescribe.motion.geometry import as_seen_by_body, length, middle, runs, smoothed, unit
+from kinescribe.motion.joints import ANKLES, FPS, HEAD, HIPS, KNEES, Array
 
-_ROUGHEST_REAL_MOTION = 0.055
+_ROUGHEST_REAL_MOTION = 0.014  # legs; a Kinect at its worst stays just under this
 
 
 def posture_of(positions: Array) -> str | None:
@@ -44,4 +44,7 @@ def is_noise(positions: Array) -> Array:
     limbs = positions[:, :HEAD] - middle(positions, HIPS)[:, None]
     shake = limbs - smoothed(limbs, 0.025)
     shake -= smoothed(shake, 0.025)  # twice, so that a sprint or a flip leaves little
-    return smoothed(length(shake).mean(axis=1), 0.3) > _ROUGHEST_REAL_MOTION / 4
+    noisy = smoothed(length(shake).mean(axis=1), 0.3) > _ROUGHEST_REAL_MOTION
+    for start, stop in runs(noisy):
+        noisy[start:stop] = stop - start >= min(FPS, len(noisy))  # anything shorter is a glitch
+    return noisy

@@ -55,28 +55,36 @@ def _leg_lifts(positions: Array, side: Side | None) -> int | None:
 
 
 def _punches(positions: Array, side: Side | None) -> int | None:
+    if side is None:
+        return None
     reaches = signals.hand_reaches(positions)[:, _LIMBS[side]]
     return _agreed([sum(map(len, strikes(reaches, least))) for least in (0.1, 0.18)])
 
 
 def _claps(positions: Array, side: Side | None) -> int | None:
     gap = signals.hand_gap(positions)
-    touching = gap.min() + 0.12
-    return _agreed([sum(gap[at] < touching for at in signals.peaks(-gap, swing)) for swing in (0.04, 0.07)])
+    heights = signals.hand_heights(positions).mean(axis=1)
+    # Hands also pass close on their way up and down, but lower than where they meet.
+    meeting = (gap < gap.min() + 0.12) & (heights > heights[gap < gap.min() + 0.12].max() - 0.17)
+    return _agreed([meeting[signals.peaks(-gap, swing)].sum() for swing in (0.025, 0.045, 0.07)])
 
 
-def wave_cycles(positions: Array, limb: int) -> list[float]:
+def _wave_cycles(positions: Array, limb: int) -> list[float]:
     """For each time that the hand is up, its sideways travel in units of one swing there and back."""
     hand = signals.hands(positions)[:, limb]
     cycles = []
     for start, stop in runs(hand[:, 1] > min(-0.35, hand[:, 1].max() - 0.1)):
         across, height = hand[start:stop, 0], hand[start:stop, 1]
-        points = signals.turning_points(across, max(0.025, 0.25 * np.ptp(across[height >= np.median(height)])))
+        points = signals.turning_points(
+            across, max(0.025, 0.25 * np.ptp(across[height >= np.median(height)]))
+        )
         if len(points) < 4:
             cycles.append(float(len(points) == 3) / 2)
             continue
         inner = points[1:-1]
         swing = np.median(abs(np.diff(across[inner])))
+        if swing < 0.07:  # the hand is doing the waving, and the arm shows too little to count
+            return []
         lowest = np.median([height[point] for point in inner if height[point] <= np.median(height[inner])])
         level = np.flatnonzero(height >= lowest - 0.03)
         # The first and last strokes run into the lift and the drop, so only their level part counts.
@@ -88,12 +96,12 @@ def wave_cycles(positions: Array, limb: int) -> list[float]:
 
 
 def _waves(positions: Array, side: Side | None) -> int | None:
-    bouts = [wave_cycles(positions, limb) for limb in _LIMBS[side]]
+    bouts = [_wave_cycles(positions, limb) for limb in _LIMBS[side]]
     return _agreed([sum(int(cycles + 0.55) for cycles in hand) for hand in bouts])
 
 
 _Counter = Callable[[Array, Side | None], int | None]
-_ONE_PER_LIFT = ("throw", "catch", "swipe", "reach", "serve", "shoot basketball")
+_ONE_PER_LIFT = ("throw", "catch", "swipe", "reach", "shoot basketball")
 COUNTED: dict[str, _Counter] = {
     **dict.fromkeys(("squat", "lunge", "bend", "pick up", "bowl"), _dips),
     **dict.fromkeys(("cartwheel", "flip", "roll"), _inversions),

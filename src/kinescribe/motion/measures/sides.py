@@ -3,8 +3,8 @@
 import numpy as np
 
 from kinescribe.description import Side
-from kinescribe.motion.geometry import as_seen_by_body, length, per_second, smoothed
-from kinescribe.motion.joints import ANKLES, WRISTS, Array
+from kinescribe.motion.geometry import across, as_seen_by_body, length, per_second, smoothed
+from kinescribe.motion.joints import ANKLES, KNEES, WRISTS, Array
 from kinescribe.motion.measures import signals
 from kinescribe.motion.measures.repetitions import strikes
 
@@ -59,8 +59,8 @@ def _deepest(positions: Array) -> Array:
 
 
 def _front_foot(positions: Array) -> Side | None:
-    ankles = as_seen_by_body(positions)[_deepest(positions), ANKLES, 2]
-    lead = ankles[:, 0] - ankles[:, 1]
+    body = as_seen_by_body(positions)[_deepest(positions)]
+    lead = across(body, ANKLES)[:, 2] + across(body, KNEES)[:, 1:].sum(axis=1)  # the front knee is higher too
     return dominant(np.array([(lead > 0.2).sum(), (lead < -0.2).sum()]), 0.2, 0.3)
 
 

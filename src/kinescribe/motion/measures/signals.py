@@ -5,11 +5,22 @@ import numpy as np
 from kinescribe.motion.geometry import across, as_seen_by_body, length, middle, smoothed
 from kinescribe.motion.joints import ANKLES, HEAD, KNEES, SHOULDERS, WRISTS, Array
 
+NOTICEABLE_RANGE = 0.12
+
 
 def hands(positions: Array) -> Array:
     """Each wrist from its shoulder, in the heading's frame: (frames, 2, 3)."""
     body = as_seen_by_body(positions)
     return smoothed(body[:, WRISTS] - body[:, SHOULDERS], 0.03)
+
+
+def hand_ranges(positions: Array) -> Array:
+    """How far each hand roams in all: (2,)."""
+    return length(np.ptp(hands(positions), axis=0))
+
+
+def foot_ranges(positions: Array) -> Array:
+    return length(np.ptp(smoothed(as_seen_by_body(positions)[:, ANKLES], 0.03), axis=0))
 
 
 def hand_heights(positions: Array) -> Array:
@@ -62,4 +73,8 @@ def peaks(signal: Array, swing: float) -> list[int]:
     """Highs that rise and fall by `swing`. At either end, a third of the fall will do."""
     points = turning_points(signal, swing)
     highs = points[int(signal[points[0]] < signal[points[1]]) :: 2] if points else []
-    return [high for high in highs if signal[high] - max(signal[: high + 1].min(), signal[high:].min()) >= swing / 3]
+    return [
+        high
+        for high in highs
+        if signal[high] - max(signal[: high + 1].min(), signal[high:].min()) >= swing / 3
+    ]

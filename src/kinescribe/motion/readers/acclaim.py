@@ -39,7 +39,9 @@ def read_amc(path: Path, fps: float | None = None) -> Take:
     joints = skeleton.joints
     names, parents = [joint.name for joint in joints], [joint.parent for joint in joints]
     times = even_times(len(channels), fps)
-    return Take(names, parents, times, fps, partial(locate, joints, channels), rest_positions(joints), notes=notes)
+    return Take(
+        names, parents, times, fps, partial(locate, joints, channels), rest_positions(joints), notes=notes
+    )
 
 
 def _skeleton_beside(path: Path) -> Path:
@@ -50,7 +52,9 @@ def _skeleton_beside(path: Path) -> Path:
     ]
     if named or len(found) == 1:
         return max(named or found, key=lambda other: len(other.stem))
-    cause = f"has {len(found)} ASF skeletons beside it, none named after it" if found else "has no ASF skeleton"
+    cause = (
+        f"has {len(found)} ASF skeletons beside it, none named after it" if found else "has no ASF skeleton"
+    )
     raise InputError(f"{cause}; put its skeleton in the same folder as {path.stem}.asf")
 
 

@@ -9,16 +9,8 @@ from kinescribe.motion.take import Take, even_times
 
 LAYOUTS = {
     "kinescribe": JOINTS,
-    "humanml3d": (
-        "pelvis left_hip right_hip spine1 left_knee right_knee spine2 left_ankle right_ankle spine3 "
-        "left_toe right_toe neck left_collar right_collar head left_shoulder right_shoulder "
-        "left_elbow right_elbow left_wrist right_wrist"
-    ).split(),
-    "kinect": (
-        "pelvis spine neck head left_shoulder left_elbow left_wrist left_hand "
-        "right_shoulder right_elbow right_wrist right_hand left_hip left_knee left_ankle left_toe "
-        "right_hip right_knee right_ankle right_toe"
-    ).split(),
+    "humanml3d": ["pelvis", "left_hip", "right_hip", "spine1", "left_knee", "right_knee", "spine2", "left_ankle", "right_ankle", "spine3", "left_toe", "right_toe", "neck", "left_collar", "right_collar", "head", "left_shoulder", "right_shoulder", "left_elbow", "right_elbow", "left_wrist", "right_wrist"],
+    "kinect": ["pelvis", "spine", "neck", "head", "left_shoulder", "left_elbow", "left_wrist", "left_hand", "right_shoulder", "right_elbow", "right_wrist", "right_hand", "left_hip", "left_knee", "left_ankle", "left_toe", "right_hip", "right_knee", "right_ankle", "right_toe"],
 }
 
 

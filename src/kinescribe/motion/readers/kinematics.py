@@ -45,7 +45,9 @@ def locate(joints: Sequence[Joint], channels: Array, wanted: Sequence[int], fram
     return positions
 
 
-def _pose(joints: Sequence[Joint], columns: Array, ancestors: set[int], wanted: Sequence[int]) -> dict[int, Array]:
+def _pose(
+    joints: Sequence[Joint], columns: Array, ancestors: set[int], wanted: Sequence[int]
+) -> dict[int, Array]:
     """An orientation is kept as its three axes, each (3, frames), so that a rotation mixes just two of them."""
     count = columns.shape[1]
     positions = {-1: np.zeros((3, count))}
@@ -73,5 +75,8 @@ def _rotated(parent_axes: list[Array], joint: Joint, columns: Array) -> list[Arr
         angle = np.radians(columns[column])
         cos, sin = np.cos(angle), np.sin(angle)
         first, second = (axis + 1) % 3, (axis + 2) % 3
-        axes[first], axes[second] = axes[first] * cos + axes[second] * sin, axes[second] * cos - axes[first] * sin
+        axes[first], axes[second] = (
+            axes[first] * cos + axes[second] * sin,
+            axes[second] * cos - axes[first] * sin,
+        )
     return axes if joint.axes is None else [_combined(axes, row) for row in joint.axes]

@@ -43,7 +43,9 @@ def match_rig(take: Take, mapping: Mapping[str, str]) -> Rig:
     left_handed = bool(given) and evidence_for_sides(take, roles, poses) < -CLEAR_EVIDENCE
     if left_handed:
         notes.append("left-handed axes, going by the sides in the mapping")
-    listing = ", ".join(f"{joint}={take.names[roles[joint]]}" for joint in (*LIMB_JOINTS, "head") if joint in roles)
+    listing = ", ".join(
+        f"{joint}={take.names[roles[joint]]}" for joint in (*LIMB_JOINTS, "head") if joint in roles
+    )
     return Rig(roles, left_handed, [f"joints by {'the mapping' if given else method}: {listing}", *notes])
 
 
@@ -93,5 +95,9 @@ def _settle_sides(
             f"shows nothing that tells left from right; name one joint in a JSON file such as {EXAMPLE} "
             "and pass it with --skeleton"
         )
-    note = "the joints' names mirror the body; sides follow the body" if by_names else "sides from knees and feet"
+    note = (
+        "the joints' names mirror the body; sides follow the body"
+        if by_names
+        else "sides from knees and feet"
+    )
     return (roles if by_anatomy > 0 else swapped), [note]

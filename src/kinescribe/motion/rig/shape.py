@@ -61,7 +61,9 @@ def roles_by_shape(names: Sequence[str], parents: Sequence[int], poses: Array) -
     """Canonical joint to joint number, or nothing. Which chain is called left is still arbitrary."""
     tree = _Tree(names, parents, poses)
     pairs = _limb_pairs(tree)
-    fits = {(limb, number): _fit_pair(tree, pair, limb) for number, pair in enumerate(pairs) for limb in LIMBS}
+    fits = {
+        (limb, number): _fit_pair(tree, pair, limb) for number, pair in enumerate(pairs) for limb in LIMBS
+    }
     bodies = []
     for arm_number, arms in enumerate(pairs):
         for leg_number, legs in enumerate(pairs):
@@ -142,4 +144,6 @@ def _head(tree: _Tree, arms: _Pair, legs: _Pair) -> int | None:
     if not necks:
         return None
     chain = tree.longest_chain(max(necks, key=lambda neck: tree.reach[neck]))
-    return next((joint for joint in chain if is_named(tree.names[joint], "head")), chain[max(len(chain) - 2, 0)])
+    return next(
+        (joint for joint in chain if is_named(tree.names[joint], "head")), chain[max(len(chain) - 2, 0)]
+    )

@@ -19,4 +19,8 @@ def frame_batch(corpus: Corpus, stream: int, number: int) -> tuple[Tensor, Tenso
         inputs.append(features(positions))
         targets.append(labels[step_centres(len(labels))])
     takes = np.repeat(np.arange(len(inputs)) + 1, [len(take) for take in inputs])
-    return torch.from_numpy(np.concatenate(inputs)), torch.from_numpy(np.concatenate(targets)), torch.from_numpy(takes)
+    return (
+        torch.from_numpy(np.concatenate(inputs)),
+        torch.from_numpy(np.concatenate(targets)),
+        torch.from_numpy(takes),
+    )

@@ -31,12 +31,21 @@ def calibrate(model: Model, recordings: Iterable[Recording]) -> list[float]:
     for recording in recordings:
         labels = frame_labels(recording)
         clip = Clip.of(recording.body.positions, labels)
-        disguised = [through_another_sensor(on_another_rig(clip, random).positions(), random) for _ in range(_DISGUISES)]
+        disguised = [
+            through_another_sensor(on_another_rig(clip, random).positions(), random)
+            for _ in range(_DISGUISES)
+        ]
         for positions in (recording.body.positions, *disguised):
             for segment in proposals(positions, model.encode(positions), model.settings):
-                if segment.action != OTHER and (verdict := is_right(segment.action, labels[segment.frames])) is not None:
+                if (
+                    segment.action != OTHER
+                    and (verdict := is_right(segment.action, labels[segment.frames])) is not None
+                ):
                     evidence.append(segment.evidence)
                     verdicts.append(verdict)
     signed = np.array(evidence) * np.where(verdicts, 1, -1)[:, None]
-    fitted = minimize(lambda weights: np.logaddexp(0, -signed @ weights).sum() + weights @ weights, np.zeros(signed.shape[1]))
+    fitted = minimize(
+        lambda weights: np.logaddexp(0, -signed @ weights).sum() + weights @ weights,
+        np.zeros(signed.shape[1]),
+    )
     return fitted.x.round(4).tolist()

@@ -5,7 +5,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kinescribe.motion.actions import ARM_CLASSES, BODY_CLASSES, NO_GESTURE, OTHER
-from kinescribe.motion.features import FOREARMS, HIP_LINE, SHINS, SHOULDER_LINE, THIGHS, TRUNK, UPPER_ARMS, bones
+from kinescribe.motion.features import (
+    FOREARMS,
+    HIP_LINE,
+    SHINS,
+    SHOULDER_LINE,
+    THIGHS,
+    TRUNK,
+    UPPER_ARMS,
+    bones,
+)
 from kinescribe.motion.geometry import heading, middle, per_second, sampled, turned
 from kinescribe.motion.joints import FPS, HIPS, Array
 
@@ -63,9 +72,19 @@ class Clip:
         shoulders = self.bones[:, [TRUNK]] + sides * self.bones[:, [SHOULDER_LINE]]
         hips = sides * self.bones[:, [HIP_LINE]]
         elbows, knees = shoulders + self.bones[:, UPPER_ARMS], hips + self.bones[:, THIGHS]
-        joints = [shoulders, elbows, elbows + self.bones[:, FOREARMS], hips, knees, knees + self.bones[:, SHINS]]
+        joints = [
+            shoulders,
+            elbows,
+            elbows + self.bones[:, FOREARMS],
+            hips,
+            knees,
+            knees + self.bones[:, SHINS],
+        ]
         facing = _integrated(self.travel[:, 3])
-        return turned(np.concatenate(joints, axis=1), facing) + _integrated(turned(self.travel[:, :3], facing))[:, None]
+        return (
+            turned(np.concatenate(joints, axis=1), facing)
+            + _integrated(turned(self.travel[:, :3], facing))[:, None]
+        )
 
 
 def _integrated(rates: Array) -> Array:

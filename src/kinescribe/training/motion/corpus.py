@@ -22,7 +22,15 @@ Span = tuple[Clip, int, int]
 
 _SYNTHETIC = "synthetic"
 _LONGEST_PIECE = 5 * FPS
-_EXTRA_WEIGHT = {"walk": 5.0, "run": 2.5, "dance": 3.0, "wave": 3.0, "raise hand": 2.5, "draw": 1.6, OTHER: 2.5}
+_EXTRA_WEIGHT = {
+    "walk": 5.0,
+    "run": 2.5,
+    "dance": 3.0,
+    "wave": 3.0,
+    "raise hand": 2.5,
+    "draw": 1.6,
+    OTHER: 2.5,
+}
 _EXTRA_WEIGHT |= {"punch": 1.6, "throw": 1.6, "stand": 1.5, "jump": 1.3, "kick": 1.3, "stand up": 1.5}
 _EXTRA_WEIGHT |= dict.fromkeys(("skip", "crawl", "kneel", "kneel down", "crouch", "cartwheel", "climb"), 0.55)
 _CARRIES_GESTURES = ("walk", "walk", "sit", "stand", "stand", "stand", "run")
@@ -52,7 +60,9 @@ class Corpus:
         if recording.source in KINECT_SETS:
             self._add(Clip.of(augment.levelled(positions), labels), recording.source)
         lying_down = labels[:, BODY] & allowed(BODY, "lie down") > 0
-        if lying_down.any():  # nobody here gets up from the floor, but lying down in reverse looks much the same
+        if (
+            lying_down.any()
+        ):  # nobody here gets up from the floor, but lying down in reverse looks much the same
             rising = labels.copy()
             rising[lying_down, BODY] ^= allowed(BODY, "lie down", "stand up")
             self._add(replace(clip, labels=rising).backwards(), recording.source)
@@ -89,11 +99,16 @@ class Corpus:
         clip, start, stop = spans[random.integers(len(spans))]
         if stop - start > _LONGEST_PIECE or (key[1] in (*_GAITS, "dance", "wave") and random.random() < 0.3):
             frames = min(stop - start, int(random.integers(FPS * 0.8, _LONGEST_PIECE)))
-            start = int(np.clip(random.integers(start - frames // 2, stop - frames // 2), start, stop - frames))
+            start = int(
+                np.clip(random.integers(start - frames // 2, stop - frames // 2), start, stop - frames)
+            )
             stop = start + frames
         before, after = random.uniform(-0.5, 1, 2) * FPS
         # Editors often cut into an action's first or last moments.
-        before, after = (edge * margin if edge > 0 else edge / FPS * 0.3 * min(stop - start, FPS) for edge in (before, after))
+        before, after = (
+            edge * margin if edge > 0 else edge / FPS * 0.3 * min(stop - start, FPS)
+            for edge in (before, after)
+        )
         tempo = float(np.exp(random.normal(0, 0.1 if key[1] in ("run", "jump") else 0.17)))
         piece = clip.cut(max(start - before, 0), min(stop + after, len(clip)), tempo)
         return piece.mirrored() if random.random() < 0.5 else piece
@@ -109,7 +124,10 @@ class Corpus:
             piece = self.excerpt(key, random)
         if track == ARMS:
             piece = self._on_other_legs(self._with_idle_arm_moved(piece, random), name, random)
-        elif name in ("walk", "run", "turn", "squat", "jump", "kick", *POSTURE_NAMES[:4]) and random.random() < 0.35:
+        elif (
+            name in ("walk", "run", "turn", "squat", "jump", "kick", *POSTURE_NAMES[:4])
+            and random.random() < 0.35
+        ):
             piece = self._with_other_arms(piece, name, random)
         elif name == "dance" and random.random() < 0.4:
             donor = self.excerpt(key if random.random() < 0.7 else (BODY, "run"), random, margin=0)
@@ -118,8 +136,12 @@ class Corpus:
             piece = piece.backwards()
         if name in POSTURE_NAMES and random.random() < 0.3:
             frame = len(piece) // 2
-            piece = Clip(*(values[[frame] * len(piece)] for values in (piece.bones, 0 * piece.travel, piece.labels)))
-        stoop = random.uniform(-0.15, 0.45) * (name in ("walk", "run", "stand", "wave") and random.random() < 0.3)
+            piece = Clip(
+                *(values[[frame] * len(piece)] for values in (piece.bones, 0 * piece.travel, piece.labels))
+            )
+        stoop = random.uniform(-0.15, 0.45) * (
+            name in ("walk", "run", "stand", "wave") and random.random() < 0.3
+        )
         return augment.restyled(piece, random, stoop, freedom=1.7 if name in ("walk", "run", "dance") else 1)
 
     def _held(self, random: Generator) -> Clip:
@@ -140,7 +162,9 @@ class Corpus:
             legs = joined(legs, legs, 6)
         moving = np.ptp(smoothed(piece.bones[:, FOREARMS], 0.1), axis=0).max(axis=1)
         one_handed = moving.min() < 0.35 * moving.max() and name != "carry"
-        return augment.with_arms_of(legs.cut(0, len(piece)), piece, [int(moving.argmax())] if one_handed else [0, 1])
+        return augment.with_arms_of(
+            legs.cut(0, len(piece)), piece, [int(moving.argmax())] if one_handed else [0, 1]
+        )
 
     def _with_other_arms(self, piece: Clip, name: str, random: Generator) -> Clip:
         if name in _GAITS and random.random() < 0.4:

@@ -19,7 +19,10 @@ class LocalRecurrentAttention(nn.Module):
         super().__init__()
         self.half_window, self.least_shift = half_window, least_shift
         self.w_p, self.v_p = nn.Linear(hidden_size, hidden_size), nn.Linear(hidden_size, 1)
-        self.w_a, self.u_a = nn.Linear(hidden_size, hidden_size), nn.Linear(state_size, hidden_size, bias=False)
+        self.w_a, self.u_a = (
+            nn.Linear(hidden_size, hidden_size),
+            nn.Linear(state_size, hidden_size, bias=False),
+        )
         self.v_a = nn.Linear(hidden_size, 1, bias=False)
 
     def forward(self, states: Tensor, hidden: Tensor, position: Tensor) -> tuple[Tensor, Tensor]:
@@ -45,7 +48,9 @@ class Decoder(nn.Module):
         self.summary = nn.Linear(_SUMMARY_PARTS * WIDTH, HIDDEN)
         self.word = nn.Embedding(tokens, HIDDEN)
         self.attention = LocalRecurrentAttention(WIDTH, HIDDEN, HALF_WINDOW)
-        nn.init.constant_(self.attention.v_p.bias, -2.0)  # start with short strides, not half the segment a word
+        nn.init.constant_(
+            self.attention.v_p.bias, -2.0
+        )  # start with short strides, not half the segment a word
         self.gru = nn.GRUCell(2 * HIDDEN + WIDTH, HIDDEN)
         self.scores = nn.Linear(HIDDEN + WIDTH, tokens)
 

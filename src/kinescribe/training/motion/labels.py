@@ -12,15 +12,31 @@ import numpy as np
 
 from kinescribe.motion.actions import NO_GESTURE, OTHER
 from kinescribe.motion.features import FOREARMS, UPPER_ARMS, bones
-from kinescribe.motion.geometry import as_seen_by_body, heading, length, middle, per_second, runs, smoothed, trunk, unit
+from kinescribe.motion.geometry import (
+    as_seen_by_body,
+    heading,
+    length,
+    middle,
+    per_second,
+    runs,
+    smoothed,
+    trunk,
+    unit,
+)
 from kinescribe.motion.joints import ANKLES, FPS, HIPS, KNEES, SHOULDERS, WRISTS, Array
 from kinescribe.training.motion.classes import CUT_SETS, action_of_class, action_of_take
-from kinescribe.training.motion.clips import ANYTHING, ARMS, BODY, IDLE_ARMS, IDLE_OR_UNKNOWN_ARMS, allowed, track_of
+from kinescribe.training.motion.clips import (
+    ANYTHING,
+    ARMS,
+    BODY,
+    IDLE_ARMS,
+    IDLE_OR_UNKNOWN_ARMS,
+    allowed,
+    track_of,
+)
 from kinescribe.training.motion.sources import Recording
 
-OUTSIDE_VOCABULARY = (
-    r".*(human subject|signal|nursery|vacation|laugh|traffic|angry talk|range of motion).*|gedanbarai|syutouuke"
-)
+OUTSIDE_VOCABULARY = r".*(human subject|signal|nursery|vacation|laugh|traffic|angry talk|range of motion).*|gedanbarai|syutouuke"
 _EDGE_FRAMES = 3
 _STAND = allowed(BODY, "stand")
 _WHOLE_CLIP_IN_HDM05 = {"squat", "elbow to knee", "jump", "run", "sneak", "circle arms"}
@@ -66,7 +82,9 @@ def _sound(segments: list[tuple[float, float, str]]) -> list[tuple[float, float,
 @cache
 def _model_labelled_spans() -> dict[str, list[tuple[float, float, str]]]:
     spans: dict[str, list[tuple[float, float, str]]] = {}
-    for row in csv.DictReader(files(__package__).joinpath("model_labelled_spans.csv").read_text().splitlines()):
+    for row in csv.DictReader(
+        files(__package__).joinpath("model_labelled_spans.csv").read_text().splitlines()
+    ):
         spans.setdefault(row["take"], []).append((float(row["start_s"]), float(row["end_s"]), row["action"]))
     return spans
 
@@ -74,7 +92,9 @@ def _model_labelled_spans() -> dict[str, list[tuple[float, float, str]]]:
 def _mark_segment(labels: Array, positions: Array, start: int, stop: int, action: str) -> None:
     mark(labels, start, stop, action)
     if action == "carry":
-        labels[start:stop, BODY] = np.where(_speed(positions)[start:stop] > 0.3, allowed(BODY, "walk"), ANYTHING[BODY])
+        labels[start:stop, BODY] = np.where(
+            _speed(positions)[start:stop] > 0.3, allowed(BODY, "walk"), ANYTHING[BODY]
+        )
     elif track_of(action) == ARMS:
         labels[start:stop, BODY] |= _STAND
     else:
@@ -164,7 +184,9 @@ def _outside_vocabulary(positions: Array, title: str) -> Array:
     labels[~upright, BODY] = allowed(BODY, OTHER, "bend", "crouch", "kneel", "crawl")
     if title in ("gedanbarai", "syutouuke"):  # karate blocks
         labels[speed > 0.15, BODY] = allowed(BODY, OTHER)
-    labels[_arms_are_up(positions) & (smoothed(_hand_speed(positions), 0.3) > 0.3), ARMS] = allowed(ARMS, OTHER)
+    labels[_arms_are_up(positions) & (smoothed(_hand_speed(positions), 0.3) > 0.3), ARMS] = allowed(
+        ARMS, OTHER
+    )
     hand_high = (positions[:, WRISTS, 1] > positions[:, SHOULDERS, 1] + 0.1).any(axis=1)
     labels[hand_high, ARMS] |= allowed(ARMS, "raise hand", "wave")
     if "traffic" in title:
@@ -221,7 +243,10 @@ def _cut_clip(positions: Array, action: str, optical: bool) -> Array:
         start, stop = _away_from_ends(legs if action in ("kick", "walk", "run", "lunge", "bowl") else heights)
         before, after = _BEFORE_AND_AFTER.get(action, ("stand", "stand"))
         if before != after:
-            start, stop = max(start - 5, 0), min(stop + 5, len(labels))  # the trunk leans before the body moves
+            start, stop = (
+                max(start - 5, 0),
+                min(stop + 5, len(labels)),
+            )  # the trunk leans before the body moves
             labels[:start, BODY] = labels[:start, BODY] if before == "stand" else allowed(BODY, before)
             labels[stop:, BODY] = allowed(BODY, after)
         mark(labels, max(start - 2, 0), min(stop + 2, len(labels)), action)

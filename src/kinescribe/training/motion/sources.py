@@ -36,7 +36,9 @@ class Recording:
     body: Body
 
 
-def read_set(data: Path, source: str, wanted: Callable[[str, str], bool] | None = None) -> Iterator[Recording]:
+def read_set(
+    data: Path, source: str, wanted: Callable[[str, str], bool] | None = None
+) -> Iterator[Recording]:
     """The set's recordings; `wanted` picks them by name and subject."""
     labels = data / source / "labels.csv"
     if not labels.is_file():

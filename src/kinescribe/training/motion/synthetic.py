@@ -58,7 +58,9 @@ def synthetic_clips(rounds: int, seed: int) -> Iterator[Clip]:
             phases = list(zip((f"{posture} down", posture, "stand up"), seconds, strict=True))
             yield _performed(style, lower(style, *seconds), phases)
         down, held, up = style.uniform([0.7, 1.5, 0.7], [1.4, 3, 1.4])
-        yield _performed(style, moves.crouch(style, down, held, up), [("crouch", down + held), ("stand up", up)])
+        yield _performed(
+            style, moves.crouch(style, down, held, up), [("crouch", down + held), ("stand up", up)]
+        )
         yield _performed(style, moves.crawl(style, 4), [("crawl", 5)], rests=False)
         yield _scrambled(_performed(style, gestures.hold_arms(style), [], rests=False), style)
         yield _performed(style, gestures.hold_arms(style), [], rests=False)
@@ -69,7 +71,9 @@ def synthetic_clips(rounds: int, seed: int) -> Iterator[Clip]:
 
 def _scrambled(clip: Clip, style: Generator) -> Clip:
     """Every bone wanders by itself, as random joint angles would make it."""
-    wander = smoothed(style.normal(size=(len(clip) + 60, 12, 3)), float(np.exp(style.uniform(-3.5, -0.7))))[30:-30]
+    wander = smoothed(style.normal(size=(len(clip) + 60, 12, 3)), float(np.exp(style.uniform(-3.5, -0.7))))[
+        30:-30
+    ]
     wander = (wander / wander.std() * style.uniform(0.15, 0.8)).astype(np.float32)
     bones = np.einsum("fbi,fbij->fbj", clip.bones, rotations(wander[:, 1:]))
     travel = per_second(wander[:, 0, [0, 1, 2, 1]]) * np.float32(style.uniform(0, 0.4))

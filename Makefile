@@ -1,0 +1,31 @@
+PYTHON ?= python3
+DATA ?= ../shared/data/motion
+BIN := .venv/bin
+
+.PHONY: demo test lint bench
+
+demo: .venv/core
+	$(BIN)/python examples/make_take.py build/synthetic.bvh
+	$(BIN)/kinescribe describe build/synthetic.bvh
+
+test: .venv/full
+	$(BIN)/pytest
+
+lint: .venv/full
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/core
+	$(BIN)/python -m benchmarks --data $(DATA)
+
+.venv/core: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+# The bundled model was trained with this release of PyTorch.
+.venv/full: .venv/core
+	$(BIN)/pip install --quiet torch==2.13.0
+	$(BIN)/pip install --quiet --editable ".[train,test]"
+	touch $@

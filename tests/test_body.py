@@ -1,0 +1,104 @@
+import numpy as np
+import pytest
+from scipy.interpolate import CubicSpline
+from scipy.spatial.transform import Rotation
+from takes import ROUTINE, account, actions, describe_positions, edit_rows
+
+import kinescribe
+from kinescribe.motion.features import mirrored
+
+
+def assert_same_cues(first, second):
+    assert account(first) == account(second) == ROUTINE
+    for one, other in zip(actions(first), actions(second), strict=True):
+        assert (one.start, one.end) == pytest.approx((other.start, other.end), abs=0.15)
+
+
+@pytest.mark.parametrize(
+    ("scale", "units"),
+    [(1, "metres"), (100, "centimetres"), (1000, "millimetres"), (39.37, "inches"), (26, "unknown")],
+)
+def test_units_are_found_and_change_nothing(routine, scale, units):
+    description = describe_positions(routine.positions * scale)
+    assert_same_cues(description, describe_positions(routine.positions))
+    assert description.source.notes[1].startswith(units)
+    assert actions(description)[1].facts["speed"] == pytest.approx(1.3 * 0.85, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("axis", "degrees", "up"),
+    [("x", 90, "Z"), ("x", -90, "-Z"), ("z", -90, "X"), ("z", 90, "-X"), ("x", 180, "-Y"), ("y", 137, "Y")],
+)
+def test_axes_are_found_and_never_mirror_the_body(routine, axis, degrees, up):
+    description = describe_positions(
+        routine.positions @ Rotation.from_euler(axis, degrees, degrees=True).as_matrix().T
+    )
+    assert description.source.notes[0] == f"{up} up"
+    assert_same_cues(description, describe_positions(routine.positions))
+
+
+@pytest.mark.parametrize("fps", [24, 25, 59.99999, 120, 250])
+def test_frame_rate_changes_nothing(routine, fps):
+    curve = CubicSpline(np.arange(len(routine.positions)) / 30, routine.positions)
+    resampled = curve(np.arange(0, curve.x[-1], 1 / fps))
+    assert_same_cues(describe_positions(resampled, fps), describe_positions(routine.positions))
+
+
+def test_a_mirror_image_swaps_sides(routine):
+    assert account(describe_positions(mirrored(routine.positions))) == [
+        ("wave", "right"),
+        ("walk", None),
+        ("kick", "left"),
+    ]
+
+
+def test_a_leading_reference_pose_is_ignored_and_times_are_kept(bvh):
+    clean = kinescribe.describe(bvh)
+    edit_rows(bvh, lambda rows: np.vstack([np.zeros_like(rows[:1]), rows[1:]]))
+    description = kinescribe.describe(bvh)
+    assert description.cues == clean.cues
+    assert "T-pose" in description.source.notes[-1]
+    assert not any("T-pose" in note for note in clean.source.notes)
+
+
+def lose(frames):
+    def change(rows):
+        rows[frames] = np.nan
+        return rows
+
+    return change
+
+
+@pytest.mark.parametrize("spelling", ["nan", "NaN", "-1.#IND", "-nan(ind)", "inf"])
+def test_a_short_run_of_nan_is_bridged_and_noted(bvh, spelling):
+    edit_rows(bvh, lose(slice(10, 15)))
+    bvh.write_text(bvh.read_text().replace("nan", spelling))
+    description = kinescribe.describe(bvh)
+    assert account(description) == ROUTINE
+    assert "bridged 5 frames with missing values (NaN)" in description.source.notes
+
+
+def test_nothing_is_said_about_a_long_gap(bvh):
+    edit_rows(bvh, lose(slice(60, 120)))
+    description = kinescribe.describe(bvh)
+    assert all(cue.end <= 2.01 or cue.start >= 3.99 for cue in description.cues)
+    assert account(description)[-2:] == ROUTINE[-2:]
+    assert "2.0-4.0 s" in description.source.notes[-1]
+
+
+def test_nan_throughout_is_refused(bvh):
+    edit_rows(bvh, lose(slice(None)))
+    with pytest.raises(kinescribe.InputError, match="NaN"):
+        kinescribe.describe(bvh)
+
+
+def test_a_take_that_lies_throughout_keeps_its_up_axis(bvh):
+    def lie_back(rows):
+        rows = rows[:25]
+        rows[:, 1], rows[:, 4] = 11, -90
+        return rows
+
+    edit_rows(bvh, lie_back)
+    description = kinescribe.describe(bvh)
+    assert description.source.notes[0] == "Y up"
+    assert [cue.action for cue in description.cues] == ["lie"]

@@ -1,0 +1,168 @@
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from takes import ROUTINE, account
+
+import kinescribe
+from kinescribe import SkeletonError
+from kinescribe.motion.joints import LIMB_JOINTS
+from kinescribe.motion.readers import read_take
+from kinescribe.motion.rig import match_rig
+from kinescribe.motion.rig.names import roles_by_name
+
+TRUE_NAMES = {joint: joint.title().replace("_", "") for joint in LIMB_JOINTS}
+
+
+def matched_names(take, true_names=None):
+    roles = match_rig(take, {}).roles
+    return {joint: (true_names or take.names)[roles[joint]] for joint in LIMB_JOINTS}
+
+
+def anonymous(take):
+    return replace(take, names=[f"joint{number}" for number in range(len(take.names))])
+
+
+def with_joints(take, added):
+    """Extra joints, as (name, parent, child or None, positions from the existing ones)."""
+    poses = take.locate(range(len(take.names)), np.arange(len(take.times)))
+    tracks = {name: poses[:, number] for number, name in enumerate(take.names)}
+    parents = {
+        name: take.names[parent] if parent >= 0 else None
+        for name, parent in zip(take.names, take.parents, strict=True)
+    }
+    for name, parent, child, place in added:
+        tracks[name], parents[name] = place(tracks), parent
+        if child:
+            parents[child] = name
+    names = [name for name, parent in parents.items() if parent is None]
+    for name in names:
+        names += [child for child, parent in parents.items() if parent == name]
+    stacked = np.stack([tracks[name] for name in names], axis=1)
+    numbers = [names.index(parents[name]) if parents[name] else -1 for name in names]
+    return replace(
+        take,
+        names=names,
+        parents=numbers,
+        rest=None,
+        locate=lambda joints, frames: stacked[np.ix_(frames, joints)],
+    )
+
+
+def halfway(first, second):
+    return f"{first}Twist", first, second, lambda tracks: (tracks[first] + tracks[second]) / 2
+
+
+def test_shape_alone_finds_joints_and_sides(bvh):
+    take = read_take(bvh)
+    assert matched_names(anonymous(take), take.names) == TRUE_NAMES
+
+
+SPANS = [("Shoulder", "Elbow"), ("Elbow", "Wrist"), ("Hip", "Knee"), ("Knee", "Ankle")]
+SIDES = ("Left", "Right")
+
+
+@pytest.mark.parametrize(
+    "added",
+    [
+        [halfway(side + first, side + second) for side in SIDES for first, second in SPANS],
+        [halfway(f"{side}Elbow", f"{side}Wrist") for side in SIDES],
+        [
+            (
+                f"{side}Collar",
+                "Chest",
+                f"{side}Shoulder",
+                lambda t: (t["LeftShoulder"] + t["RightShoulder"]) / 2,
+            )
+            for side in SIDES
+        ],
+        [("Floor", None, "Hips", lambda tracks: 0 * tracks["Hips"])],
+        [
+            (
+                "Sword",
+                "RightWrist end",
+                None,
+                lambda t: t["RightWrist"] + 3.5 * (t["RightWrist"] - t["RightElbow"]),
+            )
+        ],
+        [
+            ("Floor", None, "Hips", lambda tracks: 0 * tracks["Hips"]),
+            *((f"{side}Target", "Floor", None, lambda t, side=side: t[f"{side}Ankle"]) for side in SIDES),
+        ],
+        [
+            (
+                f"Tail{n}",
+                f"Tail{n - 1}" if n else "Hips",
+                None,
+                lambda t, n=n: t["Hips"] - [0, 0, 22 * (n + 1)],
+            )
+            for n in range(4)
+        ],
+    ],
+    ids=["twists", "forearm twists", "collars", "floor root", "sword", "IK targets", "tail"],
+)
+def test_extra_joints_do_not_mislead(bvh, added):
+    take = with_joints(read_take(bvh), added)
+    assert matched_names(take) == TRUE_NAMES
+    assert matched_names(anonymous(take), take.names) == TRUE_NAMES
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "mixamorig:LeftArm mixamorig:LeftForeArm mixamorig:LeftHand mixamorig:LeftUpLeg mixamorig:LeftLeg mixamorig:LeftFoot",
+        "upper_arm.L forearm.L hand.L thigh.L shin.L foot.L",
+        "J_Bip_L_UpperArm J_Bip_L_LowerArm J_Bip_L_Hand J_Bip_L_UpperLeg J_Bip_L_LowerLeg J_Bip_L_Foot",
+        "Bip01_L_UpperArm Bip01_L_Forearm Bip01_L_Hand Bip01_L_Thigh Bip01_L_Calf Bip01_L_Foot",
+        "lShldr lForeArm lHand lThigh lShin lFoot",
+        "lhumerus lradius lwrist lfemur ltibia lfoot",
+    ],
+)
+def test_names_alone_find_joints(names):
+    roles = roles_by_name(names.split())
+    assert [
+        roles[f"left_{joint}"] for joint in ("shoulder", "elbow", "wrist", "hip", "knee", "ankle")
+    ] == list(range(6))
+
+
+def without_left_forearm(bvh):
+    """The wrist sits on the elbow, so shape finds no arm; and no name helps."""
+    text = bvh.read_text().replace("OFFSET 0.000 -24.650 0.000", "OFFSET 0 -0.1 0", 1)
+    bvh.write_text(text.replace("LeftWrist", "paw").replace("RightWrist", "claw"))
+
+
+def test_unmapped_joints_are_listed_and_a_mapping_mends_them(bvh, tmp_path):
+    without_left_forearm(bvh)
+    with pytest.raises(SkeletonError, match=r"body: left_wrist, right_wrist; .*--skeleton"):
+        kinescribe.describe(bvh)
+    mapping = tmp_path / "rig.json"
+    mapping.write_text('\ufeff{"Left Wrist": "PAW", "right_wrist": "claw"}')
+    assert "left_wrist=paw, right_wrist=claw" in " ".join(
+        kinescribe.describe(bvh, skeleton=mapping).source.notes
+    )
+
+
+@pytest.mark.parametrize(
+    ("mapping", "cause"),
+    [
+        ({"left_wrist": "LeftWirst"}, "nearest name is 'LeftWrist'"),
+        ({"tail": "Hips"}, "no use for 'tail'"),
+        ({"left_wrist": "LeftElbow"}, "one joint standing for two"),
+    ],
+)
+def test_a_wrong_mapping_says_what_is_wrong(bvh, mapping, cause):
+    with pytest.raises(SkeletonError, match=cause):
+        kinescribe.describe(bvh, skeleton=mapping)
+
+
+def test_sides_follow_the_body_unless_a_mapping_says_otherwise(bvh):
+    bvh.write_text(
+        re.sub("Left|Right", lambda side: "Left" if side[0] == "Right" else "Right", bvh.read_text())
+    )
+    description = kinescribe.describe(bvh)
+    assert account(description) == ROUTINE
+    assert any("mirror" in note for note in description.source.notes)
+    mapped = kinescribe.describe(bvh, skeleton={"left_wrist": "LeftWrist"})
+    assert account(mapped) == [("wave", "right"), ("walk", None), ("kick", "left")]
+    assert any(cue.facts.get("direction") == "forward" for cue in mapped.cues)

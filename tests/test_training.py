@@ -1,0 +1,88 @@
+import io
+
+import numpy as np
+import pytest
+import torch
+from rich.console import Console
+from takes import perform, style
+
+import kinescribe
+from kinescribe.motion.body import Body
+from kinescribe.motion.features import features, mirrored
+from kinescribe.motion.model import load_model
+from kinescribe.performer import moves
+from kinescribe.training import loop
+from kinescribe.training.motion.clips import Clip
+from kinescribe.training.motion.encoder import Encoder
+from kinescribe.training.motion.recipe import train
+from kinescribe.training.motion.sources import TRAINING_SETS, Recording, read_set
+from kinescribe.training.motion.splits import split_of
+
+
+def quiet():
+    return Console(file=io.StringIO())
+
+
+def recording(source, subject, label="squat", seed=0):
+    body = Body(perform(moves.squat(style(seed))).positions.astype(np.float32), 0.85, [], [])
+    return Recording(source, "take", subject, label, [], body)
+
+
+def test_the_recipe_writes_a_model_that_agrees_with_pytorch(tmp_path, bvh, routine):
+    recordings = [recording("utd_mhad", f"s{number}", seed=number) for number in range(1, 6)]
+    train(recordings, tmp_path / "tiny.model", tmp_path / "work", steps=6, console=quiet())
+    assert kinescribe.describe(bvh, model=tmp_path / "tiny.model").model == "tiny"
+    model, encoder = load_model(tmp_path / "tiny.model"), Encoder().eval()
+    assert "wave" in model.settings.unvalidated and "squat" not in model.settings.unvalidated
+    encoder.load_state_dict(torch.load(tmp_path / "work" / "encoder-all.pt")["network"])
+    expected = encoder(torch.from_numpy(features(routine.positions)))[0].detach()
+    np.testing.assert_allclose(model.encode(routine.positions).states, expected, atol=1e-3)
+
+
+def fit_line(checkpoint, steps=10, stop_after=None):
+    torch.manual_seed(0)
+    network, seen = torch.nn.Linear(1, 1), []
+
+    def loss(number):
+        if len(seen) == stop_after:
+            raise KeyboardInterrupt
+        seen.append(number)
+        return (network(torch.tensor([float(number)])) - 3).square().sum()
+
+    loop.fit(network, int, loss, steps, 0.1, checkpoint, quiet())
+    return network.weight.item(), seen
+
+
+def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "_STEPS_PER_CHECKPOINT", 4)
+    unbroken, _ = fit_line(tmp_path / "a.pt")
+    with pytest.raises(KeyboardInterrupt):
+        fit_line(tmp_path / "b.pt", stop_after=6)
+    assert fit_line(tmp_path / "b.pt") == (unbroken, [4, 5, 6, 7, 8, 9])
+
+
+def test_a_checkpoint_that_does_not_fit_is_refused(tmp_path):
+    fit_line(tmp_path / "a.pt")
+    with pytest.raises(kinescribe.InputError, match="another length"):
+        fit_line(tmp_path / "a.pt", steps=20)
+    (tmp_path / "a.pt").write_bytes(b"junk")
+    with pytest.raises(kinescribe.InputError, match="damaged"):
+        fit_line(tmp_path / "a.pt")
+
+
+def test_a_clip_gives_back_its_motion_and_its_mirror_image(routine):
+    clip = Clip.of(routine.positions, np.zeros((len(routine.positions), 2), int))
+    for rebuilt, original in ((clip, routine.positions), (clip.mirrored(), mirrored(routine.positions))):
+        positions = rebuilt.positions()
+        np.testing.assert_allclose(positions - positions[0, 0], original[:, :12] - original[0, 0], atol=0.04)
+
+
+def test_a_performer_has_one_split_whichever_folder_holds_them():
+    assert split_of(recording("cmu", "94")) == split_of(recording("cmu_extra", "94")) == "validation"
+    assert split_of(recording("cmu", "08")) == split_of(recording("cmu", "8")) == "test"
+
+
+def test_nothing_that_forbids_commercial_use_is_read(motion_data):
+    assert not {"bandai_namco", "sfu"} & set(TRAINING_SETS)
+    (take,) = read_set(motion_data, "accad", lambda name, _: "CrawlBackward" in name)  # it has BABEL rows
+    assert take.segments == []
