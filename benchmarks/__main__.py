@@ -13,9 +13,7 @@ from kinescribe.training.motion.splits import split_of
 
 def measure(data: Path, held_out_model: Path, shipped_model: Path | None, split: str) -> list[Result]:
     model, shipped = load_model(held_out_model), load_model(shipped_model)
-    recordings = [
-        take for source in TRAINING_SETS for take in read_set(data, source) if split_of(take) == split
-    ]
+    recordings = [take for source in TRAINING_SETS for take in read_set(data, source) if split_of(take) == split]
     held_out = [Described(take, describe_body(take.body, model)) for take in recordings]
 
     def in_split(name: str, subject: str) -> bool:

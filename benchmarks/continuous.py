@@ -63,7 +63,5 @@ def score(takes: list[Described]) -> list[Result]:
         }
         for key, value in timing_scores(pairs).items():
             detail = ", ".join(f"{source} {scores[key]:.2f}" for source, scores in by_source.items())
-            results.append(
-                Result(f"{name}: {_TARGETS[key][0]}", value, _TARGETS[key][1] if trim else None, detail)
-            )
+            results.append(Result(f"{name}: {_TARGETS[key][0]}", value, _TARGETS[key][1] if trim else None, detail))
     return results

@@ -40,9 +40,7 @@ def score(takes: list[Described], model: Model) -> list[Result]:
             "X up, inches": Rotation.from_euler("z", -90, degrees=True).as_matrix() / 0.0254,
             "facing": Rotation.from_euler("y", 137, degrees=True).as_matrix(),
         }
-        spatial += [
-            (name, _agree(original, cues(positions @ change.T), {})) for name, change in changes.items()
-        ]
+        spatial += [(name, _agree(original, cues(positions @ change.T), {})) for name, change in changes.items()]
         curve = CubicSpline(np.arange(len(positions)) / FPS, positions)
         for rate in _RATES:
             times = np.minimum(np.arange(round(len(positions) / FPS * rate)) / rate, curve.x[-1])

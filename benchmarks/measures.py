@@ -27,11 +27,7 @@ def sides(takes: list[Described]) -> list[Result]:
     said = []
     for take in takes:
         label = take.recording.label
-        action = (
-            unseen_action(label)
-            if take.recording.source in UNSEEN_STUDIOS
-            else action_of_take(take.recording)
-        )
+        action = unseen_action(label) if take.recording.source in UNSEEN_STUDIOS else action_of_take(take.recording)
         side = next((side for side, pattern in _SIDE_WORDS.items() if re.search(pattern, label)), None)
         cue = main_cue(take.cues)
         if side and cue.action == action and ACTIONS[action].part:

@@ -33,9 +33,7 @@ def is_tuning_take(name: str, subject: str) -> bool:
 
 
 def unseen_action(label: str) -> str | None:
-    return next(
-        (action for action, pattern in _UNSEEN_ACTIONS.items() if re.fullmatch(pattern, label.lower())), None
-    )
+    return next((action for action, pattern in _UNSEEN_ACTIONS.items() if re.fullmatch(pattern, label.lower())), None)
 
 
 def held_out(takes: list[Described], unvalidated: list[str]) -> list[Result]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from kinescribe.performer import Controls, gestures, moves, pose, to_bvh
+from kinescribe.performer import Controls, gaits, gestures, moves, pose, to_bvh
 
 style = np.random.default_rng(2026)  # training draws its styles from another seed
 rest = Controls.still(1.2)
@@ -13,7 +13,7 @@ take = [
     rest,
     gestures.wave(style, "left", count=3),
     rest,
-    moves.walk(style, seconds=5, turn=-90, speed=1.4),
+    gaits.walk(style, seconds=5, turn=-90, speed=1.4),
     moves.jump(style, count=2),
     rest,
     moves.kick(style, "right"),

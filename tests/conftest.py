@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 from takes import perform, style
 
-from kinescribe.performer import gestures, moves, to_bvh
+from kinescribe.performer import gaits, gestures, moves, to_bvh
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -22,7 +22,7 @@ def motion_data():
 def routine():
     """A left wave, a walk and a right kick."""
     return perform(
-        gestures.wave(style(1), "left", 3), moves.walk(style(2), 4, speed=1.3), moves.kick(style(3), "right")
+        gestures.wave(style(1), "left", 3), gaits.walk(style(2), 4, speed=1.3), moves.kick(style(3), "right")
     )
 
 

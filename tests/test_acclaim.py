@@ -33,7 +33,9 @@ ASF = """# two bones
     upper lower
   end
 """
-AMC = ":FULLY-SPECIFIED\n:DEGREES\n1\nroot 1 0 0 0 0 0\nupper 90\nlower 0 0\n2\nroot 0 0 0 0 0 0\nupper 0\nlower 90 90\n"
+AMC = (
+    ":FULLY-SPECIFIED\n:DEGREES\n1\nroot 1 0 0 0 0 0\nupper 90\nlower 0 0\n2\nroot 0 0 0 0 0 0\nupper 0\nlower 90 90\n"
+)
 
 
 @pytest.fixture

@@ -30,9 +30,7 @@ def test_units_are_found_and_change_nothing(routine, scale, units):
     [("x", 90, "Z"), ("x", -90, "-Z"), ("z", -90, "X"), ("z", 90, "-X"), ("x", 180, "-Y"), ("y", 137, "Y")],
 )
 def test_axes_are_found_and_never_mirror_the_body(routine, axis, degrees, up):
-    description = describe_positions(
-        routine.positions @ Rotation.from_euler(axis, degrees, degrees=True).as_matrix().T
-    )
+    description = describe_positions(routine.positions @ Rotation.from_euler(axis, degrees, degrees=True).as_matrix().T)
     assert description.source.notes[0] == f"{up} up"
     assert_same_cues(description, describe_positions(routine.positions))
 

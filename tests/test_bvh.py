@@ -11,7 +11,7 @@ from scipy.spatial.transform import Rotation
 import kinescribe
 from kinescribe import InputError
 from kinescribe.motion.readers import read_take
-from kinescribe.performer import Controls, moves, pose, to_bvh
+from kinescribe.performer import Controls, gaits, pose, to_bvh
 
 ORDERS = ["".join(order) for order in permutations("XYZ")]
 
@@ -38,9 +38,7 @@ def chain(joints, rows):
 
 
 @given(
-    layout=st.lists(
-        st.tuples(st.sampled_from(ORDERS), st.integers(0, 3), st.booleans()), min_size=1, max_size=4
-    ),
+    layout=st.lists(st.tuples(st.sampled_from(ORDERS), st.integers(0, 3), st.booleans()), min_size=1, max_size=4),
     seed=st.integers(0, 999),
 )
 def test_any_channels_in_any_order_pose_as_scipy_does(layout, seed, tmp_path_factory):
@@ -50,9 +48,7 @@ def test_any_channels_in_any_order_pose_as_scipy_does(layout, seed, tmp_path_fac
     for order, rotations, slides in [*layout, ("XYZ", 3, False)]:
         offset, angles = random.uniform(1, 5, 3).round(3), random.uniform(-180, 180, rotations).round(3)
         shift = (offset + random.uniform(0, 1, 3)).round(3) if slides else offset
-        channels = [f"{axis}rotation" for axis in order[:rotations]] + [
-            f"{axis}position" for axis in "ZXY"
-        ] * slides
+        channels = [f"{axis}rotation" for axis in order[:rotations]] + [f"{axis}position" for axis in "ZXY"] * slides
         joints.append((offset, channels))
         row += [*angles, *(shift[[2, 0, 1]] if slides else [])]
         place = place + facing.apply(shift)
@@ -140,7 +136,7 @@ def test_a_bad_file_gets_one_line_with_its_name_and_the_cause(bvh, spoil, cause)
     assert "\n" not in str(raised.value)
 
 
-SHORT_TAKE = to_bvh(pose(Controls.joined([moves.walk(np.random.default_rng(0), 0.7)])))
+SHORT_TAKE = to_bvh(pose(Controls.joined([gaits.walk(np.random.default_rng(0), 0.7)])))
 JUNK = [
     "",
     "{",

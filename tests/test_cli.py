@@ -60,8 +60,7 @@ def test_a_file_that_is_no_model_gets_one_line(bvh):
     result = run("describe", bvh, "--model", bvh)
     assert result.exit_code == 1
     assert (
-        result.stderr
-        == f"kinescribe: {bvh}: is damaged or not a model; choose a file that `kinescribe train` wrote\n"
+        result.stderr == f"kinescribe: {bvh}: is damaged or not a model; choose a file that `kinescribe train` wrote\n"
     )
 
 

@@ -9,7 +9,7 @@ from kinescribe.motion.actions import ACTIONS
 from kinescribe.motion.geometry import smoothed
 from kinescribe.motion.joints import JOINTS
 from kinescribe.motion.readers.arrays import LAYOUTS
-from kinescribe.performer import Controls, gestures, moves, pose
+from kinescribe.performer import Controls, gaits, gestures, moves, pose
 
 
 @pytest.mark.parametrize("seed", [0, 1])
@@ -28,9 +28,9 @@ from kinescribe.performer import Controls, gestures, moves, pose
         (moves.jumping_jacks, {"count": 7}, "jumping jacks", ["jumping jacks seven times"]),
         (moves.pick_up, {}, "pick up", ["picks up"]),
         (moves.cartwheel, {}, "cartwheel", ["cartwheel"]),
-        (moves.walk, {"direction": "backward"}, "walk", ["walks", "backward"]),
-        (moves.walk, {"direction": "left", "speed": 1.2}, "walk", ["walks", "to the left"]),
-        (moves.run, {"direction": "forward"}, "run", ["runs", "forward"]),
+        (gaits.walk, {"direction": "backward"}, "walk", ["walks", "backward"]),
+        (gaits.walk, {"direction": "left", "speed": 1.2}, "walk", ["walks", "to the left"]),
+        (gaits.run, {"direction": "forward"}, "run", ["runs", "forward"]),
     ],
 )
 def test_a_known_move_is_named_measured_and_timed(move, options, action, words, seed):
@@ -42,17 +42,15 @@ def test_a_known_move_is_named_measured_and_timed(move, options, action, words, 
     assert (cue.start, cue.end) == pytest.approx((REST_SECONDS, REST_SECONDS + controls.seconds), abs=0.45)
 
 
-@pytest.mark.parametrize(
-    ("degrees", "words"), [(90, "turns left by about 90"), (-180, "turns around to the right")]
-)
+@pytest.mark.parametrize(("degrees", "words"), [(90, "turns left by about 90"), (-180, "turns around to the right")])
 def test_a_turn_on_the_spot_has_its_angle(degrees, words):
-    (cue,) = actions(describe_positions(perform(moves.turn(style(0), degrees)).positions))
+    (cue,) = actions(describe_positions(perform(gaits.turn(style(0), degrees)).positions))
     assert (cue.action, cue.facts["turn"]) == ("turn", pytest.approx(degrees, abs=8))
     assert words in cue.text
 
 
 def test_a_walk_has_its_turn_and_pace():
-    (cue,) = actions(describe_positions(perform(moves.walk(style(0), 6, turn=-90, speed=0.6)).positions))
+    (cue,) = actions(describe_positions(perform(gaits.walk(style(0), 6, turn=-90, speed=0.6)).positions))
     assert cue.facts == {
         "direction": "forward",
         "speed": pytest.approx(0.51, abs=0.04),
@@ -67,7 +65,7 @@ def test_sitting_down_is_followed_by_sitting_and_standing_up():
 
 
 def test_a_wave_during_a_walk_overlaps_it():
-    walk, wave = moves.walk(style(0), 10, speed=1.3), gestures.wave(style(1), "right", 4)
+    walk, wave = gaits.walk(style(0), 10, speed=1.3), gestures.wave(style(1), "right", 4)
     walk.arms[60 : 60 + len(wave.arms), 1] = wave.arms[:, 1]
     walks, waves = actions(describe_positions(pose(walk).positions))
     assert (walks.action, waves.action, waves.facts["side"]) == ("walk", "wave", "right")
@@ -75,7 +73,7 @@ def test_a_wave_during_a_walk_overlaps_it():
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize(("move", "action", "frames"), [(moves.walk, "walk", 30), (moves.run, "run", 21)])
+@pytest.mark.parametrize(("move", "action", "frames"), [(gaits.walk, "walk", 30), (gaits.run, "run", 21)])
 def test_a_game_loop_with_no_root_motion_keeps_its_name(move, action, frames, seed):
     controls = move(style(seed), 4)
     controls.velocity[:] = 0
@@ -88,7 +86,7 @@ def test_a_game_loop_with_no_root_motion_keeps_its_name(move, action, frames, se
     [
         (gestures.hold_arms, 1, "stand"),
         (gestures.raise_hand, 1, "stand"),
-        (moves.walk, 2, "stand"),
+        (gaits.walk, 2, "stand"),
         (moves.sit, 2, "sit"),
         (moves.kneel, 2, "kneel"),
         (moves.crouch, 2, "crouch"),
@@ -135,7 +133,7 @@ def test_words_spell_the_sentence_and_fill_its_time(bvh):
 
 def test_the_words_of_a_turn_wait_for_the_turn():
     def moment_of_turn(before, after):
-        walk = moves.walk(style(0), before + after, speed=1.3)
+        walk = gaits.walk(style(0), before + after, speed=1.3)
         walk.turning[30 * before : 30 * before + 30] = np.pi / 2
         (cue,) = describe_positions(pose(walk).positions).cues
         return next(word.start for word in cue.words if word.text.startswith("turn"))
@@ -144,9 +142,7 @@ def test_the_words_of_a_turn_wait_for_the_turn():
 
 
 def test_a_long_take_is_described_the_same_throughout():
-    once = Controls.joined(
-        [moves.squat(style(0), 2), Controls.still(2), gestures.clap(style(0), 4), Controls.still(2)]
-    )
+    once = Controls.joined([moves.squat(style(0), 2), Controls.still(2), gestures.clap(style(0), 4), Controls.still(2)])
     repeats = round(700 / once.seconds)  # longer than one block of the encoder
     cues = actions(describe_positions(pose(Controls.joined([once] * repeats)).positions))
     assert [(cue.action, cue.facts["count"]) for cue in cues] == [("squat", 2), ("clap", 4)] * repeats

@@ -20,9 +20,7 @@ def description():
         Cue("c1", 1.2, 3661.0049, "A person turns right.", "turn", 0.9, {"turn": -90}),
         Cue("c2", 3661.9996, 3663, AWKWARD, "other"),
     ]
-    return Description(
-        source=Source("take.bvh", None, "0" * 64, "motion", 3663, 120), model="motion-1", cues=cues
-    )
+    return Description(source=Source("take.bvh", None, "0" * 64, "motion", 3663, 120), model="motion-1", cues=cues)
 
 
 def test_json_comes_back_whole(bvh, tmp_path):

@@ -39,9 +39,7 @@ def test_the_encoder_looks_at_most_half_a_second_ahead(routine):
     encoder = Encoder().eval()
     changed = routine.positions.copy()
     changed[75:] = changed[75:][::-1]
-    first, second = (
-        encoder(torch.from_numpy(features(take)))[0].detach() for take in (routine.positions, changed)
-    )
+    first, second = (encoder(torch.from_numpy(features(take)))[0].detach() for take in (routine.positions, changed))
     earliest = np.flatnonzero((first - second).abs().amax(dim=1) > 1e-5)[0]
     assert 75 - 15 <= earliest * STRIDE < 75
 

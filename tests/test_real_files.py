@@ -34,9 +34,7 @@ def test_each_sample_is_described_truly_with_or_without_its_names(motion_data, t
     assert description.source.notes[1].startswith(units)
     said = {cue.action for cue in description.cues}
     assert said <= true_actions and said != {"stand"}
-    path.write_text(
-        re.sub(r"(ROOT|JOINT) .*", lambda found: f"{found[1]} joint{found.start()}", path.read_text())
-    )
+    path.write_text(re.sub(r"(ROOT|JOINT) .*", lambda found: f"{found[1]} joint{found.start()}", path.read_text()))
     assert [cue.text for cue in kinescribe.describe(path).cues] == [cue.text for cue in description.cues]
 
 

@@ -29,8 +29,7 @@ def with_joints(take, added):
     poses = take.locate(range(len(take.names)), np.arange(len(take.times)))
     tracks = {name: poses[:, number] for number, name in enumerate(take.names)}
     parents = {
-        name: take.names[parent] if parent >= 0 else None
-        for name, parent in zip(take.names, take.parents, strict=True)
+        name: take.names[parent] if parent >= 0 else None for name, parent in zip(take.names, take.parents, strict=True)
     }
     for name, parent, child, place in added:
         tracks[name], parents[name] = place(tracks), parent
@@ -111,7 +110,7 @@ def test_extra_joints_do_not_mislead(bvh, added):
 @pytest.mark.parametrize(
     "names",
     [
-        "mixamorig:LeftArm mixamorig:LeftForeArm mixamorig:LeftHand mixamorig:LeftUpLeg mixamorig:LeftLeg mixamorig:LeftFoot",
+        "rig:LeftArm rig:LeftForeArm rig:LeftHand rig:LeftUpLeg rig:LeftLeg rig:LeftFoot",
         "upper_arm.L forearm.L hand.L thigh.L shin.L foot.L",
         "J_Bip_L_UpperArm J_Bip_L_LowerArm J_Bip_L_Hand J_Bip_L_UpperLeg J_Bip_L_LowerLeg J_Bip_L_Foot",
         "Bip01_L_UpperArm Bip01_L_Forearm Bip01_L_Hand Bip01_L_Thigh Bip01_L_Calf Bip01_L_Foot",
@@ -121,9 +120,23 @@ def test_extra_joints_do_not_mislead(bvh, added):
 )
 def test_names_alone_find_joints(names):
     roles = roles_by_name(names.split())
-    assert [
-        roles[f"left_{joint}"] for joint in ("shoulder", "elbow", "wrist", "hip", "knee", "ankle")
-    ] == list(range(6))
+    assert [roles[f"left_{joint}"] for joint in ("shoulder", "elbow", "wrist", "hip", "knee", "ankle")] == list(
+        range(6)
+    )
+
+
+def test_two_skeletons_are_not_mixed_into_one(bvh):
+    take = read_take(bvh)
+    count = len(take.names)
+    pair = replace(
+        take,
+        names=[*take.names] * 2,
+        parents=[*take.parents, *(parent + count * (parent >= 0) for parent in take.parents)],
+        locate=lambda joints, frames: take.locate([joint % count for joint in joints], frames),
+    )
+    rig = match_rig(pair, {})
+    assert len({joint // count for joint in rig.roles.values()}) == 1
+    assert "only one is described" in rig.notes[-1]
 
 
 def without_left_forearm(bvh):
@@ -138,9 +151,7 @@ def test_unmapped_joints_are_listed_and_a_mapping_mends_them(bvh, tmp_path):
         kinescribe.describe(bvh)
     mapping = tmp_path / "rig.json"
     mapping.write_text('\ufeff{"Left Wrist": "PAW", "right_wrist": "claw"}')
-    assert "left_wrist=paw, right_wrist=claw" in " ".join(
-        kinescribe.describe(bvh, skeleton=mapping).source.notes
-    )
+    assert "left_wrist=paw, right_wrist=claw" in " ".join(kinescribe.describe(bvh, skeleton=mapping).source.notes)
 
 
 @pytest.mark.parametrize(
@@ -157,9 +168,7 @@ def test_a_wrong_mapping_says_what_is_wrong(bvh, mapping, cause):
 
 
 def test_sides_follow_the_body_unless_a_mapping_says_otherwise(bvh):
-    bvh.write_text(
-        re.sub("Left|Right", lambda side: "Left" if side[0] == "Right" else "Right", bvh.read_text())
-    )
+    bvh.write_text(re.sub("Left|Right", lambda side: "Left" if side[0] == "Right" else "Right", bvh.read_text()))
     description = kinescribe.describe(bvh)
     assert account(description) == ROUTINE
     assert any("mirror" in note for note in description.source.notes)

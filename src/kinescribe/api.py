@@ -43,7 +43,7 @@ def describe(
     mapping = {} if skeleton is None else read_mapping(skeleton)
     if not isinstance(source, str | PathLike):
         take = read_array(source, fps, layout)
-        digest = hashlib.sha256(np.ascontiguousarray(source, dtype=float)).hexdigest()
+        digest = hashlib.sha256(np.ascontiguousarray(source, dtype=float).data).hexdigest()
         return _describe_take(take, None, digest, mapping, loaded, clip, start, end)
     with reading(source):
         take = read_take(Path(source), fps)

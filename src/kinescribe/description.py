@@ -104,11 +104,7 @@ def load(path: str | PathLike[str]) -> Description:
             text = Path(path).read_text(encoding="utf-8-sig")
             stored = msgspec.json.decode(text, type=_Versioned).format
             if stored > FORMAT:
-                raise InputError(
-                    f"is in format {stored}, and this release reads up to {FORMAT}; upgrade kinescribe"
-                )
+                raise InputError(f"is in format {stored}, and this release reads up to {FORMAT}; upgrade kinescribe")
             return msgspec.json.decode(text, type=Description)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-            raise InputError(
-                f"is not a description ({error}); load a .json file that kinescribe saved"
-            ) from error
+            raise InputError(f"is not a description ({error}); load a .json file that kinescribe saved") from error

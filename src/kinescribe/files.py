@@ -25,9 +25,7 @@ def write_atomically(path: Path, content: bytes) -> None:
             finally:
                 draft.unlink(missing_ok=True)
     except OSError as error:
-        raise OutputError(
-            f"can't be written ({error.strerror}); check the folder and its space", path
-        ) from error
+        raise OutputError(f"can't be written ({error.strerror}); check the folder and its space", path) from error
 
 
 def make_folder(path: Path) -> None:

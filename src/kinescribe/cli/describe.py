@@ -18,9 +18,7 @@ from kinescribe.motion.take import MAX_FPS, MIN_FPS
 
 def describe(
     files: Annotated[list[Path], Argument(help="BVH or AMC files.", readable=False, show_default=False)],
-    output: Annotated[
-        Path | None, Option("--output", "-o", help="Write a .json, .vtt, .srt or .csv file.")
-    ] = None,
+    output: Annotated[Path | None, Option("--output", "-o", help="Write a .json, .vtt, .srt or .csv file.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print one description a line, as JSON.")] = False,
     start: Annotated[float | None, Option("--from", min=0, help="Describe from this second on.")] = None,
     end: Annotated[float | None, Option("--to", min=0, help="Describe up to this second.")] = None,
@@ -46,9 +44,7 @@ def describe(
     failed = False
     for path in files:
         try:
-            description = kinescribe.describe(
-                path, fps=fps, skeleton=mapping, model=loaded, start=start, end=end
-            )
+            description = kinescribe.describe(path, fps=fps, skeleton=mapping, model=loaded, start=start, end=end)
             if output:
                 kinescribe.save(description, output)
         except KinescribeError as error:

@@ -18,16 +18,12 @@ app = typer.Typer(help="Make a model.", no_args_is_help=True)
 def motion(
     data: Annotated[Path, Option(help="The folder of motion sets.")] = Path("../shared/data/motion"),
     output: Annotated[Path, Option("--output", "-o", help="The model to write.")] = Path("motion-1.model"),
-    steps: Annotated[
-        int, Option(min=1, help="Batches in the first stage; the other stages scale with it.")
-    ] = 10_000,
+    steps: Annotated[int, Option(min=1, help="Batches in the first stage; the other stages scale with it.")] = 10_000,
 ) -> None:
     """Rebuild the bundled motion model. Run it again to resume from OUTPUT.checkpoint."""
     with exit_on_error():
         if not (find_spec("torch") and find_spec("onnx")):
-            raise KinescribeError(
-                'training needs PyTorch and ONNX; in the checkout, run: pip install ".[train]"'
-            )
+            raise KinescribeError('training needs PyTorch and ONNX; in the checkout, run: pip install ".[train]"')
         if output.suffix != ".model" or output.is_dir():
             raise OutputError("is no name for a model; choose a file that ends in .model", output)
         check_output(output)

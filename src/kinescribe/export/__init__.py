@@ -22,9 +22,7 @@ WRITERS: dict[str, Callable[[Description], str]] = {
 
 def writer_for(path: Path) -> Callable[[Description], str]:
     if path.suffix.lower() not in WRITERS:
-        raise OutputError(
-            f"is not a format that kinescribe writes; end its name with {', '.join(WRITERS)}", path
-        )
+        raise OutputError(f"is not a format that kinescribe writes; end its name with {', '.join(WRITERS)}", path)
     return WRITERS[path.suffix.lower()]
 
 

@@ -6,9 +6,7 @@ from kinescribe.description import Cue, Description
 
 
 def to_vtt(description: Description) -> str:
-    blocks = [
-        f"{_timing(cue, '.')}\n{html.escape(_one_line(cue), quote=False)}\n" for cue in description.cues
-    ]
+    blocks = [f"{_timing(cue, '.')}\n{html.escape(_one_line(cue), quote=False)}\n" for cue in description.cues]
     return "\n".join(["WEBVTT\n", *blocks])
 
 
@@ -28,8 +26,6 @@ def _one_line(cue: Cue) -> str:
 def _timing(cue: Cue, decimal_mark: str) -> str:
     def stamp(time: float) -> str:
         seconds, milliseconds = divmod(round(time * 1000), 1000)
-        return (
-            f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}{decimal_mark}{milliseconds:03}"
-        )
+        return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}{decimal_mark}{milliseconds:03}"
 
     return f"{stamp(cue.start)} --> {stamp(cue.end)}"

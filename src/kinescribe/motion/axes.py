@@ -45,11 +45,7 @@ def find_up(positions: Array, rest: Array | None) -> tuple[str, Array]:
         lies_on_floor = floor_at_zero and up_at_rest and np.all((heights > 0.03) & (heights < 0.3))
         drift = min(float(np.median(abs(lowest - np.median(lowest)))) * 3, 0.6)
         return float(
-            upright
-            + 0.55 * floor_at_zero
-            + 0.5 * lies_on_floor
-            + (0.3 if rest is None else 0.55) * up_at_rest
-            - drift
+            upright + 0.55 * floor_at_zero + 0.5 * lies_on_floor + (0.3 if rest is None else 0.55) * up_at_rest - drift
         )
 
     name = max(_TO_Y_UP, key=lambda axis: score(np.array(_TO_Y_UP[axis][1])))
@@ -58,9 +54,7 @@ def find_up(positions: Array, rest: Array | None) -> tuple[str, Array]:
 
 def find_units(leg: float) -> tuple[str, float]:
     """A note on the units, and the leg's length in metres."""
-    name = min(
-        _METRES_PER_UNIT, key=lambda name: abs(np.log(leg * _METRES_PER_UNIT[name] / ADULT_LEG_METRES))
-    )
+    name = min(_METRES_PER_UNIT, key=lambda name: abs(np.log(leg * _METRES_PER_UNIT[name] / ADULT_LEG_METRES)))
     metres = leg * _METRES_PER_UNIT[name]
     if 0.62 < metres < 1.08:
         return name, metres

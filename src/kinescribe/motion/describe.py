@@ -34,17 +34,13 @@ def describe_body(body: Body, model: Model, start: float = 0, end: float = math.
             continue
         encoding = model.encode(positions)
         segments = recognise(positions, encoding, model)
-        measures = [
-            measure(positions, one, model.actions.get(one.action), body.leg_metres) for one in segments
-        ]
+        measures = [measure(positions, one, model.actions.get(one.action), body.leg_metres) for one in segments]
         briefs = [
             Brief(segment_states(encoding.states, segment), segment.action, measured.phrases)
             for segment, measured in zip(segments, measures, strict=True)
         ]
         for segment, measured, tokens in zip(segments, measures, decode(briefs, model), strict=True):
-            begins, ends = (
-                round(min((first + frame) / FPS, end), 3) for frame in (segment.start, segment.stop)
-            )
+            begins, ends = (round(min((first + frame) / FPS, end), 3) for frame in (segment.start, segment.stop))
             words = timed_words(tokens, measured.phrases, begins, ends)
             cue = Cue(
                 id=f"c{len(cues) + 1}",

@@ -61,9 +61,7 @@ def _times(count: int) -> str:
 def _add_direction(measured: Measured, frames: Array) -> None:
     if direction := travel_direction(frames):
         measured.facts["direction"] = direction
-        measured.phrases["<direction>"] = (
-            f"to the {direction}" if direction in ("left", "right") else direction
-        )
+        measured.phrases["<direction>"] = f"to the {direction}" if direction in ("left", "right") else direction
 
 
 def _add_travel(measured: Measured, frames: Array, action: str, leg_metres: float) -> None:
@@ -112,7 +110,5 @@ def _add_nameless(measured: Measured, frames: Array, arms_only: bool) -> None:
     quarters = np.array_split(frames, min(len(frames), 4))
     if travel_direction(frames) not in (None, "in place"):
         _add_direction(measured, frames)
-    elif all(part == "arm" for part, _ in moving) and all(
-        posture_of(quarter) == "stand" for quarter in quarters
-    ):
+    elif all(part == "arm" for part, _ in moving) and all(posture_of(quarter) == "stand" for quarter in quarters):
         measured.phrases["<posture>"] = "while standing"

@@ -64,9 +64,7 @@ class Model:
         for first in range(0, len(inputs), _STEPS_AT_ONCE):
             lead = min(first, _CONTEXT_STEPS)
             window = inputs[first - lead : first + _STEPS_AT_ONCE + _CONTEXT_STEPS]
-            blocks.append(
-                [out[lead : lead + _STEPS_AT_ONCE] for out in self.encoder.run(None, {"features": window})]
-            )
+            blocks.append([out[lead : lead + _STEPS_AT_ONCE] for out in self.encoder.run(None, {"features": window})])
         return [np.concatenate(outputs) for outputs in zip(*blocks, strict=True)]
 
 
@@ -100,18 +98,14 @@ def load_model(path: str | PathLike[str] | None = None) -> Model:
         try:
             with zipfile.ZipFile(path) as archive:
                 if any(member.file_size > _MAX_MEMBER_BYTES for member in archive.infolist()):
-                    raise ModelError(
-                        f"unpacks to over {_MAX_MEMBER_BYTES // 10**6} MB; choose a kinescribe model"
-                    )
+                    raise ModelError(f"unpacks to over {_MAX_MEMBER_BYTES // 10**6} MB; choose a kinescribe model")
                 stored = archive.read("settings.json")
                 if msgspec.json.decode(stored, type=dict)["format"] != FORMAT:
                     raise ModelError("is in a newer model format; upgrade kinescribe")
                 settings = msgspec.json.decode(stored, type=Settings)
                 return Model(settings, archive.read("encoder.onnx"), archive.read("decoder.onnx"))
         except (zipfile.BadZipFile, zlib.error, KeyError, msgspec.DecodeError) as error:
-            raise ModelError(
-                "is damaged or not a model; choose a file that `kinescribe train` wrote"
-            ) from error
+            raise ModelError("is damaged or not a model; choose a file that `kinescribe train` wrote") from error
 
 
 @cache

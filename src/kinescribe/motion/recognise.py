@@ -30,9 +30,7 @@ def proposals(positions: Array, encoding: Encoding, settings: Settings) -> list[
     """The network's segments on both tracks. Those that geometry rules out are `other`."""
     tracks = ((encoding.body, settings.body_classes), (encoding.arms, settings.arm_classes))
     return [
-        segment
-        if is_possible(with_margin(positions, segment), segment.action)
-        else replace(segment, action=OTHER)
+        segment if is_possible(with_margin(positions, segment), segment.action) else replace(segment, action=OTHER)
         for scores, classes in tracks
         for segment in track_segments(scores, classes, len(positions))
     ]
@@ -40,16 +38,10 @@ def proposals(positions: Array, encoding: Encoding, settings: Settings) -> list[
 
 def recognise(positions: Array, encoding: Encoding, model: Model) -> list[Segment]:
     """Segments in order of start. The body's never overlap each other, nor do the arms'."""
-    judged = [
-        _judged(positions, one, model.settings) for one in proposals(positions, encoding, model.settings)
-    ]
+    judged = [_judged(positions, one, model.settings) for one in proposals(positions, encoding, model.settings)]
     noise = is_noise(positions)
-    segments = [
-        piece for segment in judged if segment for piece in _outside(segment, noise, _SHORTEST_FILLER)
-    ]
-    segments = _tidied(
-        _merged(segments + [Segment(start, stop, OTHER) for start, stop in runs(noise)]), len(positions)
-    )
+    segments = [piece for segment in judged if segment for piece in _outside(segment, noise, _SHORTEST_FILLER)]
+    segments = _tidied(_merged(segments + [Segment(start, stop, OTHER) for start, stop in runs(noise)]), len(positions))
     return sorted(segments, key=lambda segment: (segment.start, segment.arms_only))
 
 

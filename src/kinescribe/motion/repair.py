@@ -10,12 +10,17 @@ LONGEST_BRIDGE_SECONDS = 0.5
 _MOST_REFERENCE_FRAMES = 3
 
 
+def is_known(positions: Array) -> Array:
+    """For each frame and joint, whether it has a position: not NaN, infinite or absurd."""
+    return np.asarray((abs(positions) < 1e15).all(axis=2))
+
+
 def bridge_gaps(positions: Array, times: Array) -> tuple[list[tuple[float, float]], list[str]]:
     """Fill lost samples in place. Returns the gaps too long to trust the filling, and notes."""
-    lost = ~(abs(positions) < 1e15).all(axis=2)
+    lost = ~is_known(positions)
     if not lost.any():
         return [], []
-    whole = ~lost.any(axis=1)
+    whole = np.asarray(~lost.any(axis=1))
     if whole.sum() < 2:
         raise InputError("has missing values (NaN) in nearly every frame; fill the gaps and export it again")
     for joint in np.flatnonzero(lost.any(axis=0)):
@@ -31,9 +36,7 @@ def bridge_gaps(positions: Array, times: Array) -> tuple[list[tuple[float, float
             bridged += stop - start
     notes = [f"bridged {bridged} frame{'s' * (bridged > 1)} with missing values (NaN)"] if bridged else []
     if gaps:
-        listing = ", ".join(f"{begin:.1f}-{end:.1f} s" for begin, end in gaps[:5]) + " and more" * (
-            len(gaps) > 5
-        )
+        listing = ", ".join(f"{begin:.1f}-{end:.1f} s" for begin, end in gaps[:5]) + " and more" * (len(gaps) > 5)
         notes.append(f"missing values (NaN) at {listing}: too long to bridge, so not described")
     return gaps, notes
 

@@ -39,9 +39,7 @@ class Segment:
 
 def track_segments(log_probabilities: Array, classes: Sequence[str], frames: int) -> list[Segment]:
     resting = np.isin(classes, _RESTS)
-    costs = np.where(resting[:, None] | resting, _CHANGE_COST, _DIRECT_CHANGE_COST) * (
-        1 - np.eye(len(classes))
-    )
+    costs = np.where(resting[:, None] | resting, _CHANGE_COST, _DIRECT_CHANGE_COST) * (1 - np.eye(len(classes)))
     path = best_path(log_probabilities, costs)
     _absorb_flickers(path, log_probabilities)
     spans = _joined_over_pauses(_spans(path), classes)
@@ -71,9 +69,7 @@ def _absorb_flickers(path: Array, log_probabilities: Array) -> None:
             path[start:stop] = neighbours[log_probabilities[start:stop, neighbours].sum(axis=0).argmax()]
 
 
-def _joined_over_pauses(
-    spans: list[tuple[int, int, int]], classes: Sequence[str]
-) -> list[tuple[int, int, int]]:
+def _joined_over_pauses(spans: list[tuple[int, int, int]], classes: Sequence[str]) -> list[tuple[int, int, int]]:
     """Three kicks with a breath between them are one cue that counts to three."""
     joined: list[tuple[int, int, int]] = []
     for start, stop, chosen in spans:

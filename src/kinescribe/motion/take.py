@@ -36,9 +36,7 @@ class Take:
 
 def check_rate(fps: float) -> None:
     if not MIN_FPS <= fps <= MAX_FPS:
-        raise InputError(
-            f"{fps:g} frames a second is outside {MIN_FPS} to {MAX_FPS}; give the real rate with --fps"
-        )
+        raise InputError(f"{fps:g} frames a second is outside {MIN_FPS} to {MAX_FPS}; give the real rate with --fps")
 
 
 def check_length(frames: int, fps: float) -> None:

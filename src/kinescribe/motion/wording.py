@@ -73,9 +73,7 @@ def _decode_together(briefs: Sequence[Brief], model: Model) -> list[list[tuple[s
     return written
 
 
-def timed_words(
-    tokens: list[tuple[str, float]], phrases: dict[str, str], start: float, end: float
-) -> list[Word]:
+def timed_words(tokens: list[tuple[str, float]], phrases: dict[str, str], start: float, end: float) -> list[Word]:
     """Each token lasts until attention moves on to the next; a slot's words share its time."""
     begins = [0.0, *(share for _, share in tokens[1:]), 1.0]
     texts, shares = [], []

@@ -54,6 +54,4 @@ def to_bvh(posed: Posed) -> str:
 def _pointing(directions: Array) -> Rotation:
     """The shortest turn from straight down to each direction."""
     directions = unit(directions)
-    return Rotation.from_quat(
-        np.column_stack([np.cross(_DOWN, directions), 1 + 1e-9 + dot(directions, _DOWN)])
-    )
+    return Rotation.from_quat(np.column_stack([np.cross(_DOWN, directions), 1 + 1e-9 + dot(directions, _DOWN)]))

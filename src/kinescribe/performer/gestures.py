@@ -35,7 +35,7 @@ def _reaching(wrist: Array, pole: Array = _ELBOW_DOWN) -> Array:
 
 def _lifted(style: Generator, rise: Array, bearing: float, upper: float, fore: float) -> Array:
     """The arm on its way up, with the elbow leading or trailing."""
-    lag, inward = style.uniform(1, 1.8), style.uniform(0, 1) * max(bearing, 0.4)
+    lag, inward = style.uniform(1, 1.8), style.uniform(0, 1.2) * max(bearing, 0.4)
     arm = _arm(bearing, 0.1 + (upper - 0.1) * rise**lag, 0.2 + (fore - 0.2) * rise, inward)
     settled = np.minimum(rise * 5, 1)[:, None, None]
     return settled * arm + (1 - settled) * HANGING
@@ -48,7 +48,7 @@ def _set_arms(controls: Controls, side: str, arm: Array) -> Controls:
 
 def wave(style: Generator, side: str = "right", count: int = 3) -> Controls:
     """`count` is full swings, there and back."""
-    period = float(np.exp(style.uniform(np.log(0.35), np.log(1.6))))
+    period = float(np.exp(style.uniform(np.log(0.35), np.log(1.7))))
     up, down = style.uniform(0.25, 1), style.uniform(0.4, 1)
     controls = Controls.still(up + count * period + down)
     times = controls.times
@@ -64,13 +64,12 @@ def wave(style: Generator, side: str = "right", count: int = 3) -> Controls:
         arm[:, bone] = Rotation.from_rotvec(np.outer(swing * share, unit(np.cross(top, [1, 0, 0.01])))).apply(
             arm[:, bone]
         )
+    arm[:, 1, 0] -= rise * style.uniform(0, 0.35)  # many people wave in front of the shoulder, not beside it
     _set_arms(controls, side, arm)
     if side != "both":
         controls.spine[:, 2] = style.uniform(0, 0.1) * upper * rise * (1 if side == "left" else -1)
     elif style.random() < 0.3:  # both arms the same way, like windscreen wipers
-        controls.arms[:, 1] = (
-            np.where((rise > 0.99)[:, None, None], np.roll(arm, int(period * 15), 0), arm) - HANGING
-        )
+        controls.arms[:, 1] = np.where((rise > 0.99)[:, None, None], np.roll(arm, int(period * 15), 0), arm) - HANGING
         controls.arms = smoothed(controls.arms, 0.05)
     return controls
 
@@ -83,9 +82,7 @@ def wave_from_the_wrist(style: Generator, side: str = "right", seconds: float = 
     bearing = style.uniform(0.3, 1.3)
     arm = _lifted(style, rise, bearing, style.uniform(0.4, 1.5), style.uniform(1.9, 2.9))
     arm[:, 1, 0] -= rise * style.uniform(0, 0.9) * bearing
-    rocking = (
-        style.uniform(0.1, 0.28) * rise**2 * np.sin(2 * np.pi * controls.times * style.uniform(1.8, 3.6))
-    )
+    rocking = style.uniform(0.1, 0.28) * rise**2 * np.sin(2 * np.pi * controls.times * style.uniform(1.8, 3.6))
     arm[:, 1] = Rotation.from_rotvec(rocking[:, None] * arm[:, 0]).apply(unit(arm[:, 1]))
     arm[:, 0] -= np.outer(rocking * style.uniform(-0.7, 0.7), [0.7, -0.7, 0])
     wander = smoothed(style.normal(0, 0.6, arm.shape), 0.4) * rise[:, None, None]
@@ -94,16 +91,18 @@ def wave_from_the_wrist(style: Generator, side: str = "right", seconds: float = 
 
 def raise_hand(style: Generator, side: str = "right", count: int = 1) -> Controls:
     up = float(np.exp(style.uniform(np.log(0.25), np.log(2))))
-    hold, down = style.uniform(0.05, 1.2), up * style.uniform(0.9, 2) ** (up < 1)
+    hold, down = 0.05 + 1.3 * style.random() ** 2, up * style.uniform(0.9, 2.2) ** (up < 1)
     controls = Controls.still(up + hold + down)
     rise = eased(controls.times, [(0, 0), (up, 1), (up + hold, 1), (controls.seconds, 0)])
-    upper = style.uniform(0.8, 3.0)
-    arm = _lifted(style, rise, style.uniform(0, 1.5), upper, style.uniform(max(upper, 2.5), 3.3))
+    upper = style.uniform(0.8, 2.3) if style.random() < 0.4 else style.uniform(2.3, 3)
+    arm = _lifted(style, rise, style.uniform(0, 1.5), upper, style.uniform(max(upper, 2.5), 3.4))
+    if side != "both":
+        controls.spine[:, 2] = style.uniform(0, 0.09) * upper * rise * (1 if side == "left" else -1)
     return Controls.joined([_set_arms(controls, side, arm)] * count)
 
 
 def clap(style: Generator, count: int = 3) -> Controls:
-    period, up = style.uniform(0.28, 0.7), style.uniform(0.35, 0.7)
+    period, up = style.uniform(0.25, 0.65), style.uniform(0.35, 0.7)
     controls = Controls.still(2 * up + count * period)
     phase = np.clip((controls.times - up) / period, 0, count)
     gap = style.uniform(0.03, 0.06) + style.uniform(0.07, 0.25) * abs(np.cos(np.pi * phase)) ** 1.3
@@ -137,20 +136,27 @@ def punch(style: Generator, side: str = "right", count: int = 1) -> Controls:
 def throw(style: Generator, side: str = "right") -> Controls:
     back, whip, down = style.uniform(0.5, 0.9), style.uniform(0.1, 0.18), style.uniform(0.4, 0.7)
     controls = Controls.still(back + 2 * whip + down)
-    cocked = np.array(
-        [[1, style.uniform(-0.3, 0.4), style.uniform(-0.6, 0.2)], [-0.1, 1, style.uniform(-0.9, -0.3)]]
-    )
+    cocked = np.array([[1, style.uniform(-0.3, 0.4), style.uniform(-0.6, 0.2)], [-0.1, 1, style.uniform(-0.9, -0.3)]])
     release = np.array([[0.4, style.uniform(0.2, 0.7), 0.8], [0.1, 0.9, 0.6]])
     through = np.array([[-0.1, style.uniform(-0.8, -0.2), 0.8], [-0.4, style.uniform(-0.9, -0.3), 0.7]])
     halfway = np.array([[0.7, -0.7, -0.1], [0.3, 0.3, 0.8]])
     moments = [0, back / 2, back, back + whip, back + 2 * whip, controls.seconds]
-    arm = eased(
-        controls.times, list(zip(moments, [HANGING, halfway, cocked, release, through, HANGING], strict=True))
-    )
+    arm = eased(controls.times, list(zip(moments, [HANGING, halfway, cocked, release, through, HANGING], strict=True)))
     twist = style.uniform(0.2, 0.8) * (1 if side == "left" else -1)
     lean = [(0, 0), (back, [-0.1, twist, 0]), (back + 2 * whip, [style.uniform(0.1, 0.5), -twist * 0.6, 0])]
     controls.spine = eased(controls.times, [*lean, (controls.seconds, 0)])
     return _set_arms(controls, side, smoothed(arm, 0.04))
+
+
+def push_and_pull(style: Generator, side: str, stations: list[tuple[float, str]]) -> Controls:
+    """The hands go through (second, place) stations: "down", "in" at the chest, or "out" at arm's length."""
+    height = style.uniform(-0.25, 0.1)
+    controls = Controls.still(stations[-1][0])
+    near = np.array([style.uniform(-0.03, 0.1), height - style.uniform(0, 0.2), style.uniform(0.08, 0.22)])
+    places = {"down": HANGING, "in": _reaching(near), "out": _reaching(np.array([-0.03, height, 0.6]))}
+    lean = style.uniform(0, 0.2)
+    controls.spine[:, 0] = eased(controls.times, [(time, lean * (place == "out")) for time, place in stations])
+    return _set_arms(controls, side, eased(controls.times, [(time, places[place]) for time, place in stations]))
 
 
 def hold_arms(style: Generator, seconds: float = 4) -> Controls:
@@ -163,9 +169,7 @@ def hold_arms(style: Generator, seconds: float = 4) -> Controls:
         _reaching(np.array([0, -0.45, 0.03]) + style.normal(0, 0.04, 3), np.array([1, 0, -0.4])),
         _reaching(np.array([-0.13, -0.48, -0.17]) + style.normal(0, 0.03, 3), np.array([1, 0, -0.6])),
         _reaching(np.array([-0.16, -0.5, 0.17]) + style.normal(0, 0.03, 3)),
-        _arm(
-            style.uniform(0.3, 1.5), style.uniform(0.1, 0.6), style.uniform(0.6, 2.6), style.uniform(0, 1.5)
-        ),
+        _arm(style.uniform(0.3, 1.5), style.uniform(0.1, 0.6), style.uniform(0.6, 2.6), style.uniform(0, 1.5)),
     ]
     controls.arms[:] = poses[style.integers(len(poses))] - HANGING
     if style.random() < 0.3:

@@ -5,146 +5,13 @@ from numpy.random import Generator
 
 from kinescribe.motion.geometry import smoothed
 from kinescribe.motion.joints import FPS, Array
+from kinescribe.performer.gaits import WAYS
 from kinescribe.performer.gestures import LIMBS_OF, fidget
-from kinescribe.performer.puppet import HANGING, OUTWARD, Controls, eased
+from kinescribe.performer.puppet import HANGING, Controls, eased, there_and_back
 
-_WAYS = {
-    "forward": (0, 0, 1),
-    "backward": (0, 0, -0.8),
-    "left": (0.45, 0, 0),
-    "right": (-0.45, 0, 0),
-    "in place": (0, 0, 0),
-}
 _ARMS_AHEAD = np.array([[0.1, -0.1, 1], [0, 0, 1]]) - HANGING
 _ARMS_OUT = np.array([[1, 0.1, 0.1], [1, 0.2, 0.1]]) - HANGING
 _ARMS_UP = np.array([[0.4, 1, 0.1], [0.1, 1, 0.1]]) - HANGING
-
-
-def _there_and_back(go: float, hold: float, back: float) -> tuple[Controls, Array]:
-    controls = Controls.still(go + hold + back)
-    return controls, eased(controls.times, [(0, 0), (go, 1), (go + hold + 1e-6, 1), (controls.seconds, 0)])
-
-
-def _steps(
-    seconds: float, period: float, velocity: Array, lift: float, planted: float
-) -> tuple[Controls, Array, Array]:
-    """Feet that stay put on the ground for `planted` of each cycle. Also returns the phase and the effort."""
-    controls, effort = _there_and_back(0.3, seconds - 0.6, 0.3)
-    phase = (controls.times[:, None] / period + [0, 0.5]) % 1
-    swing = np.clip((phase - planted) / (1 - planted), 0, 1)
-    place = np.where(phase < planted, 0.5 - phase / planted, -np.cos(np.pi * swing) / 2)
-    feet = place[..., None] * velocity * period * planted * OUTWARD
-    feet[..., 0] += abs(velocity[0]) * period * planted * 0.3
-    feet[..., 1] = lift * np.sin(np.pi * swing**0.7)
-    controls.feet = smoothed(feet, 0.025) * effort[:, None, None]
-    controls.velocity = effort[:, None] * velocity
-    return controls, phase, effort
-
-
-def _swing_arms(
-    controls: Controls, phase: Array, effort: Array, reach: float, elbow: float, ahead: float = 0
-) -> None:
-    upper = ahead - reach * np.cos(2 * np.pi * phase) - 0.15 * elbow
-    for bone, angle in enumerate((upper, upper + elbow)):
-        direction = np.stack([np.full_like(angle, HANGING[bone, 0]), -np.cos(angle), np.sin(angle)], axis=-1)
-        controls.arms[:, :, bone] = (direction - HANGING[bone]) * effort[:, None, None]
-
-
-def walk(
-    style: Generator,
-    seconds: float = 4,
-    direction: str = "forward",
-    turn: float = 0,
-    speed: float | None = None,
-) -> Controls:
-    """`turn` is in degrees, left positive; `speed` is in legs a second."""
-    speed = speed or style.uniform(0.35, 2.1)
-    period = style.uniform(1.1, 1.5) - 0.2 * speed
-    lively = style.random() < 0.4
-    velocity = np.array(_WAYS[direction]) * speed
-    lift = style.uniform(0.15, 0.35) if direction == "in place" else style.uniform(0.04, 0.1) + 0.06 * speed
-    lift += lively * style.uniform(0, 0.18)
-    controls, phase, effort = _steps(seconds, period, velocity, lift, planted=0.6 - 0.06 * lively)
-    stride = np.linalg.norm(velocity) * period * 0.3
-    dip = stride**2 * (0.25 + 0.15 * np.cos(4 * np.pi * (phase[:, 0] - 0.05))) + style.uniform(0, 0.03)
-    controls.pelvis[:, 1] = -effort * dip
-    controls.pelvis[:, 0] = effort * style.uniform(0.01, 0.04) * np.sin(2 * np.pi * phase[:, 0])
-    controls.spine[:, 0] = effort * style.uniform(-0.05, 0.3)
-    if lively:  # up on the toes over each step
-        spring = (
-            effort
-            * style.uniform(0, 0.07)
-            * (1 - np.cos(4 * np.pi * (phase[:, 0] - style.uniform(0, 0.14))))
-            / 2
-        )
-        controls.pelvis[:, 1] += spring
-        controls.feet[..., 1] += spring[:, None]
-    reach, elbow = style.uniform([0.4, 0.2], [1.2, 1.8]) if lively else style.uniform([0.05, 0.1], [0.6, 0.7])
-    _swing_arms(controls, phase, effort, reach, elbow)
-    controls.spine[:, 1] = effort * 0.35 * reach * np.cos(2 * np.pi * phase[:, 0]) * style.random()
-    controls.turning = _turning(controls, turn, 0.3 * seconds, 0.7 * seconds)
-    return controls
-
-
-def run(
-    style: Generator, seconds: float = 3, direction: str = "forward", speed: float | None = None
-) -> Controls:
-    speed = speed or style.uniform(1.2, 4.2)
-    velocity = np.array(_WAYS[direction]) * speed
-    lift = style.uniform(0.12, 0.25) + 0.06 * speed
-    controls, phase, effort = _steps(seconds, style.uniform(0.58, 0.8), velocity, lift, planted=0.34)
-    bounce = style.uniform(0.025, 0.05) * np.cos(4 * np.pi * (phase[:, 0] - 0.17))
-    controls.pelvis[:, 1] = -effort * (0.06 + bounce)
-    controls.spine[:, 0] = effort * style.uniform(0.05, 0.4)
-    _swing_arms(controls, phase, effort, style.uniform(0.25, 0.8), style.uniform(1.2, 1.9))
-    return controls
-
-
-def skip(style: Generator, seconds: float = 4) -> Controls:
-    """A step and a hop on each foot in turn."""
-    period, velocity = style.uniform(0.95, 1.3), np.array([0, 0, style.uniform(1.2, 2.6)])
-    controls, phase, effort = _steps(seconds, period, velocity * 0.6, style.uniform(0.1, 0.35), planted=0.5)
-    flight = (
-        effort * style.uniform(0.1, 0.25) * np.sin(np.pi * np.clip((phase[:, 0] % 0.5 - 0.13) / 0.29, 0, 1))
-    )
-    controls.velocity = effort[:, None] * velocity
-    controls.pelvis[:, 1] = smoothed(1.2 * flight - 0.07 * effort, 0.03)
-    controls.feet[..., 1] += flight[:, None]
-    _swing_arms(
-        controls,
-        phase - style.uniform(0.1, 0.2) + 0.5,
-        effort,
-        style.uniform(0.2, 1),
-        style.uniform(0.3, 1.6),
-    )
-    return controls
-
-
-def crawl(style: Generator, seconds: float = 4) -> Controls:
-    """On hands and knees throughout: unlike the other moves, it neither starts nor ends standing."""
-    period, speed = style.uniform(1, 1.9), style.uniform(0.3, 0.7) * style.choice([1, 1, -0.7])
-    controls, phase, _ = _steps(
-        seconds, period, np.array([0, 0, speed]), style.uniform(0.02, 0.1), planted=0.65
-    )
-    lean = style.uniform(1.3, 1.65)
-    controls.feet[..., 2] -= style.uniform(0.35, 0.5)
-    controls.pelvis[:, 1], controls.spine[:, 0] = -style.uniform(0.45, 0.56), lean
-    _swing_arms(controls, phase, np.ones(len(phase)), speed * period * 0.5, 0, lean + style.uniform(0, 0.3))
-    return controls
-
-
-def _turning(controls: Controls, degrees: float, start: float, end: float) -> Array:
-    return np.gradient(eased(controls.times, [(start, 0), (end, np.radians(degrees))])) * FPS
-
-
-def turn(style: Generator, degrees: float = 90) -> Controls:
-    seconds = style.uniform(0.7, 1.2) + abs(degrees) / style.uniform(130, 300)
-    controls, _, effort = _steps(
-        seconds, style.uniform(0.8, 1.2), np.zeros(3), style.uniform(0.02, 0.1), 0.55
-    )
-    controls.turning = _turning(controls, degrees, 0, seconds)
-    controls.spine[:, 1] = effort * np.sign(degrees) * style.uniform(0, 0.25)
-    return controls
 
 
 def jump(style: Generator, count: int = 1, direction: str = "in place") -> Controls:
@@ -160,7 +27,7 @@ def jump(style: Generator, count: int = 1, direction: str = "in place") -> Contr
     controls.feet[..., 1] = (height * style.uniform(1, 1.7))[:, None]
     controls.spine[:, 0] = crouch * depth * style.uniform(0.8, 2.5)
     travel = eased(times, [(down, 0), (on + push, style.uniform(0.6, 1.3))])
-    controls.velocity = np.gradient(travel)[:, None] * FPS * np.sign(_WAYS[direction])
+    controls.velocity = np.gradient(travel)[:, None] * FPS * np.sign(WAYS[direction])
     swing = eased(times, [(0, 0), (down, -0.4), (off + 0.1, 1), (on + push, 0.3), (controls.seconds, 0)])
     controls.arms[:] = (swing * style.uniform(0, 1))[:, None, None, None] * _ARMS_AHEAD
     return Controls.joined([controls] * count)
@@ -169,7 +36,7 @@ def jump(style: Generator, count: int = 1, direction: str = "in place") -> Contr
 def hop(style: Generator, count: int = 6, side: str = "both") -> Controls:
     """Small bounces with no pause, as over a rope, on one foot or both."""
     period = style.uniform(0.38, 0.62)
-    controls, effort = _there_and_back(0.2, count * period - 0.4, 0.2)
+    controls, effort = there_and_back(0.2, count * period - 0.4, 0.2)
     bounce = -np.sin(2 * np.pi * controls.times / period + 0.6) * effort * style.uniform(0.07, 0.16)
     controls.pelvis[:, 1] = bounce
     controls.feet[..., 1] = smoothed(np.maximum(bounce + 0.02, 0), 0.02)[:, None] * style.uniform(1, 1.6)
@@ -198,7 +65,7 @@ def jumping_jacks(style: Generator, count: int = 4) -> Controls:
 
 def kick(style: Generator, side: str = "right", count: int = 1) -> Controls:
     ready, strike, back = style.uniform(0.22, 0.4), style.uniform(0.12, 0.22), style.uniform(0.3, 0.5)
-    controls, effort = _there_and_back(ready + strike, 0, strike + back)
+    controls, effort = there_and_back(ready + strike, 0, strike + back)
     bearing, height = style.choice([0, 0, 1.3]) + style.uniform(-0.1, 0.3), style.uniform(0.8, 1.8)
     way = np.array([np.sin(bearing), 0, np.cos(bearing)])
     chamber = way * style.uniform(-0.25, 0.15) + [0, style.uniform(0.2, 0.3) * height, 0]
@@ -209,9 +76,7 @@ def kick(style: Generator, side: str = "right", count: int = 1) -> Controls:
         (ready + strike, target),
         (ready + 2 * strike, chamber * 0.5 + target * 0.3),
     ]
-    controls.feet[:, LIMBS_OF[side][0]] = smoothed(
-        eased(controls.times, [*keys, (controls.seconds, 0)]), 0.03
-    )
+    controls.feet[:, LIMBS_OF[side][0]] = smoothed(eased(controls.times, [*keys, (controls.seconds, 0)]), 0.03)
     lean = effort * style.uniform(0, 0.25) * height
     controls.spine[:, 0], controls.spine[:, 2] = -lean * way[2], lean * way[0] * (1 if side == "left" else -1)
     controls.pelvis[:, 1] = -0.03 * effort
@@ -220,9 +85,7 @@ def kick(style: Generator, side: str = "right", count: int = 1) -> Controls:
 
 
 def squat(style: Generator, count: int = 1) -> Controls:
-    controls, effort = _there_and_back(
-        style.uniform(0.6, 1.2), style.uniform(0, 0.25), style.uniform(0.6, 1.1)
-    )
+    controls, effort = there_and_back(style.uniform(0.6, 1.2), style.uniform(0, 0.25), style.uniform(0.6, 1.1))
     controls.pelvis = effort[:, None] * [0, -style.uniform(0.33, 0.62), -style.uniform(0.1, 0.25)]
     controls.spine[:, 0] = effort * style.uniform(0.2, 0.7)
     controls.arms[:] = effort[:, None, None, None] * style.uniform(0.2, 1.3) * _ARMS_AHEAD
@@ -230,9 +93,7 @@ def squat(style: Generator, count: int = 1) -> Controls:
 
 
 def bend(style: Generator, count: int = 1) -> Controls:
-    controls, effort = _there_and_back(
-        style.uniform(0.5, 1.3), style.uniform(0.1, 1.4), style.uniform(0.5, 1.3)
-    )
+    controls, effort = there_and_back(style.uniform(0.5, 1.3), style.uniform(0.1, 1.4), style.uniform(0.5, 1.3))
     lean = style.uniform(0.55, 1.5)
     controls.spine[:, 0] = effort * lean
     controls.pelvis = effort[:, None] * [0, -style.uniform(0.005, 0.03), -0.1 * lean]
@@ -241,9 +102,7 @@ def bend(style: Generator, count: int = 1) -> Controls:
 
 
 def pick_up(style: Generator, side: str = "right") -> Controls:
-    controls, effort = _there_and_back(
-        style.uniform(0.7, 1.2), style.uniform(0.1, 0.5), style.uniform(0.7, 1.2)
-    )
+    controls, effort = there_and_back(style.uniform(0.7, 1.2), style.uniform(0.1, 0.5), style.uniform(0.7, 1.2))
     drop = style.uniform(0.15, 0.55)
     lean = 1.85 - 1.5 * drop
     controls.pelvis = effort[:, None] * [0, -drop, -0.2]
@@ -257,22 +116,18 @@ def pick_up(style: Generator, side: str = "right") -> Controls:
 
 def sit(style: Generator, down: float = 1.3, seated: float = 2, up: float = 1.2) -> Controls:
     """Sits down, stays, and stands up, taking the given seconds for each."""
-    controls, lowered = _there_and_back(down, seated, up)
+    controls, lowered = there_and_back(down, seated, up)
     on_floor = style.random() < 0.2
-    drop, back = (
-        style.uniform([0.92, 0.4], [0.98, 0.95]) if on_floor else style.uniform([0.3, 0.36], [0.55, 0.55])
-    )
+    drop, back = style.uniform([0.92, 0.4], [0.98, 0.95]) if on_floor else style.uniform([0.3, 0.36], [0.55, 0.55])
     controls.pelvis = lowered[:, None] * [0, -drop, -back]
-    controls.spine[:, 0] = np.sin(np.pi * lowered) * style.uniform(0.3, 0.8) + lowered * style.uniform(
-        -0.2, 0.2
-    )
+    controls.spine[:, 0] = np.sin(np.pi * lowered) * style.uniform(0.3, 0.8) + lowered * style.uniform(-0.2, 0.2)
     controls.arms[:, :, 1, 2] = (lowered * style.uniform(0.5, 2))[:, None]
     return controls
 
 
 def crouch(style: Generator, down: float = 1, crouching: float = 3, up: float = 1) -> Controls:
     """Crouches, stays, and stands up, taking the given seconds for each."""
-    controls, lowered = _there_and_back(down, crouching, up)
+    controls, lowered = there_and_back(down, crouching, up)
     controls.pelvis = lowered[:, None] * [0, -style.uniform(0.5, 0.75), -style.uniform(0.02, 0.2)]
     controls.spine[:, 0] = lowered * style.uniform(0.2, 1)
     controls.arms[..., 2] = lowered[:, None, None] * style.uniform(0.3, 2.5, (2, 2))
@@ -281,20 +136,16 @@ def crouch(style: Generator, down: float = 1, crouching: float = 3, up: float = 
 
 def kneel(style: Generator, down: float = 1.5, kneeling: float = 2, up: float = 1.4) -> Controls:
     """Kneels on one knee or both, stays, and stands up, taking the given seconds for each."""
-    controls, lowered = _there_and_back(down, kneeling, up)
+    controls, lowered = there_and_back(down, kneeling, up)
     stepped = np.minimum(2 * lowered, 1)
     first, behind = style.integers(2), 0.52 - 0.48 * style.random() ** 1.5
     # The knee stays on the ground, whether the pelvis is above it or back on the heel.
-    controls.pelvis[:, 1] = -(lowered**1.5) * (
-        0.99 - np.sqrt(0.25 - (0.5 - behind) ** 2) - 0.03 * (behind < 0.2)
-    )
+    controls.pelvis[:, 1] = -(lowered**1.5) * (0.99 - np.sqrt(0.25 - (0.5 - behind) ** 2) - 0.03 * (behind < 0.2))
     controls.feet[:, first, 2] = -stepped * behind
     controls.feet[:, first, 1] = 0.08 * np.sin(np.pi * stepped)
     lean = 1.3 * style.random() ** 2
     ahead = stepped * style.uniform(0.25, 0.5)
-    controls.feet[:, 1 - first, 2] = (
-        ahead if style.random() < 0.6 else ahead * (1 - lowered) - behind * lowered**3
-    )
+    controls.feet[:, 1 - first, 2] = ahead if style.random() < 0.6 else ahead * (1 - lowered) - behind * lowered**3
     controls.spine[:, 0] = np.sin(np.pi * lowered) * style.uniform(0.1, 0.6) + lowered * lean
     controls.arms[..., 2] = lowered[:, None, None] * style.uniform(0, 1 + 2 * lean, (2, 2))
     return controls
@@ -302,7 +153,7 @@ def kneel(style: Generator, down: float = 1.5, kneeling: float = 2, up: float = 
 
 def cartwheel(style: Generator, direction: str = "left") -> Controls:
     ready, over = style.uniform(0.35, 0.6), style.uniform(1.2, 1.9)
-    controls, effort = _there_and_back(ready, over, ready)
+    controls, effort = there_and_back(ready, over, ready)
     progress = eased(controls.times, [(ready / 2, 0), (over + 1.5 * ready, 1)])
     way = 1 if direction == "left" else -1
     controls.roll = -way * 2 * np.pi * progress
@@ -319,7 +170,7 @@ def cartwheel(style: Generator, direction: str = "left") -> Controls:
 def flail(style: Generator, seconds: float = 4) -> Controls:
     """Aimless movement of every limb, which is no action at all."""
     controls = fidget(style, "both", seconds)
-    _, effort = _there_and_back(0.4, seconds - 0.8, 0.4)
+    _, effort = there_and_back(0.4, seconds - 0.8, 0.4)
     blur = style.uniform(0.08, 0.4)
 
     def drift(*sizes: float) -> Array:

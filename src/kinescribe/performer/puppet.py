@@ -72,6 +72,12 @@ def eased(times: Array, keys: Sequence[tuple[float, object]]) -> Array:
     return values[before] * (1 - share) + values[before + 1] * share
 
 
+def there_and_back(go: float, hold: float, back: float) -> tuple[Controls, Array]:
+    """Still controls, and an effort that goes from 0 to 1 and back over the given seconds."""
+    controls = Controls.still(go + hold + back)
+    return controls, eased(controls.times, [(0, 0), (go, 1), (go + hold + 1e-6, 1), (controls.seconds, 0)])
+
+
 def bend_towards(target: Array, upper: float, lower: float, pole: Array) -> Array:
     """Directions of two bones that reach for `target`, with the hinge on the side of `pole`: (..., 2, 3)."""
     distance = np.clip(length(target), abs(upper - lower) + 0.02, upper + lower - 1e-4)[..., None]

@@ -2,7 +2,6 @@
 
 import io
 import math
-import pickle
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -43,14 +42,10 @@ def fit(
     if done:
         console.print(f"{checkpoint.stem}: resuming at step {done} of {steps}")
     network.train()
-    batches = DataLoader(
-        _Batches(make_batch), None, sampler=range(done, steps), num_workers=int(done < steps)
-    )
+    batches = DataLoader(_Batches(make_batch), None, sampler=range(done, steps), num_workers=int(done < steps))
     losses: list[float] = []
     began = time.monotonic()
-    with Progress(
-        *Progress.get_default_columns(), TimeElapsedColumn(), console=console, transient=True
-    ) as progress:
+    with Progress(*Progress.get_default_columns(), TimeElapsedColumn(), console=console, transient=True) as progress:
         task = progress.add_task(checkpoint.stem, total=steps, completed=done)
         for step, batch in enumerate(batches, done + 1):
             torch.manual_seed(step)
@@ -65,9 +60,7 @@ def fit(
             if step % _STEPS_PER_CHECKPOINT == 0 or step == steps:
                 _save(network, optimiser, step, steps, checkpoint)
                 mean, minutes = sum(losses) / len(losses), (time.monotonic() - began) / 60
-                console.print(
-                    f"{checkpoint.stem}: step {step} of {steps}, loss {mean:.3f}, {minutes:.1f} min"
-                )
+                console.print(f"{checkpoint.stem}: step {step} of {steps}, loss {mean:.3f}, {minutes:.1f} min")
                 losses.clear()
     network.eval()
 
@@ -77,9 +70,7 @@ def _schedule(step: int, steps: int) -> float:
     return min(step / (0.03 * steps + 1), 1) * (0.505 + 0.495 * math.cos(math.pi * step / steps))
 
 
-def _save(
-    network: nn.Module, optimiser: torch.optim.Optimizer, done: int, steps: int, checkpoint: Path
-) -> None:
+def _save(network: nn.Module, optimiser: torch.optim.Optimizer, done: int, steps: int, checkpoint: Path) -> None:
     content = io.BytesIO()
     state = {
         "network": network.state_dict(),
@@ -96,10 +87,8 @@ def _resume(network: nn.Module, optimiser: torch.optim.Optimizer, steps: int, ch
         state = torch.load(checkpoint, weights_only=True)
         network.load_state_dict(state["network"])
         optimiser.load_state_dict(state["optimiser"])
-    except (RuntimeError, KeyError, ValueError, EOFError, OSError, pickle.UnpicklingError) as error:
-        raise InputError(
-            "is damaged or from another network; delete it to start again", checkpoint
-        ) from error
+    except Exception as error:  # a damaged file can fail in torch.load with almost any error
+        raise InputError("is damaged or from another network; delete it to start again", checkpoint) from error
     if state["steps"] != steps:
         raise InputError("is from a run of another length; give the same --steps, or delete it", checkpoint)
     return state["done"]

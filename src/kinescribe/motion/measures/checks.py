@@ -14,8 +14,7 @@ from kinescribe.motion.measures.travel import turned_so_far
 def _goes_to_and_fro(positions: Array) -> bool:
     hands = signals.hands(positions)
     return any(
-        hands[:, limb, 1].max() > -0.4
-        and len(signals.turning_points(hands[:, limb, axis], 0.02)) >= 3 + (axis == 1)
+        hands[:, limb, 1].max() > -0.4 and len(signals.turning_points(hands[:, limb, axis], 0.02)) >= 3 + (axis == 1)
         for limb in range(2)
         for axis in range(3)
     )
@@ -38,23 +37,17 @@ def _height_change(positions: Array) -> float:
 _CONDITIONS: dict[str, Callable[[Array], object]] = {
     **dict.fromkeys(("walk", "run", "sneak", "skip", "climb"), _legs_move),
     **dict.fromkeys(("cartwheel", "flip", "roll"), _goes_upside_down),
-    **dict.fromkeys(
-        ("squat", "bend", "pick up"), lambda positions: np.ptp(signals.stature(positions)) > 0.05
-    ),
+    **dict.fromkeys(("squat", "bend", "pick up"), lambda positions: np.ptp(signals.stature(positions)) > 0.05),
     **dict.fromkeys(("raise hand", "reach"), lambda positions: signals.hand_heights(positions).max() > -0.15),
     **dict.fromkeys(("sit down", "kneel down", "lie down"), lambda positions: _height_change(positions) < 0),
-    **dict.fromkeys(
-        ("sit", "kneel", "crouch"), lambda positions: posture_of(positions) not in ("stand", "lie")
-    ),
+    **dict.fromkeys(("sit", "kneel", "crouch"), lambda positions: posture_of(positions) not in ("stand", "lie")),
     "stand": lambda positions: posture_of(positions) not in ("sit", "kneel", "lie"),
     "lie": lambda positions: posture_of(positions) in ("lie", None),
     "stand up": lambda positions: _height_change(positions) > 0,
     "wave": _goes_to_and_fro,
     "clap": lambda positions: signals.hand_gap(positions).min() < 0.4,
     "kick": lambda positions: signals.leg_lifts(positions).max() > 0.1,
-    "jump": lambda positions: (
-        np.ptp(middle(positions, HIPS)[:, 1]) + np.ptp(signals.clearance(positions)) > 0.1
-    ),
+    "jump": lambda positions: np.ptp(middle(positions, HIPS)[:, 1]) + np.ptp(signals.clearance(positions)) > 0.1,
     "jumping jacks": lambda positions: np.ptp(length(across(positions, ANKLES))) > 0.15,
     "turn": lambda positions: np.ptp(turned_so_far(positions)) > 35,
 }

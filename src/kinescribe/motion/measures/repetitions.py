@@ -75,9 +75,7 @@ def _wave_cycles(positions: Array, limb: int) -> list[float]:
     cycles = []
     for start, stop in runs(hand[:, 1] > min(-0.35, hand[:, 1].max() - 0.1)):
         across, height = hand[start:stop, 0], hand[start:stop, 1]
-        points = signals.turning_points(
-            across, max(0.025, 0.25 * np.ptp(across[height >= np.median(height)]))
-        )
+        points = signals.turning_points(across, max(0.025, 0.25 * np.ptp(across[height >= np.median(height)])))
         if len(points) < 4:
             cycles.append(float(len(points) == 3) / 2)
             continue

@@ -73,8 +73,4 @@ def peaks(signal: Array, swing: float) -> list[int]:
     """Highs that rise and fall by `swing`. At either end, a third of the fall will do."""
     points = turning_points(signal, swing)
     highs = points[int(signal[points[0]] < signal[points[1]]) :: 2] if points else []
-    return [
-        high
-        for high in highs
-        if signal[high] - max(signal[: high + 1].min(), signal[high:].min()) >= swing / 3
-    ]
+    return [high for high in highs if signal[high] - max(signal[: high + 1].min(), signal[high:].min()) >= swing / 3]

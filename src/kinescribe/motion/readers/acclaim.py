@@ -39,22 +39,16 @@ def read_amc(path: Path, fps: float | None = None) -> Take:
     joints = skeleton.joints
     names, parents = [joint.name for joint in joints], [joint.parent for joint in joints]
     times = even_times(len(channels), fps)
-    return Take(
-        names, parents, times, fps, partial(locate, joints, channels), rest_positions(joints), notes=notes
-    )
+    return Take(names, parents, times, fps, partial(locate, joints, channels), rest_positions(joints), notes=notes)
 
 
 def _skeleton_beside(path: Path) -> Path:
     """The ASF whose name starts the AMC's (135.asf for 135_04.amc), or else the folder's only one."""
     found = sorted(other for other in path.parent.iterdir() if other.suffix.lower() == ".asf")
-    named = [
-        other for other in found if re.match(rf"{re.escape(other.stem)}(?![^\W_])", path.stem, re.IGNORECASE)
-    ]
+    named = [other for other in found if re.match(rf"{re.escape(other.stem)}(?![^\W_])", path.stem, re.IGNORECASE)]
     if named or len(found) == 1:
         return max(named or found, key=lambda other: len(other.stem))
-    cause = (
-        f"has {len(found)} ASF skeletons beside it, none named after it" if found else "has no ASF skeleton"
-    )
+    cause = f"has {len(found)} ASF skeletons beside it, none named after it" if found else "has no ASF skeleton"
     raise InputError(f"{cause}; put its skeleton in the same folder as {path.stem}.asf")
 
 
@@ -76,7 +70,8 @@ def _build_skeleton(sections: dict[str, str]) -> _Skeleton:
     """A bone becomes two joints: one at its base that turns, and a fixed one at its tip."""
     skeleton = _Skeleton(radians=_fields(sections.get("units", "")).get("angle") == ["rad"])
     root = _fields(sections["root"])
-    _add_turning_joint(skeleton, Joint("root", -1), root["order"])
+    root_axes = _bone_axes(root.get("orientation", ["0"] * 3) + root["axis"], skeleton.radians)
+    _add_turning_joint(skeleton, Joint("root", -1, axes=root_axes), root["order"])
     blocks = re.findall(r"\bbegin\b(.*?)\bend\b", sections["bonedata"], flags=re.DOTALL)
     check_joint_count(len(blocks))
     bones = {bone["name"][0]: bone for bone in map(_fields, blocks)}

@@ -7,11 +7,17 @@ from kinescribe.errors import InputError
 from kinescribe.motion.joints import JOINTS, Array
 from kinescribe.motion.take import Take, even_times
 
-LAYOUTS = {
-    "kinescribe": JOINTS,
-    "humanml3d": ["pelvis", "left_hip", "right_hip", "spine1", "left_knee", "right_knee", "spine2", "left_ankle", "right_ankle", "spine3", "left_toe", "right_toe", "neck", "left_collar", "right_collar", "head", "left_shoulder", "right_shoulder", "left_elbow", "right_elbow", "left_wrist", "right_wrist"],
-    "kinect": ["pelvis", "spine", "neck", "head", "left_shoulder", "left_elbow", "left_wrist", "left_hand", "right_shoulder", "right_elbow", "right_wrist", "right_hand", "left_hip", "left_knee", "left_ankle", "left_toe", "right_hip", "right_knee", "right_ankle", "right_toe"],
-}
+_HUMANML3D = (
+    "pelvis left_hip right_hip spine1 left_knee right_knee spine2 left_ankle right_ankle spine3 "
+    "left_toe right_toe neck left_collar right_collar head left_shoulder right_shoulder "
+    "left_elbow right_elbow left_wrist right_wrist"
+)
+_KINECT = (
+    "pelvis spine neck head left_shoulder left_elbow left_wrist left_hand "
+    "right_shoulder right_elbow right_wrist right_hand left_hip left_knee left_ankle left_toe "
+    "right_hip right_knee right_ankle right_toe"
+)
+LAYOUTS = {"humanml3d": _HUMANML3D.split(), "kinect": _KINECT.split(), "kinescribe": list(JOINTS)}
 
 
 def read_array(joints: ArrayLike, fps: float | None, layout: str | None) -> Take:
@@ -31,6 +37,6 @@ def read_array(joints: ArrayLike, fps: float | None, layout: str | None) -> Take
         parents=[-1] * len(names),
         times=even_times(len(positions), fps),
         fps=fps,
-        locate=lambda wanted, frames: positions[np.ix_(frames, wanted)],
+        locate=lambda wanted, frames: positions[frames[:, None], wanted],
         roles={joint: names.index(joint) for joint in JOINTS},
     )

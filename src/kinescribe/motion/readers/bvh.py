@@ -143,9 +143,7 @@ def _read_rows(file: TextIO, width: int) -> Array:
         try:
             blocks.append(np.loadtxt(block, np.float32, comments=None, ndmin=2).reshape(len(block), width))
         except ValueError as error:
-            raise InputError(
-                _fault_in(block, width, sum(map(len, blocks)), next(rows, None) is None)
-            ) from error
+            raise InputError(_fault_in(block, width, sum(map(len, blocks)), next(rows, None) is None)) from error
     return np.concatenate(blocks)
 
 

@@ -45,9 +45,7 @@ def locate(joints: Sequence[Joint], channels: Array, wanted: Sequence[int], fram
     return positions
 
 
-def _pose(
-    joints: Sequence[Joint], columns: Array, ancestors: set[int], wanted: Sequence[int]
-) -> dict[int, Array]:
+def _pose(joints: Sequence[Joint], columns: Array, ancestors: set[int], wanted: Sequence[int]) -> dict[int, Array]:
     """An orientation is kept as its three axes, each (3, frames), so that a rotation mixes just two of them."""
     count = columns.shape[1]
     positions = {-1: np.zeros((3, count))}

@@ -7,6 +7,7 @@ import numpy as np
 
 from kinescribe.errors import InputError, SkeletonError
 from kinescribe.motion.joints import LIMB_JOINTS, Array
+from kinescribe.motion.repair import is_known
 from kinescribe.motion.rig.mapping import EXAMPLE, mapped_roles
 from kinescribe.motion.rig.names import named_side, roles_by_name
 from kinescribe.motion.rig.shape import roles_by_shape
@@ -29,7 +30,7 @@ def match_rig(take: Take, mapping: Mapping[str, str]) -> Rig:
     poses = _sample_poses(take)
     given = mapped_roles(mapping, take.names)
     found, method = (take.roles, "layout") if take.roles else _find_roles(take, poses)
-    notes = []
+    notes: list[str] = []
     if _is_whole(found):
         found, notes = _settle_sides(take, found, poses, given)
     roles = found | given
@@ -40,12 +41,12 @@ def match_rig(take: Take, mapping: Mapping[str, str]) -> Rig:
         )
     if len({roles[joint] for joint in LIMB_JOINTS}) < len(LIMB_JOINTS):
         raise SkeletonError("has one joint standing for two parts of the body; correct it with --skeleton")
+    if not take.roles and (roots := take.parents.count(-1)) > 1:
+        notes.append(f"{roots} skeletons in the file; only one is described")
     left_handed = bool(given) and evidence_for_sides(take, roles, poses) < -CLEAR_EVIDENCE
     if left_handed:
         notes.append("left-handed axes, going by the sides in the mapping")
-    listing = ", ".join(
-        f"{joint}={take.names[roles[joint]]}" for joint in (*LIMB_JOINTS, "head") if joint in roles
-    )
+    listing = ", ".join(f"{joint}={take.names[roles[joint]]}" for joint in (*LIMB_JOINTS, "head") if joint in roles)
     return Rig(roles, left_handed, [f"joints by {'the mapping' if given else method}: {listing}", *notes])
 
 
@@ -54,8 +55,8 @@ def _sample_poses(take: Take) -> Array:
     everyone = range(len(take.names))
     for count in (_SAMPLE_FRAMES, 20 * _SAMPLE_FRAMES):
         poses = take.locate(everyone, np.unique(np.linspace(1, len(take.times) - 1, count).astype(int)))
-        known = (abs(poses) < 1e15).all(axis=2)
-        ever_known = known.any(axis=0)  # a finger that was never tracked shouldn't spoil the body
+        known = is_known(poses)
+        ever_known = np.asarray(known.any(axis=0))  # a finger that was never tracked shouldn't spoil the body
         whole = known[:, ever_known].all(axis=1)
         if ever_known.any() and whole.any():
             return np.where(ever_known[:, None], poses[whole], 0)
@@ -84,9 +85,7 @@ def _settle_sides(
         return (roles if by_user > 0 else swapped), []
     by_anatomy = evidence_for_sides(take, roles, poses)
     by_names = sum(
-        1 if joint.startswith(side) else -1
-        for joint in LIMB_JOINTS
-        if (side := named_side(take.names[roles[joint]]))
+        1 if joint.startswith(side) else -1 for joint in LIMB_JOINTS if (side := named_side(take.names[roles[joint]]))
     )
     if by_names and (by_names * by_anatomy > 0 or abs(by_anatomy) < CLEAR_EVIDENCE):
         return (roles if by_names > 0 else swapped), []
@@ -95,9 +94,5 @@ def _settle_sides(
             f"shows nothing that tells left from right; name one joint in a JSON file such as {EXAMPLE} "
             "and pass it with --skeleton"
         )
-    note = (
-        "the joints' names mirror the body; sides follow the body"
-        if by_names
-        else "sides from knees and feet"
-    )
+    note = "the joints' names mirror the body; sides follow the body" if by_names else "sides from knees and feet"
     return (roles if by_anatomy > 0 else swapped), [note]

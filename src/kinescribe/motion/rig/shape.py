@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from kinescribe.motion.rig.names import is_named
 _PROPORTIONS = {"arm": (1.2, 0.62, 0.2), "leg": (1.02, 0.23, 0.22)}
 _WORST_FIT = 25.0
 _LONGEST_CHAIN = 14
-_MOST_PAIRS = 8
+_MOST_PAIRS = 12
 
 
 @dataclass(frozen=True)
@@ -61,14 +61,12 @@ def roles_by_shape(names: Sequence[str], parents: Sequence[int], poses: Array) -
     """Canonical joint to joint number, or nothing. Which chain is called left is still arbitrary."""
     tree = _Tree(names, parents, poses)
     pairs = _limb_pairs(tree)
-    fits = {
-        (limb, number): _fit_pair(tree, pair, limb) for number, pair in enumerate(pairs) for limb in LIMBS
-    }
+    fits = {(limb, number): _fit_pair(tree, pair, limb) for number, pair in enumerate(pairs) for limb in LIMBS}
     bodies = []
     for arm_number, arms in enumerate(pairs):
         for leg_number, legs in enumerate(pairs):
             (arm_cost, arm_roles), (leg_cost, leg_roles) = fits["arm", arm_number], fits["leg", leg_number]
-            if max(arm_cost, leg_cost) > _WORST_FIT or not _are_apart(arms, legs):
+            if max(arm_cost, leg_cost) > _WORST_FIT or not _make_one_body(tree, arms, legs):
                 continue
             roles = arm_roles | leg_roles
             head = _head(tree, arms, legs)
@@ -85,7 +83,7 @@ def _limb_pairs(tree: _Tree) -> list[_Pair]:
     for fork, children in enumerate(tree.children):
         longest = sorted(children, key=lambda child: -tree.reach[child])[:6]
         for first, second in combinations(longest, 2):
-            if tree.reach[second] > 0.75 * tree.reach[first]:
+            if tree.reach[second] > 0.4 * tree.reach[first]:  # a hand may hold a sword
                 chains = tree.longest_chain(first), tree.longest_chain(second)
                 if min(map(len, chains)) >= 3:
                     forks.append(_Pair(fork, chains, tree.reach[second]))
@@ -93,24 +91,31 @@ def _limb_pairs(tree: _Tree) -> list[_Pair]:
     return [pair for pair in forks if pair.reach > 0.35 * forks[0].reach][:_MOST_PAIRS]
 
 
-def _are_apart(arms: _Pair, legs: _Pair) -> bool:
+def _make_one_body(tree: _Tree, arms: _Pair, legs: _Pair) -> bool:
+    if len({[fork, *tree.ancestors(fork)][-1] for fork in (arms.fork, legs.fork)}) > 1:
+        return False
     arm_joints, leg_joints = ({*pair.chains[0], *pair.chains[1]} for pair in (arms, legs))
     return not (arm_joints & leg_joints or arms.fork in leg_joints or legs.fork in arm_joints)
 
 
 def _fit_pair(tree: _Tree, pair: _Pair, limb: str) -> tuple[float, dict[str, int]]:
-    total, roles = 0.0, {}
+    total, roles, sizes = 0.0, dict[str, int](), []
     for side, chain, twin in zip(SIDES, pair.chains, pair.chains[::-1], strict=True):
         cost, joints = _fit_chain(tree, chain, twin, limb)
+        if not joints:
+            return np.inf, {}
         total += cost / 2
-        roles |= {f"{side}_{role}": joint for role, joint in zip(LIMBS[limb], joints, strict=False)}
-    return total, roles
+        sizes.append([tree.distance(*bone) for bone in pairwise(joints)])
+        roles |= {f"{side}_{role}": joint for role, joint in zip(LIMBS[limb], joints, strict=True)}
+    lopsided = np.log(np.divide(*np.maximum(sizes, 1e-12))) / 0.12
+    return total + float(lopsided @ lopsided), roles
 
 
 def _fit_chain(tree: _Tree, chain: list[int], twin: list[int], limb: str) -> tuple[float, list[int]]:
     """The three joints whose two spans look most like the limb's long bones, skipping any twist joints."""
     ratio, spacing, extremity = _PROPORTIONS[limb]
     along, twin_along = np.cumsum(tree.bones[chain]), np.cumsum(tree.bones[twin])
+    reach = min(along[-1], twin_along[-1])
     places = range(min(len(chain), _LONGEST_CHAIN))
     widths = [tree.distance(chain[at], twin[int(abs(twin_along - along[at]).argmin())]) for at in places]
     named = [[is_named(tree.names[chain[at]], role) for role in LIMBS[limb]] for at in places]
@@ -119,7 +124,7 @@ def _fit_chain(tree: _Tree, chain: list[int], twin: list[int], limb: str) -> tup
     best: tuple[float, list[int]] = (np.inf, [])
     for top, hinge, end in combinations(places, 3):
         upper, lower = along[hinge] - along[top], along[end] - along[hinge]
-        if min(upper, lower) <= 0.1 * along[-1]:
+        if min(upper, lower) <= 0.1 * reach:
             continue
         whole = upper + lower
         folding = 1 - (shortest[top, hinge] + shortest[hinge, end]) / whole
@@ -127,7 +132,7 @@ def _fit_chain(tree: _Tree, chain: list[int], twin: list[int], limb: str) -> tup
         cost = (
             (np.log(upper / lower / ratio) / 0.22) ** 2
             + ((widths[top] / whole - spacing) / 0.14) ** 2
-            + (((along[-1] - along[end]) / whole - extremity) / 0.17) ** 2
+            + (((reach - along[end]) / whole - extremity) / 0.17) ** 2
             + (folding / 0.03) ** 2 * (skipped > 0)
             + 1.5 * skipped
             - 2.0 * (named[top][0] + named[hinge][1] + named[end][2])
@@ -144,6 +149,4 @@ def _head(tree: _Tree, arms: _Pair, legs: _Pair) -> int | None:
     if not necks:
         return None
     chain = tree.longest_chain(max(necks, key=lambda neck: tree.reach[neck]))
-    return next(
-        (joint for joint in chain if is_named(tree.names[joint], "head")), chain[max(len(chain) - 2, 0)]
-    )
+    return next((joint for joint in chain if is_named(tree.names[joint], "head")), chain[max(len(chain) - 2, 0)])

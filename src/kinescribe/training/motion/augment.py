@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from kinescribe.motion.features import FOREARMS, SHINS, THIGHS, TRUNK, UPPER_ARMS
 from kinescribe.motion.geometry import length, middle, smoothed, unit
-from kinescribe.motion.joints import HIPS, Array
+from kinescribe.motion.joints import ANKLES, FPS, HIPS, KNEES, SHOULDERS, Array
 from kinescribe.training.motion.clips import ARMS, Clip
 
 _ARM_BONES = slice(UPPER_ARMS.start, FOREARMS.stop)
@@ -35,6 +35,20 @@ def restyled(clip: Clip, random: Generator, stoop: float = 0, freedom: float = 1
     if stoop:
         bones[:, TRUNK] = bones[:, TRUNK] @ rotations(np.array([-stoop, 0, 0]))
     return replace(clip, bones=bones)
+
+
+def with_livelier_gait(clip: Clip, random: Generator, elbow_bend: float) -> Clip:
+    """Elbows bent further by `elbow_bend` radians, more or less bounce, and perhaps a turn on the way."""
+    bones, travel = clip.bones.copy(), clip.travel.copy()
+    sway = bones[:, UPPER_ARMS, 2] - bones[:, UPPER_ARMS, 2].mean(axis=0)
+    swing = np.arcsinh(sway * random.uniform(0, 10) * (elbow_bend > 0)) * 0.7
+    for limb, angles in ((UPPER_ARMS, swing), (FOREARMS, swing + elbow_bend)):
+        bones[:, limb] = np.einsum("fsi,fsij->fsj", bones[:, limb], rotations(angles[..., None] * [1, 0, 0]))
+    travel[:, 1] *= random.uniform(0.7, 2)
+    if random.random() < 0.4:
+        seconds = (np.arange(len(clip)) - random.uniform(0, len(clip))) / FPS
+        travel[:, 3] += random.uniform(-2, 2) * np.exp(-((seconds / random.uniform(0.3, 0.8)) ** 2))
+    return Clip(bones, travel, clip.labels)
 
 
 def with_arms_of(clip: Clip, donor: Clip, sides: list[int], relabel: bool = True) -> Clip:
@@ -72,6 +86,9 @@ def through_another_sensor(positions: Array, random: Generator) -> Array:
     if random.random() < 0.35:
         noise = smoothed(random.standard_normal(positions.shape, np.float32), random.uniform(0.02, 0.08))
         positions = positions + noise * random.uniform(0.005, 0.04)
+    if random.random() < 0.1:  # a depth camera loses a hidden leg, and guesses
+        guesses = smoothed(random.standard_normal((len(positions), 2, 3), np.float32), 0.06) * 0.22
+        positions[:, KNEES.start + random.integers(2) : ANKLES.stop : 2] += guesses
     if random.random() < 0.4:
         positions = smoothed(positions, random.uniform(0.02, 0.06))
     return positions
@@ -79,8 +96,8 @@ def through_another_sensor(positions: Array, random: Generator) -> Array:
 
 def levelled(positions: Array) -> Array:
     """Undo a depth camera's tilt, which would otherwise give its studio away."""
-    upward = unit(np.median(middle(positions, slice(0, 2)) - middle(positions, slice(10, 12)), axis=0))
-    tall = length(middle(positions, HIPS) - middle(positions, slice(10, 12))) > 0.85
+    upward = unit(np.median(middle(positions, SHOULDERS) - middle(positions, ANKLES), axis=0))
+    tall = length(middle(positions, HIPS) - middle(positions, ANKLES)) > 0.85
     if tall.mean() < 0.7 or upward[1] < 0.9:
         return positions
     return positions @ rotations(np.cross(upward, [0, 1, 0])).T

@@ -32,8 +32,7 @@ def calibrate(model: Model, recordings: Iterable[Recording]) -> list[float]:
         labels = frame_labels(recording)
         clip = Clip.of(recording.body.positions, labels)
         disguised = [
-            through_another_sensor(on_another_rig(clip, random).positions(), random)
-            for _ in range(_DISGUISES)
+            through_another_sensor(on_another_rig(clip, random).positions(), random) for _ in range(_DISGUISES)
         ]
         for positions in (recording.body.positions, *disguised):
             for segment in proposals(positions, model.encode(positions), model.settings):

@@ -21,8 +21,10 @@ from kinescribe.motion.wording import POSITIONS, Brief, conditions, segment_stat
 from kinescribe.training.motion.clips import ARMS, TRACKS, allowed
 from kinescribe.training.motion.corpus import Corpus
 from kinescribe.training.motion.encoder import Encoder
+from kinescribe.training.motion.mixing import draw_take
 
 _SENTENCES_PER_BATCH = 64
+_TURN_WEIGHT = 4  # turns are rare, and theirs are the words whose place varies most
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,7 @@ class Caption:
 def all_tokens() -> list[str]:
     slot_sets = [slots for size in range(3) for slots in combinations(SLOTS, size)]
     actions = [*ACTIONS.values(), None]
-    used = {
-        token
-        for action in actions
-        for slots in slot_sets
-        for one in sentences(action, slots)
-        for token in one
-    }
+    used = {token for action in actions for slots in slot_sets for one in sentences(action, slots) for token in one}
     return [START, *sorted(used)]
 
 
@@ -50,19 +46,16 @@ def draw_captions(corpus: Corpus, encoder: Encoder, count: int) -> list[Caption]
     random = np.random.default_rng(2)
     captions: list[Caption] = []
     while len(captions) < count:
-        positions, labels = corpus.take(random)
+        positions, labels = draw_take(corpus, random)
         with torch.no_grad():
             states = encoder(torch.from_numpy(features(positions)))[0].numpy()
         for track, names in enumerate(TRACKS):
             for name in names:
                 for start, stop in runs(labels[:, track] == allowed(track, name)):
-                    if (
-                        name != NO_GESTURE
-                        and stop - start > FPS / 2
-                        and (name != "stand" or random.random() < 0.1)
-                    ):
+                    if name != NO_GESTURE and stop - start > FPS / 2 and (name != "stand" or random.random() < 0.1):
                         segment = Segment(start, stop, name, arms_only=track == ARMS)
-                        captions.append(_caption(positions, states, segment, random))
+                        caption = _caption(positions, states, segment, random)
+                        captions += [caption] * (_TURN_WEIGHT if "<turn>" in caption.sentence else 1)
     return captions
 
 
@@ -84,9 +77,7 @@ def _turn_begins(frames: Array) -> float:
     return float(np.argmax(so_far > 0.15 * so_far[-1]) / len(frames))
 
 
-def _word_shares(
-    sentence: Sentence, phrases: dict[str, str], frames: Array, turn_begins: float | None
-) -> Array:
+def _word_shares(sentence: Sentence, phrases: dict[str, str], frames: Array, turn_begins: float | None) -> Array:
     """The subject opens the segment, the rest keep pace with the movement, and a turn's words wait for the turn."""
     lead = min(0.2 * FPS / len(frames), 0.1)
     words = np.cumsum([0, *(len(phrases.get(token, token).split()) for token in sentence[len(SUBJECT) : -1])])
@@ -99,15 +90,11 @@ def _word_shares(
 
 
 def caption_batch(captions: list[Caption], tokens: list[str], seed: int) -> dict[str, Tensor]:
-    chosen = [
-        captions[at] for at in np.random.default_rng(seed).integers(len(captions), size=_SENTENCES_PER_BATCH)
-    ]
+    chosen = [captions[at] for at in np.random.default_rng(seed).integers(len(captions), size=_SENTENCES_PER_BATCH)]
     batch = conditions([caption.brief for caption in chosen], list(ACTIONS))
     sequences = {
         "tokens": [torch.tensor([tokens.index(token) for token in caption.sentence]) for caption in chosen],
-        "positions": [
-            torch.tensor(caption.shares * (POSITIONS - 1), dtype=torch.float32) for caption in chosen
-        ],
+        "positions": [torch.tensor(caption.shares * (POSITIONS - 1), dtype=torch.float32) for caption in chosen],
         "present": [torch.ones(len(caption.sentence), dtype=torch.bool) for caption in chosen],
     }
     padded = {name: pad_sequence(rows, batch_first=True) for name, rows in sequences.items()}

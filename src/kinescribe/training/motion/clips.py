@@ -81,10 +81,7 @@ class Clip:
             knees + self.bones[:, SHINS],
         ]
         facing = _integrated(self.travel[:, 3])
-        return (
-            turned(np.concatenate(joints, axis=1), facing)
-            + _integrated(turned(self.travel[:, :3], facing))[:, None]
-        )
+        return turned(np.concatenate(joints, axis=1), facing) + _integrated(turned(self.travel[:, :3], facing))[:, None]
 
 
 def _integrated(rates: Array) -> Array:

@@ -22,6 +22,4 @@ def performers_per_action(recordings: Iterable[Recording]) -> dict[str, int]:
 
 
 def unvalidated_actions(recordings: Iterable[Recording]) -> list[str]:
-    return [
-        action for action, count in performers_per_action(recordings).items() if count < FEWEST_TO_VALIDATE
-    ]
+    return [action for action, count in performers_per_action(recordings).items() if count < FEWEST_TO_VALIDATE]

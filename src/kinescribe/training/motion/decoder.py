@@ -48,9 +48,7 @@ class Decoder(nn.Module):
         self.summary = nn.Linear(_SUMMARY_PARTS * WIDTH, HIDDEN)
         self.word = nn.Embedding(tokens, HIDDEN)
         self.attention = LocalRecurrentAttention(WIDTH, HIDDEN, HALF_WINDOW)
-        nn.init.constant_(
-            self.attention.v_p.bias, -2.0
-        )  # start with short strides, not half the segment a word
+        nn.init.constant_(self.attention.v_p.bias, -2.0)  # start with short strides, not half the segment a word
         self.gru = nn.GRUCell(2 * HIDDEN + WIDTH, HIDDEN)
         self.scores = nn.Linear(HIDDEN + WIDTH, tokens)
 

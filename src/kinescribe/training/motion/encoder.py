@@ -36,9 +36,7 @@ class Encoder(nn.Module):
         self.register_buffer("mean", torch.zeros(FEATURE_COUNT))
         self.register_buffer("spread", torch.ones(FEATURE_COUNT))
         # Radouane et al., eq. 9: a per-frame MLP with tanh.
-        self.per_frame = nn.Sequential(
-            nn.Linear(FEATURE_COUNT, 256), nn.Tanh(), nn.Linear(256, WIDTH), nn.Tanh()
-        )
+        self.per_frame = nn.Sequential(nn.Linear(FEATURE_COUNT, 256), nn.Tanh(), nn.Linear(256, WIDTH), nn.Tanh())
         self.norms = nn.ModuleList(nn.LayerNorm(WIDTH) for _ in range(len(ENCODER_TAPS) + 1))
         self.convolutions = nn.ModuleList(nn.Linear(len(taps) * WIDTH, WIDTH) for taps in ENCODER_TAPS)
         self.frame_head = nn.Sequential(
@@ -52,9 +50,7 @@ class Encoder(nn.Module):
         """
         states = self.per_frame((features - self.mean) / self.spread)
         for taps, norm, convolution in zip(ENCODER_TAPS, self.norms, self.convolutions, strict=False):
-            states = states + self._dropped(
-                functional.gelu(convolution(_gathered(norm(states), taps, takes))), takes
-            )
+            states = states + self._dropped(functional.gelu(convolution(_gathered(norm(states), taps, takes))), takes)
         states = self.norms[-1](states)
         scores = self.frame_head(_gathered(self._dropped(states, takes), HEAD_TAPS, takes))
         body, arms = scores[:, : len(TRACKS[0])], scores[:, len(TRACKS[0]) :]

@@ -36,7 +36,8 @@ from kinescribe.training.motion.clips import (
 )
 from kinescribe.training.motion.sources import Recording
 
-OUTSIDE_VOCABULARY = r".*(human subject|signal|nursery|vacation|laugh|traffic|angry talk|range of motion).*|gedanbarai|syutouuke"
+_KARATE_BLOCKS = ("gedanbarai", "syutouuke")
+_OUTSIDE_VOCABULARY = r"human subject|signal|nursery|vacation|laugh|traffic|angry talk|range of motion"
 _EDGE_FRAMES = 3
 _STAND = allowed(BODY, "stand")
 _WHOLE_CLIP_IN_HDM05 = {"squat", "elbow to knee", "jump", "run", "sneak", "circle arms"}
@@ -82,9 +83,7 @@ def _sound(segments: list[tuple[float, float, str]]) -> list[tuple[float, float,
 @cache
 def _model_labelled_spans() -> dict[str, list[tuple[float, float, str]]]:
     spans: dict[str, list[tuple[float, float, str]]] = {}
-    for row in csv.DictReader(
-        files(__package__).joinpath("model_labelled_spans.csv").read_text().splitlines()
-    ):
+    for row in csv.DictReader(files(__package__).joinpath("model_labelled_spans.csv").read_text().splitlines()):
         spans.setdefault(row["take"], []).append((float(row["start_s"]), float(row["end_s"]), row["action"]))
     return spans
 
@@ -92,9 +91,7 @@ def _model_labelled_spans() -> dict[str, list[tuple[float, float, str]]]:
 def _mark_segment(labels: Array, positions: Array, start: int, stop: int, action: str) -> None:
     mark(labels, start, stop, action)
     if action == "carry":
-        labels[start:stop, BODY] = np.where(
-            _speed(positions)[start:stop] > 0.3, allowed(BODY, "walk"), ANYTHING[BODY]
-        )
+        labels[start:stop, BODY] = np.where(_speed(positions)[start:stop] > 0.3, allowed(BODY, "walk"), ANYTHING[BODY])
     elif track_of(action) == ARMS:
         labels[start:stop, BODY] |= _STAND
     else:
@@ -112,7 +109,7 @@ def _is_upright(positions: Array) -> Array:
 
 def _arms_are_up(positions: Array) -> Array:
     lifts = unit(bones(positions))[..., 1]
-    return ((lifts[:, FOREARMS] > -0.5) | (lifts[:, UPPER_ARMS] > -0.7)).any(axis=1)
+    return np.maximum(lifts[:, FOREARMS] + 0.5, lifts[:, UPPER_ARMS] + 0.7).max(axis=1) > 0
 
 
 def _hand_speed(positions: Array) -> Array:
@@ -149,7 +146,7 @@ def _titled_take(recording: Recording, action: str | None) -> Array:
     afoot = allowed(BODY, "walk", "run", "stand", "turn")
     labels[:, BODY] = _footing(positions, afoot, ANYTHING[BODY])
     labels[~_arms_are_up(positions), ARMS] = IDLE_OR_UNKNOWN_ARMS
-    if re.fullmatch(OUTSIDE_VOCABULARY, title):
+    if title in _KARATE_BLOCKS or re.search(_OUTSIDE_VOCABULARY, title):
         return _outside_vocabulary(positions, title)
     if action in ("dance", "sneak"):
         active = smoothed(_hand_speed(positions) + _speed(positions), 0.3) > 0.3
@@ -182,11 +179,9 @@ def _outside_vocabulary(positions: Array, title: str) -> Array:
     labels[upright & (speed < 0.25), BODY] = _STAND
     labels[speed > 0.25, BODY] |= allowed(BODY, "walk", "sneak")
     labels[~upright, BODY] = allowed(BODY, OTHER, "bend", "crouch", "kneel", "crawl")
-    if title in ("gedanbarai", "syutouuke"):  # karate blocks
+    if title in _KARATE_BLOCKS:
         labels[speed > 0.15, BODY] = allowed(BODY, OTHER)
-    labels[_arms_are_up(positions) & (smoothed(_hand_speed(positions), 0.3) > 0.3), ARMS] = allowed(
-        ARMS, OTHER
-    )
+    labels[_arms_are_up(positions) & (smoothed(_hand_speed(positions), 0.3) > 0.3), ARMS] = allowed(ARMS, OTHER)
     hand_high = (positions[:, WRISTS, 1] > positions[:, SHOULDERS, 1] + 0.1).any(axis=1)
     labels[hand_high, ARMS] |= allowed(ARMS, "raise hand", "wave")
     if "traffic" in title:

@@ -57,18 +57,11 @@ def _export(
         )
     session = onnxruntime.InferenceSession(graph.getvalue(), providers=["CPUExecutionProvider"])
     for sample in samples:
-        exported = session.run(
-            None, {name: value.numpy() for name, value in zip(inputs, sample, strict=True)}
-        )
+        exported = session.run(None, {name: value.numpy() for name, value in zip(inputs, sample, strict=True)})
         with torch.no_grad():
             gap = np.max(
-                [
-                    abs(ours.numpy() - theirs).max()
-                    for ours, theirs in zip(network(*sample), exported, strict=True)
-                ]
+                [abs(ours.numpy() - theirs).max() for ours, theirs in zip(network(*sample), exported, strict=True)]
             )
         if not gap < _TOLERANCE:
-            raise ModelError(
-                f"the exported network differs from PyTorch's by {gap:.2g}; try another torch release"
-            )
+            raise ModelError(f"the exported network differs from PyTorch's by {gap:.2g}; try another torch release")
     return graph.getvalue()

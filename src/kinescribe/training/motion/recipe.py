@@ -43,9 +43,7 @@ def read_training_sets(data: Path, console: Console) -> list[Recording]:
     return recordings
 
 
-def train(
-    recordings: Sequence[Recording], output: Path, checkpoints: Path, steps: int, console: Console
-) -> None:
+def train(recordings: Sequence[Recording], output: Path, checkpoints: Path, steps: int, console: Console) -> None:
     torch.set_num_threads(max(torch.get_num_threads() - 1, 1))  # one core makes the batches
     torch.manual_seed(0)
     make_folder(checkpoints)

@@ -36,9 +36,7 @@ class Recording:
     body: Body
 
 
-def read_set(
-    data: Path, source: str, wanted: Callable[[str, str], bool] | None = None
-) -> Iterator[Recording]:
+def read_set(data: Path, source: str, wanted: Callable[[str, str], bool] | None = None) -> Iterator[Recording]:
     """The set's recordings; `wanted` picks them by name and subject."""
     labels = data / source / "labels.csv"
     if not labels.is_file():
@@ -56,9 +54,7 @@ def read_set(
                 body = canonical_body(_KINECT_READERS.get(source, read_take)(path))
             label = next((row["label"] for row in own if row["kind"] in ("action", "title")), "")
             segments = [
-                (float(row["start_s"]), float(row["end_s"]), row["label"])
-                for row in own
-                if row["kind"] == "segment"
+                (float(row["start_s"]), float(row["end_s"]), row["label"]) for row in own if row["kind"] == "segment"
             ]
             yield Recording(source, path.stem, own[0]["subject"], label, segments, body)
 

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from kinescribe.motion.actions import OTHER
 from kinescribe.motion.geometry import per_second, smoothed
 from kinescribe.motion.joints import FPS
-from kinescribe.performer import Controls, gestures, moves, pose
+from kinescribe.performer import Controls, gaits, gestures, moves, pose
 from kinescribe.training.motion.augment import rotations
 from kinescribe.training.motion.clips import ARMS, BODY, IDLE_ARMS, IDLE_OR_UNKNOWN_ARMS, Clip, allowed
 from kinescribe.training.motion.labels import mark
@@ -27,15 +27,15 @@ _MOVES: dict[str, Callable[[Generator], Controls]] = {
     "clap": lambda style: gestures.clap(style, int(style.integers(1, 9))),
     "punch": lambda style: gestures.punch(style, style.choice(_ANY_HAND), int(style.integers(1, 5))),
     "throw": lambda style: gestures.throw(style, style.choice(_EITHER)),
-    "walk": lambda style: moves.walk(style, 4, style.choice(_WAYS), style.choice([0, 0, 60, -90])),
-    "run": lambda style: moves.run(style, 3, style.choice(_WAYS)),
-    "turn": lambda style: moves.turn(style, style.uniform(60, 360) * style.choice([-1, 1])),
+    "walk": lambda style: gaits.walk(style, 4, style.choice(_WAYS), style.choice([0, 0, 60, -90])),
+    "run": lambda style: gaits.run(style, 3, style.choice(_WAYS)),
+    "turn": lambda style: gaits.turn(style, style.uniform(60, 360) * style.choice([-1, 1])),
     "jump": lambda style: (
         moves.jump(style, int(style.integers(1, 4)), style.choice(_WAYS[2:] + _WAYS[-1:] * 2))
         if style.random() < 0.65
         else moves.hop(style, int(style.integers(3, 9)), style.choice((*_ANY_HAND, "both", "both")))
     ),
-    "skip": moves.skip,
+    "skip": gaits.skip,
     "jumping jacks": lambda style: moves.jumping_jacks(style, int(style.integers(1, 6))),
     "kick": lambda style: moves.kick(style, style.choice(_EITHER), int(style.integers(1, 3))),
     "squat": lambda style: moves.squat(style, int(style.integers(1, 3))),
@@ -58,10 +58,9 @@ def synthetic_clips(rounds: int, seed: int) -> Iterator[Clip]:
             phases = list(zip((f"{posture} down", posture, "stand up"), seconds, strict=True))
             yield _performed(style, lower(style, *seconds), phases)
         down, held, up = style.uniform([0.7, 1.5, 0.7], [1.4, 3, 1.4])
-        yield _performed(
-            style, moves.crouch(style, down, held, up), [("crouch", down + held), ("stand up", up)]
-        )
-        yield _performed(style, moves.crawl(style, 4), [("crawl", 5)], rests=False)
+        yield _performed(style, moves.crouch(style, down, held, up), [("crouch", down + held), ("stand up", up)])
+        yield _performed(style, gaits.crawl(style, 4), [("crawl", 5)], rests=False)
+        yield _pushing_and_pulling(style)
         yield _scrambled(_performed(style, gestures.hold_arms(style), [], rests=False), style)
         yield _performed(style, gestures.hold_arms(style), [], rests=False)
         fidget = _performed(style, gestures.fidget(style, style.choice(_ANY_HAND)), [], rests=False)
@@ -69,12 +68,27 @@ def synthetic_clips(rounds: int, seed: int) -> Iterator[Clip]:
         yield fidget
 
 
+def _pushing_and_pulling(style: Generator) -> Clip:
+    """A push, a pull, or both in either order. Lifting and lowering the hands may count or not."""
+    places = [("in", "out"), ("out", "in"), ("in", "out", "in"), ("out", "in", "out")][style.integers(4)]
+    stations, strokes = [(0.0, "down")], []
+    for number, place in enumerate((*places, "down")):
+        start = stations[-1][0]
+        end = start + style.uniform(0.45, 1.1)
+        stations += [(end, place), (end + style.uniform(0.05, 0.6), place)]
+        if 0 < number < len(places):
+            strokes.append((start, end, "push" if place == "out" else "pull"))
+    clip = _performed(style, gestures.push_and_pull(style, style.choice(_ANY_HAND), stations), [], rests=False)
+    clip.labels[4:-4, ARMS] |= allowed(ARMS, *(action for _, _, action in strokes))
+    for start, end, action in strokes:
+        mark(clip.labels, round(start * FPS), round(end * FPS), action)
+    return clip
+
+
 def _scrambled(clip: Clip, style: Generator) -> Clip:
     """Every bone wanders by itself, as random joint angles would make it."""
-    wander = smoothed(style.normal(size=(len(clip) + 60, 12, 3)), float(np.exp(style.uniform(-3.5, -0.7))))[
-        30:-30
-    ]
-    wander = (wander / wander.std() * style.uniform(0.15, 0.8)).astype(np.float32)
+    wander = smoothed(style.normal(size=(len(clip) + 60, 12, 3)), float(np.exp(style.uniform(-3.5, -0.7))))[30:-30]
+    wander = (wander / wander.std() * style.uniform(0.28, 0.8)).astype(np.float32)
     bones = np.einsum("fbi,fbij->fbj", clip.bones, rotations(wander[:, 1:]))
     travel = per_second(wander[:, 0, [0, 1, 2, 1]]) * np.float32(style.uniform(0, 0.4))
     return Clip(bones, travel, np.tile([allowed(BODY, OTHER), IDLE_OR_UNKNOWN_ARMS], (len(clip), 1)))
