@@ -9,7 +9,7 @@ from kinescribe.motion.actions import ACTIONS
 from kinescribe.motion.geometry import smoothed
 from kinescribe.motion.joints import JOINTS
 from kinescribe.motion.readers.arrays import LAYOUTS
-from kinescribe.performer import Controls, gaits, gestures, moves, pose
+from kinescribe.performer import Controls, gaits, gestures, improvising, moves, pose
 
 
 @pytest.mark.parametrize("seed", [0, 1])
@@ -113,7 +113,7 @@ def test_random_joint_angles_are_other(bvh, blur, degrees, seed):
 
 
 def test_an_unknown_gesture_gets_only_measured_words():
-    (cue,) = actions(describe_positions(perform(gestures.fidget(style(0), "left", 5)).positions))
+    (cue,) = actions(describe_positions(perform(improvising.fidget(style(0), "left", 5)).positions))
     assert (cue.action, cue.facts) == ("other", {"part": "arm", "side": "left"})
     assert cue.text == "A person moves the left arm while standing."
 

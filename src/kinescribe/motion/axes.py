@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kinescribe.motion.geometry import leg_length, middle, trunk, unit
+from kinescribe.motion.geometry import across, leg_length, middle, trunk, unit
 from kinescribe.motion.joints import ADULT_LEG_METRES, ANKLES, HIPS, SHOULDERS, Array
 
 # Proper rotations only: swapping two axes would mirror the body. The middle row is the file's up.
@@ -44,9 +44,9 @@ def find_up(positions: Array, rest: Array | None) -> tuple[str, Array]:
         heights = np.median([middle(poses, pair) @ up for pair in (SHOULDERS, HIPS, ANKLES)], axis=1)
         lies_on_floor = floor_at_zero and up_at_rest and np.all((heights > 0.03) & (heights < 0.3))
         drift = min(float(np.median(abs(lowest - np.median(lowest)))) * 3, 0.6)
-        return float(
-            upright + 0.55 * floor_at_zero + 0.5 * lies_on_floor + (0.3 if rest is None else 0.55) * up_at_rest - drift
-        )
+        on_one_side = np.mean(abs(unit(across(poses, HIPS)) @ up) > 0.9)  # rarer than standing beside the origin
+        habits = 0.55 * floor_at_zero + 0.5 * lies_on_floor + (0.3 if rest is None else 0.55) * up_at_rest
+        return float(upright + habits - drift - 0.5 * on_one_side)
 
     name = max(_TO_Y_UP, key=lambda axis: score(np.array(_TO_Y_UP[axis][1])))
     return name, np.array(_TO_Y_UP[name], float)

@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from kinescribe.motion.actions import OTHER, POSTURE_NAMES
+from kinescribe.motion.features import step_centres
 from kinescribe.motion.geometry import runs
 from kinescribe.motion.joints import FPS, Array
-from kinescribe.motion.measures.checks import is_possible
+from kinescribe.motion.measures.checks import FRAME_CONDITIONS, is_possible
 from kinescribe.motion.measures.posture import is_noise, is_still, posture_of
 from kinescribe.motion.measures.signals import NOTICEABLE_RANGE, hand_ranges
 from kinescribe.motion.model import Encoding, Model, Settings
@@ -15,7 +16,7 @@ from kinescribe.motion.segments import Segment, track_segments
 
 LOWEST_CONFIDENCE = 0.5
 """Below this an action is `other`."""
-_HIGHEST_UNVALIDATED = 0.79
+_UNVALIDATED_DOUBT = np.log(2)  # the odds of an action that could not be tested are halved
 _GEOMETRY_ALONE = 0.7  # the posture rules' confidence, where the network doesn't back them
 _SHORTEST_FILLER = round(0.75 * FPS)
 _MARGIN = FPS // 5
@@ -28,12 +29,22 @@ def with_margin(positions: Array, segment: Segment) -> Array:
 
 def proposals(positions: Array, encoding: Encoding, settings: Settings) -> list[Segment]:
     """The network's segments on both tracks. Those that geometry rules out are `other`."""
-    tracks = ((encoding.body, settings.body_classes), (encoding.arms, settings.arm_classes))
+    body = _within_conditions(positions, encoding.body, settings.body_classes)
+    tracks = ((body, settings.body_classes), (encoding.arms, settings.arm_classes))
     return [
         segment if is_possible(with_margin(positions, segment), segment.action) else replace(segment, action=OTHER)
         for scores, classes in tracks
         for segment in track_segments(scores, classes, len(positions))
     ]
+
+
+def _within_conditions(positions: Array, log_probabilities: Array, classes: list[str]) -> Array:
+    probabilities = np.exp(log_probabilities)
+    for name, (condition, otherwise) in FRAME_CONDITIONS.items():
+        ruled_out = 0.99 * probabilities[:, classes.index(name)] * ~condition(positions)[step_centres(len(positions))]
+        probabilities[:, classes.index(name)] -= ruled_out
+        probabilities[:, classes.index(otherwise)] += ruled_out
+    return np.log(probabilities + 1e-12)
 
 
 def recognise(positions: Array, encoding: Encoding, model: Model) -> list[Segment]:
@@ -49,7 +60,8 @@ def _judged(positions: Array, segment: Segment, settings: Settings) -> Segment |
     frames = positions[segment.frames]
     action, confidence = segment.action, 0.0
     if action != OTHER:
-        confidence = float(1 / (1 + np.exp(-np.dot(settings.calibration, segment.evidence))))
+        log_odds = np.dot(settings.calibration, segment.evidence) - _UNVALIDATED_DOUBT * (action in settings.unvalidated)
+        confidence = float(1 / (1 + np.exp(-log_odds)))
     if confidence < LOWEST_CONFIDENCE:
         action = OTHER
     if action not in POSTURE_NAMES and is_still(frames):
@@ -59,8 +71,6 @@ def _judged(positions: Array, segment: Segment, settings: Settings) -> Segment |
         confidence = 0.0 if action == OTHER else _GEOMETRY_ALONE
     if action == OTHER and segment.arms_only and hand_ranges(frames).max() < NOTICEABLE_RANGE:
         return None
-    if action in settings.unvalidated:
-        confidence = min(confidence, _HIGHEST_UNVALIDATED)
     return replace(segment, action=action, confidence=confidence)
 
 

@@ -59,10 +59,13 @@ def walk(
     controls.pelvis[:, 1] = -effort * dip
     controls.pelvis[:, 0] = effort * style.uniform(0.01, 0.04) * np.sin(2 * np.pi * phase[:, 0])
     controls.spine[:, 0] = effort * style.uniform(-0.05, 0.3)
-    if lively:  # up on the toes over each step
-        spring = effort * style.uniform(0, 0.07) * (1 - np.cos(4 * np.pi * (phase[:, 0] - style.uniform(0, 0.2)))) / 2
-        controls.pelvis[:, 1] += spring
-        controls.feet[..., 1] += spring[:, None]
+    if lively:  # up on the toes once a step, or down into the knees
+        spring = effort * style.uniform(0, 0.07) * (1 - np.cos(4 * np.pi * (phase[:, 0] - style.uniform(0, 0.5)))) / 2
+        if style.random() < 0.5:
+            controls.pelvis[:, 1] += spring
+            controls.feet[..., 1] += spring[:, None]
+        else:
+            controls.pelvis[:, 1] -= 1.5 * spring
     reach, elbow = style.uniform([0.4, 0.2], [1.2, 1.8]) if lively else style.uniform([0.05, 0.1], [0.6, 0.7])
     _swing_arms(controls, phase, effort, reach, elbow)
     controls.spine[:, 1] = effort * 0.35 * reach * np.cos(2 * np.pi * phase[:, 0]) * style.random()

@@ -14,13 +14,14 @@ from kinescribe.performer.puppet import (
     Controls,
     bend_towards,
     eased,
+    there_and_back,
 )
 
 LIMBS_OF = {"left": [0], "right": [1], "both": [0, 1]}
 _ELBOW_DOWN = np.array([0.5, -1, -0.2])
 
 
-def _arm(bearing: float, upper_lift: Array | float, fore_lift: Array | float, inward: float = 0) -> Array:
+def arm_at_angles(bearing: float, upper_lift: Array | float, fore_lift: Array | float, inward: float = 0) -> Array:
     """Bone directions from angles: bearing from ahead (0) to outward, and lifts from hanging (0) to overhead."""
     bones = [
         np.stack([np.sin(lift) * np.sin(way), -np.cos(lift), np.sin(lift) * np.cos(way)], axis=-1)
@@ -29,14 +30,14 @@ def _arm(bearing: float, upper_lift: Array | float, fore_lift: Array | float, in
     return np.stack(bones, axis=-2)
 
 
-def _reaching(wrist: Array, pole: Array = _ELBOW_DOWN) -> Array:
+def reaching(wrist: Array, pole: Array = _ELBOW_DOWN) -> Array:
     return bend_towards(wrist, UPPER_ARM, FOREARM, pole)
 
 
 def _lifted(style: Generator, rise: Array, bearing: float, upper: float, fore: float) -> Array:
     """The arm on its way up, with the elbow leading or trailing."""
     lag, inward = style.uniform(1, 1.8), style.uniform(0, 1.2) * max(bearing, 0.4)
-    arm = _arm(bearing, 0.1 + (upper - 0.1) * rise**lag, 0.2 + (fore - 0.2) * rise, inward)
+    arm = arm_at_angles(bearing, 0.1 + (upper - 0.1) * rise**lag, 0.2 + (fore - 0.2) * rise, inward)
     settled = np.minimum(rise * 5, 1)[:, None, None]
     return settled * arm + (1 - settled) * HANGING
 
@@ -109,7 +110,7 @@ def clap(style: Generator, count: int = 3) -> Controls:
     wrist = np.tile([0, style.uniform(-0.3, 0.15), style.uniform(0.25, 0.45)], (len(gap), 1))
     wrist[:, 0] = gap - SHOULDER_WIDTH / 2
     rise = eased(controls.times, [(0, 0), (up, 1), (controls.seconds - up, 1), (controls.seconds, 0)])
-    return _set_arms(controls, "both", HANGING + rise[:, None, None] * (_reaching(wrist) - HANGING))
+    return _set_arms(controls, "both", HANGING + rise[:, None, None] * (reaching(wrist) - HANGING))
 
 
 def punch(style: Generator, side: str = "right", count: int = 1) -> Controls:
@@ -119,6 +120,8 @@ def punch(style: Generator, side: str = "right", count: int = 1) -> Controls:
     guard = np.array([style.uniform(-0.1, 0.03), style.uniform(-0.3, 0.05), style.uniform(0.14, 0.26)])
     rise = eased(controls.times, [(0, 0), (up, 1), (controls.seconds - up, 1), (controls.seconds, 0)])
     hands, twist = LIMBS_OF[side], style.uniform(0.1, 0.7)
+    straight, hook = (0.62, (0, 0, 0), _ELBOW_DOWN), (0.52, (0.2, 0, 0), np.array([1, -0.1, 0]))
+    reach, arc, elbow = hook if style.random() < 0.2 else straight
     for hand in range(2) if style.random() < 0.7 else hands:
         keys: list[tuple[float, object]] = [(0, 0)]
         for number in range(count):
@@ -126,10 +129,11 @@ def punch(style: Generator, side: str = "right", count: int = 1) -> Controls:
                 start = up + number * period + 0.05
                 keys += [(start, 0), (start + out, 1), (start + out + 0.03, 1), (start + 2 * out + 0.06, 0)]
         thrust = eased(controls.times, [*keys, (controls.seconds, 0)])
-        target = 0.62 * unit(np.array([twist * 0.8 - 0.25, style.uniform(-0.2, 0.25), 1]))
-        arm = _reaching(guard + thrust[:, None] * (target - guard))
+        target = reach * unit(np.array([twist * 0.8 - 0.25, style.uniform(-0.2, 0.25), 1]))
+        arm = reaching(guard + np.outer(thrust, target - guard) + np.outer(np.sin(np.pi * thrust), arc), elbow)
         controls.arms[:, hand] = rise[:, None, None] * (arm - HANGING)
         controls.spine[:, 1] += twist * thrust * (1 if hand else -1)
+        controls.spine[:, 0] += twist * thrust * style.uniform(0, 0.5)
     return controls
 
 
@@ -148,12 +152,35 @@ def throw(style: Generator, side: str = "right") -> Controls:
     return _set_arms(controls, side, smoothed(arm, 0.04))
 
 
+def toss(style: Generator, side: str = "right") -> Controls:
+    """A gentle throw from the elbow, or underarm."""
+    back, flick, down = style.uniform(0.4, 0.9), style.uniform(0.18, 0.35), style.uniform(0.5, 0.9)
+    controls = Controls.still(back + flick + down)
+    bearing, upper = style.uniform(0, 0.6), style.uniform(0.4, 1.4)
+    cocked = arm_at_angles(bearing + 0.3, upper, style.uniform(2.5, 3.5), bearing)
+    release = arm_at_angles(bearing / 2, upper * style.uniform(0.8, 1.2), style.uniform(0.9, 1.5))
+    if style.random() < 0.25:
+        cocked, release = arm_at_angles(-0.2, -upper / 2 - 0.2, -upper / 2), arm_at_angles(0.1, 1.2, 1.4 + upper / 2)
+    keys = [(0, HANGING), (back, cocked), (back + flick, release), (controls.seconds, HANGING)]
+    controls.spine[:, 0] = eased(controls.times, [(back, 0), (back + flick, upper / 8), (controls.seconds, 0)])
+    return _set_arms(controls, side, eased(controls.times, keys))
+
+
+def hammer(style: Generator, side: str = "right", count: int = 4) -> Controls:
+    period, up = style.uniform(0.35, 0.8), style.uniform(0.3, 0.6)
+    controls, rise = there_and_back(up, count * period, up)
+    lifted = np.sin(np.pi * (np.clip((controls.times - up) / period, 0, count) % 1) ** 1.5) ** 2
+    upper = style.uniform(0.3, 0.9) + lifted * style.uniform(0.1, 0.8)
+    arm = arm_at_angles(style.uniform(0, 0.3), upper, style.uniform(1.2, 1.7) + lifted * style.uniform(0.8, 1.6), 0.2)
+    return _set_arms(controls, side, HANGING + rise[:, None, None] * (arm - HANGING))
+
+
 def push_and_pull(style: Generator, side: str, stations: list[tuple[float, str]]) -> Controls:
     """The hands go through (second, place) stations: "down", "in" at the chest, or "out" at arm's length."""
     height = style.uniform(-0.25, 0.1)
     controls = Controls.still(stations[-1][0])
     near = np.array([style.uniform(-0.03, 0.1), height - style.uniform(0, 0.2), style.uniform(0.08, 0.22)])
-    places = {"down": HANGING, "in": _reaching(near), "out": _reaching(np.array([-0.03, height, 0.6]))}
+    places = {"down": HANGING, "in": reaching(near), "out": reaching(np.array([-0.03, height, 0.6]))}
     lean = style.uniform(0, 0.2)
     controls.spine[:, 0] = eased(controls.times, [(time, lean * (place == "out")) for time, place in stations])
     return _set_arms(controls, side, eased(controls.times, [(time, places[place]) for time, place in stations]))
@@ -164,30 +191,15 @@ def hold_arms(style: Generator, seconds: float = 4) -> Controls:
     controls = Controls.still(seconds)
     lift = style.uniform(0, 1.7)
     poses = [
-        _arm(style.uniform(0, 1.6), lift, lift + style.uniform(0, 0.6)),
-        _arm(style.uniform(0, 0.3), 1.2 + lift / 4, 1.3 + lift / 4),
-        _reaching(np.array([0, -0.45, 0.03]) + style.normal(0, 0.04, 3), np.array([1, 0, -0.4])),
-        _reaching(np.array([-0.13, -0.48, -0.17]) + style.normal(0, 0.03, 3), np.array([1, 0, -0.6])),
-        _reaching(np.array([-0.16, -0.5, 0.17]) + style.normal(0, 0.03, 3)),
-        _arm(style.uniform(0.3, 1.5), style.uniform(0.1, 0.6), style.uniform(0.6, 2.6), style.uniform(0, 1.5)),
+        arm_at_angles(style.uniform(0, 1.6), lift, lift + style.uniform(0, 0.6)),
+        arm_at_angles(style.uniform(0, 0.3), 1.2 + lift / 4, 1.3 + lift / 4),
+        reaching(np.array([0, -0.45, 0.03]) + style.normal(0, 0.04, 3), np.array([1, 0, -0.4])),
+        reaching(np.array([-0.13, -0.48, -0.17]) + style.normal(0, 0.03, 3), np.array([1, 0, -0.6])),
+        reaching(np.array([-0.16, -0.5, 0.17]) + style.normal(0, 0.03, 3)),
+        reaching(np.array([-0.16, style.uniform(-0.4, -0.05), 0.2]) + style.normal(0, 0.03, 3)),
+        arm_at_angles(style.uniform(0.3, 1.5), style.uniform(0.1, 0.6), style.uniform(0.6, 2.6), style.uniform(0, 1.5)),
     ]
     controls.arms[:] = poses[style.integers(len(poses))] - HANGING
     if style.random() < 0.3:
         controls.arms[:, style.integers(2)] = 0
-    return controls
-
-
-def fidget(style: Generator, side: str = "both", seconds: float = 4) -> Controls:
-    """Aimless arm movement, which is no action at all."""
-    controls = Controls.still(seconds)
-    for hand in LIMBS_OF[side]:
-        moments = np.linspace(0, seconds, max(round(seconds / style.uniform(0.4, 1.0)), 3) + 1)
-        keys: list[tuple[float, object]] = [(moment, HANGING) for moment in moments]
-        for number in range(1, len(keys) - 1):
-            lift = style.uniform(0.2, 2.0)
-            arm = _arm(style.uniform(-0.3, 2.2), lift, lift + style.uniform(0, 1.5), style.uniform(0, 1.6))
-            keys[number] = (moments[number], arm)
-        controls.arms[:, hand] = eased(controls.times, keys) - HANGING
-    if side == "both" and style.random() < 0.4:
-        controls.arms[:, 1] = controls.arms[:, 0]
     return controls

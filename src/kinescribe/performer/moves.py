@@ -4,9 +4,9 @@ import numpy as np
 from numpy.random import Generator
 
 from kinescribe.motion.geometry import smoothed
-from kinescribe.motion.joints import FPS, Array
+from kinescribe.motion.joints import FPS
 from kinescribe.performer.gaits import WAYS
-from kinescribe.performer.gestures import LIMBS_OF, fidget
+from kinescribe.performer.gestures import LIMBS_OF
 from kinescribe.performer.puppet import HANGING, Controls, eased, there_and_back
 
 _ARMS_AHEAD = np.array([[0.1, -0.1, 1], [0, 0, 1]]) - HANGING
@@ -29,7 +29,8 @@ def jump(style: Generator, count: int = 1, direction: str = "in place") -> Contr
     travel = eased(times, [(down, 0), (on + push, style.uniform(0.6, 1.3))])
     controls.velocity = np.gradient(travel)[:, None] * FPS * np.sign(WAYS[direction])
     swing = eased(times, [(0, 0), (down, -0.4), (off + 0.1, 1), (on + push, 0.3), (controls.seconds, 0)])
-    controls.arms[:] = (swing * style.uniform(0, 1))[:, None, None, None] * _ARMS_AHEAD
+    arms = _ARMS_AHEAD if style.random() < 0.7 else (_ARMS_UP + 0.5 * _ARMS_AHEAD)
+    controls.arms[:] = (swing * style.uniform(0, 1))[:, None, None, None] * arms
     return Controls.joined([controls] * count)
 
 
@@ -66,10 +67,13 @@ def jumping_jacks(style: Generator, count: int = 4) -> Controls:
 def kick(style: Generator, side: str = "right", count: int = 1) -> Controls:
     ready, strike, back = style.uniform(0.22, 0.4), style.uniform(0.12, 0.22), style.uniform(0.3, 0.5)
     controls, effort = there_and_back(ready + strike, 0, strike + back)
-    bearing, height = style.choice([0, 0, 1.3]) + style.uniform(-0.1, 0.3), style.uniform(0.8, 1.8)
+    bearing, height = style.choice([0, 0, 1.3]) + style.uniform(-0.1, 0.3), style.uniform(0.8, 2.0)
+    height += 0.6 * (style.random() < 0.2)  # head high
     way = np.array([np.sin(bearing), 0, np.cos(bearing)])
     chamber = way * style.uniform(-0.25, 0.15) + [0, style.uniform(0.2, 0.3) * height, 0]
     target = way * np.sin(height) + [0, 1 - np.cos(height), 0]
+    if style.random() < 0.25:  # a straight leg swings up
+        chamber = way * np.sin(height / 3) + [0, 1 - np.cos(height / 3), 0]
     keys = [
         (0, 0),
         (ready, chamber),
@@ -80,7 +84,9 @@ def kick(style: Generator, side: str = "right", count: int = 1) -> Controls:
     lean = effort * style.uniform(0, 0.25) * height
     controls.spine[:, 0], controls.spine[:, 2] = -lean * way[2], lean * way[0] * (1 if side == "left" else -1)
     controls.pelvis[:, 1] = -0.03 * effort
-    controls.arms[:] = effort[:, None, None, None] * style.uniform(0, 0.5) * _ARMS_OUT
+    controls.arms[:] = effort[:, None, None, None] * style.uniform(0, 1.2) * _ARMS_OUT
+    if bearing > 1 and style.random() < 0.6:  # the hips turn into a roundhouse kick
+        controls.turning = np.gradient(effort) * FPS * style.uniform(0.6, 1.5) * (-1 if side == "left" else 1)
     return Controls.joined([controls] * count)
 
 
@@ -94,7 +100,7 @@ def squat(style: Generator, count: int = 1) -> Controls:
 
 def bend(style: Generator, count: int = 1) -> Controls:
     controls, effort = there_and_back(style.uniform(0.5, 1.3), style.uniform(0.1, 1.4), style.uniform(0.5, 1.3))
-    lean = style.uniform(0.55, 1.5)
+    lean = style.uniform(0.45, 1.5)
     controls.spine[:, 0] = effort * lean
     controls.pelvis = effort[:, None] * [0, -style.uniform(0.005, 0.03), -0.1 * lean]
     controls.arms[..., 2] = (effort * lean * style.uniform(-0.1, 0.5))[:, None, None]
@@ -164,20 +170,4 @@ def cartwheel(style: Generator, direction: str = "left") -> Controls:
     controls.spine[:, 0] = style.uniform(0, 0.5) * np.sin(np.pi * progress)
     rise = effort[:, None, None, None]
     controls.arms[:] = rise * _ARMS_UP + 2 * rise * (1 - rise) * (_ARMS_OUT - _ARMS_UP / 2)
-    return controls
-
-
-def flail(style: Generator, seconds: float = 4) -> Controls:
-    """Aimless movement of every limb, which is no action at all."""
-    controls = fidget(style, "both", seconds)
-    _, effort = there_and_back(0.4, seconds - 0.8, 0.4)
-    blur = style.uniform(0.08, 0.4)
-
-    def drift(*sizes: float) -> Array:
-        noise = smoothed(style.normal(size=(len(controls.roll) + 60, 3)), blur)[30:-30]
-        return noise / noise.std() * sizes * np.resize(effort, len(noise))[:, None]
-
-    controls.spine = drift(0.4, 0.4, 0.3)
-    controls.pelvis = drift(0.1, 0.12, 0.1) - [0, 0.1, 0]
-    controls.feet = np.stack([drift(0.2, 0.25, 0.3), drift(0.2, 0.25, 0.3)], axis=1)
     return controls

@@ -1,10 +1,11 @@
-"""Conditions that an action can't happen without. They veto the network; they never name an action."""
+"""Conditions that an action can't happen without. They veto the network."""
 
 from collections.abc import Callable
 
 import numpy as np
 
-from kinescribe.motion.geometry import across, as_seen_by_body, length, middle, trunk, unit
+from kinescribe.motion.actions import OTHER
+from kinescribe.motion.geometry import across, as_seen_by_body, length, middle, per_second, smoothed, trunk, unit
 from kinescribe.motion.joints import ANKLES, HIPS, KNEES, Array
 from kinescribe.motion.measures import signals
 from kinescribe.motion.measures.posture import posture_of
@@ -18,6 +19,12 @@ def _goes_to_and_fro(positions: Array) -> bool:
         for limb in range(2)
         for axis in range(3)
     )
+
+
+def _strokes(positions: Array, swing: float) -> int:
+    """The most times that either hand goes up or forward and comes back."""
+    hands = signals.hands(positions)
+    return max(len(signals.peaks(hands[:, limb, axis], swing)) for limb in range(2) for axis in (1, 2))
 
 
 def _legs_move(positions: Array) -> bool:
@@ -45,12 +52,31 @@ _CONDITIONS: dict[str, Callable[[Array], object]] = {
     "lie": lambda positions: posture_of(positions) in ("lie", None),
     "stand up": lambda positions: _height_change(positions) > 0,
     "wave": _goes_to_and_fro,
+    **dict.fromkeys(("hammer", "knock", "dribble"), lambda positions: _strokes(positions, 0.05) >= 2),
     "clap": lambda positions: signals.hand_gap(positions).min() < 0.4,
     "kick": lambda positions: signals.leg_lifts(positions).max() > 0.1,
     "jump": lambda positions: np.ptp(middle(positions, HIPS)[:, 1]) + np.ptp(signals.clearance(positions)) > 0.1,
     "jumping jacks": lambda positions: np.ptp(length(across(positions, ANKLES))) > 0.15,
     "turn": lambda positions: np.ptp(turned_so_far(positions)) > 35,
 }
+
+
+def _has_flight(positions: Array) -> Array:
+    feet = signals.clearance(positions)
+    return smoothed(abs(feet - smoothed(feet, 0.4)), 0.4) > 0.022
+
+
+def _is_at_ease(positions: Array) -> Array:
+    """Neither bent over nor stepping about."""
+    stepping = length(per_second(smoothed(across(as_seen_by_body(positions), ANKLES), 0.1)))
+    return (unit(trunk(positions))[:, 1] > 0.65) & (smoothed(stepping, 0.3) < 0.9)
+
+
+FRAME_CONDITIONS: dict[str, tuple[Callable[[Array], Array], str]] = {
+    "skip": (_has_flight, "walk"),
+    "stand": (_is_at_ease, OTHER),
+}
+"""What a class needs in each frame, and the class that it is without that."""
 
 
 def is_possible(positions: Array, action: str) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from kinescribe.motion.features import FOREARMS, SHINS, THIGHS, TRUNK, UPPER_ARMS
-from kinescribe.motion.geometry import length, middle, smoothed, unit
+from kinescribe.motion.geometry import length, middle, sampled, smoothed, unit
 from kinescribe.motion.joints import ANKLES, FPS, HIPS, KNEES, SHOULDERS, Array
 from kinescribe.training.motion.clips import ARMS, Clip
 
@@ -35,6 +35,14 @@ def restyled(clip: Clip, random: Generator, stoop: float = 0, freedom: float = 1
     if stoop:
         bones[:, TRUNK] = bones[:, TRUNK] @ rotations(np.array([-stoop, 0, 0]))
     return replace(clip, bones=bones)
+
+
+def unevenly_timed(clip: Clip, random: Generator) -> Clip:
+    """Hurrying here and lingering there."""
+    tempo = np.exp(smoothed(random.normal(size=len(clip)), 0.2))
+    frames = np.minimum(np.cumsum(tempo / tempo.mean()) - 1, len(clip) - 1).clip(0)
+    travel = sampled(clip.travel, frames) * (tempo / tempo.mean()).astype(np.float32)[:, None]
+    return Clip(sampled(clip.bones, frames), travel, clip.labels[frames.round().astype(int)])
 
 
 def with_livelier_gait(clip: Clip, random: Generator, elbow_bend: float) -> Clip:

@@ -12,7 +12,7 @@ from kinescribe.training.motion.mixing import draw_take
 _STEPS_PER_BATCH = 1600
 
 
-def frame_batch(corpus: Corpus, stream: int, number: int) -> tuple[Tensor, Tensor, Tensor]:
+def frame_batch(corpus: Corpus, stream: int, number: int) -> tuple[Tensor, ...]:
     """Features, labels and take numbers of many takes laid end to end."""
     random = np.random.default_rng((stream, number))
     inputs: list[Array] = []
@@ -22,8 +22,7 @@ def frame_batch(corpus: Corpus, stream: int, number: int) -> tuple[Tensor, Tenso
         inputs.append(features(positions))
         targets.append(labels[step_centres(len(labels))])
     takes = np.repeat(np.arange(len(inputs)) + 1, [len(take) for take in inputs])
-    return (
-        torch.from_numpy(np.concatenate(inputs)),
-        torch.from_numpy(np.concatenate(targets)),
-        torch.from_numpy(takes),
+    # One size for every batch, or PyTorch builds new kernels at each step.
+    return tuple(
+        torch.from_numpy(rows[:_STEPS_PER_BATCH]) for rows in (np.concatenate(inputs), np.concatenate(targets), takes)
     )

@@ -24,14 +24,15 @@ LONGEST_PIECE = 5 * FPS
 # What users record most, or do in most ways, is drawn more; a rare action that resembles a common one, less.
 _EXTRA_WEIGHT = {
     "walk": 5.0,
-    **dict.fromkeys(("dance", "wave", "run", "raise hand", OTHER), 2.7),
+    OTHER: 4.0,
+    **dict.fromkeys(("dance", "wave", "run", "raise hand"), 2.7),
     **dict.fromkeys(("throw", "punch"), 2.0),
-    **dict.fromkeys(("draw", "stand", "stand up", "jump", "kick", "pick up", "push", "clap"), 1.4),
+    **dict.fromkeys(("draw", "stand", "stand up", "jump", "kick", "pick up", "push", "pull", "clap"), 1.4),
     **dict.fromkeys(("hammer", "catch", "knock"), 0.75),
     **dict.fromkeys(("skip", "crawl", "kneel", "kneel down", "crouch", "cartwheel", "climb"), 0.55),
 }
-_STYLED_BY_PERFORMER = ("walk", "wave")
-"""The recordings of these are all in one plain style, so the procedural ones count double."""
+_STYLED_BY_PERFORMER = ("walk", "wave", OTHER)
+"""The recordings of these vary little, so the procedural ones count double."""
 GAITS = ("walk", "run", "sneak")
 
 

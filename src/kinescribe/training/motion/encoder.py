@@ -52,7 +52,7 @@ class Encoder(nn.Module):
         for taps, norm, convolution in zip(ENCODER_TAPS, self.norms, self.convolutions, strict=False):
             states = states + self._dropped(functional.gelu(convolution(_gathered(norm(states), taps, takes))), takes)
         states = self.norms[-1](states)
-        scores = self.frame_head(_gathered(self._dropped(states, takes), HEAD_TAPS, takes))
+        scores = self.frame_head(_gathered(self._dropped(states, takes), HEAD_TAPS, takes)).float()
         body, arms = scores[:, : len(TRACKS[0])], scores[:, len(TRACKS[0]) :]
         return states, body.log_softmax(dim=1), arms.log_softmax(dim=1)
 
@@ -60,7 +60,7 @@ class Encoder(nn.Module):
         """Dropout of a channel for a whole take: neighbouring steps would cover for single values."""
         if takes is None or not self.training:
             return states
-        return states * functional.dropout(torch.ones(int(takes[-1]) + 1, WIDTH), 0.1)[takes]
+        return states * functional.dropout(states.new_ones(int(takes[-1]) + 1, WIDTH), 0.1)[takes]
 
 
 def frame_loss(log_probabilities: Tensor, labels: Tensor) -> Tensor:

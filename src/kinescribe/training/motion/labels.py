@@ -24,6 +24,7 @@ from kinescribe.motion.geometry import (
     unit,
 )
 from kinescribe.motion.joints import ANKLES, FPS, HIPS, KNEES, SHOULDERS, WRISTS, Array
+from kinescribe.motion.measures.checks import is_possible
 from kinescribe.training.motion.classes import CUT_SETS, action_of_class, action_of_take
 from kinescribe.training.motion.clips import (
     ANYTHING,
@@ -233,6 +234,8 @@ def _cut_clip(positions: Array, action: str, optical: bool) -> Array:
             mark(labels, risen, stop, "throw")
     elif track_of(action) == ARMS:
         mark(labels, *_extent(_arms_are_up(positions) | (_hand_speed(positions) > 0.8)), action)
+        if action == "hammer" and not is_possible(positions, action):  # one stroke alone looks just like a throw
+            labels[labels[:, ARMS] != IDLE_ARMS, ARMS] |= allowed(ARMS, "throw")
     else:
         legs = smoothed(as_seen_by_body(positions)[:, KNEES.start : ANKLES.stop], 0.04)
         start, stop = _away_from_ends(legs if action in ("kick", "walk", "run", "lunge", "bowl") else heights)

@@ -12,7 +12,7 @@ from kinescribe.training.motion.clips import ARMS, BODY, Clip, allowed, joined
 from kinescribe.training.motion.corpus import GAITS, LONGEST_PIECE, Corpus, Key
 
 _UNREPEATABLE = (*GAITS, "sit down", "stand up", "lie down", "kneel down")
-_ARMS_ARE_FREE = ("walk", "run", "turn", "squat", "jump", "kick", "stand", "sit", "crouch", "kneel")
+_ARMS_ARE_FREE = ("walk", "run", "turn", "squat", "jump", "kick", "bend", "stand", "sit", "crouch", "kneel")
 _NEEDS_OWN_LEGS = ("swing club", "mop", "dribble")
 _UNDER_GESTURES = ("walk", "walk", "sit", "stand", "stand", "stand", "run")
 _BOTH_ARMS = [0, 1]
@@ -35,6 +35,8 @@ def _piece(corpus: Corpus, key: Key, random: Generator) -> Clip:
     once = piece = corpus.excerpt(key, random, margin=0.3 if repeats else 1)
     while repeats and len(piece) < LONGEST_PIECE:
         piece = joined(piece, once, int(random.integers(2, 8)))
+    if name not in ("run", "jump") and random.random() < 0.4:
+        piece = augment.unevenly_timed(piece, random)
     piece = (_varied_gesture if track == ARMS else _varied_body)(corpus, piece, name, random)
     stoops = name in ("walk", "run", "stand", "wave") and random.random() < 0.3
     freedom = 1.7 if name in ("walk", "run", "dance") else 1

@@ -32,6 +32,8 @@ from kinescribe.training.motion.splits import NEVER_TRAINED, split_of
 
 HELD_OUT_MODEL = "held-out.model"
 _POSITION_WEIGHT = 0.3
+# Over twice as fast where the processor has it, and far slower where it must be emulated.
+_HAS_BFLOAT16 = any(present for name, present in torch.cpu.get_capabilities().items() if name.endswith("bf16"))
 
 
 def read_training_sets(data: Path, console: Console) -> list[Recording]:
@@ -85,7 +87,8 @@ def train(recordings: Sequence[Recording], output: Path, checkpoints: Path, step
 
 def _encoder_loss(encoder: Encoder, batch: Sequence[Tensor]) -> Tensor:
     inputs, labels, takes = batch
-    _, body, arms = encoder(inputs, takes)
+    with torch.autocast("cpu", enabled=_HAS_BFLOAT16):
+        _, body, arms = encoder(inputs, takes)
     return frame_loss(body, labels[:, BODY]) + frame_loss(arms, labels[:, ARMS])
 
 

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from kinescribe.motion.actions import OTHER
 from kinescribe.motion.geometry import per_second, smoothed
 from kinescribe.motion.joints import FPS
-from kinescribe.performer import Controls, gaits, gestures, moves, pose
+from kinescribe.performer import Controls, gaits, gestures, improvising, moves, pose
 from kinescribe.training.motion.augment import rotations
 from kinescribe.training.motion.clips import ARMS, BODY, IDLE_ARMS, IDLE_OR_UNKNOWN_ARMS, Clip, allowed
 from kinescribe.training.motion.labels import mark
@@ -26,7 +26,8 @@ _MOVES: dict[str, Callable[[Generator], Controls]] = {
     "raise hand": lambda style: gestures.raise_hand(style, style.choice(_ANY_HAND)),
     "clap": lambda style: gestures.clap(style, int(style.integers(1, 9))),
     "punch": lambda style: gestures.punch(style, style.choice(_ANY_HAND), int(style.integers(1, 5))),
-    "throw": lambda style: gestures.throw(style, style.choice(_EITHER)),
+    "throw": lambda style: (gestures.throw if style.random() < 0.5 else gestures.toss)(style, style.choice(_EITHER)),
+    "hammer": lambda style: gestures.hammer(style, style.choice(_EITHER), int(style.integers(3, 8))),
     "walk": lambda style: gaits.walk(style, 4, style.choice(_WAYS), style.choice([0, 0, 60, -90])),
     "run": lambda style: gaits.run(style, 3, style.choice(_WAYS)),
     "turn": lambda style: gaits.turn(style, style.uniform(60, 360) * style.choice([-1, 1])),
@@ -42,8 +43,17 @@ _MOVES: dict[str, Callable[[Generator], Controls]] = {
     "bend": moves.bend,
     "pick up": lambda style: moves.pick_up(style, style.choice(_ANY_HAND)),
     "cartwheel": lambda style: moves.cartwheel(style, style.choice(_EITHER)),
-    OTHER: lambda style: moves.flail(style, style.uniform(2, 5)),
+    "dance": improvising.dance,
+    OTHER: lambda style: (
+        improvising.flail(style, style.uniform(2, 5)) if style.random() < 0.5 else improvising.contort(style)
+    ),
 }
+_NAMELESS_GESTURES: tuple[Callable[[Generator], Controls], ...] = (
+    lambda style: improvising.fidget(style, style.choice(_ANY_HAND)),
+    lambda style: improvising.gesticulate(style, style.choice(_EITHER)),
+    lambda style: improvising.gesticulate(style, style.choice(_ANY_HAND)),
+    improvising.wield,
+)
 
 
 def synthetic_clips(rounds: int, seed: int) -> Iterator[Clip]:
@@ -63,9 +73,11 @@ def synthetic_clips(rounds: int, seed: int) -> Iterator[Clip]:
         yield _pushing_and_pulling(style)
         yield _scrambled(_performed(style, gestures.hold_arms(style), [], rests=False), style)
         yield _performed(style, gestures.hold_arms(style), [], rests=False)
-        fidget = _performed(style, gestures.fidget(style, style.choice(_ANY_HAND)), [], rests=False)
-        fidget.labels[5:-5, ARMS] = allowed(ARMS, OTHER)
-        yield fidget
+        for gesture in _NAMELESS_GESTURES:
+            nameless = _performed(style, gesture(style), [], rests=False)
+            nameless.labels[:, ARMS] |= allowed(ARMS, OTHER)
+            nameless.labels[6:-8, ARMS] = allowed(ARMS, OTHER)
+            yield nameless
 
 
 def _pushing_and_pulling(style: Generator) -> Clip:
