@@ -12,7 +12,7 @@ from kinescribe.motion.grammar import SUBJECT
 from kinescribe.motion.joints import FPS
 from kinescribe.motion.model import Model
 from kinescribe.motion.recognise import recognise
-from kinescribe.motion.wording import Brief, decode, segment_states, timed_words
+from kinescribe.motion.wording import Brief, decode, timed_words
 
 _PERSON, _LABEL = "p1", " ".join(SUBJECT)
 
@@ -36,7 +36,7 @@ def describe_body(body: Body, model: Model, start: float = 0, end: float = math.
         segments = recognise(positions, encoding, model)
         measures = [measure(positions, one, model.actions.get(one.action), body.leg_metres) for one in segments]
         briefs = [
-            Brief(segment_states(encoding.states, segment), segment.action, measured.phrases)
+            Brief.of(segment, positions, encoding.states, measured.phrases)
             for segment, measured in zip(segments, measures, strict=True)
         ]
         for segment, measured, tokens in zip(segments, measures, decode(briefs, model), strict=True):

@@ -16,7 +16,7 @@ from kinescribe.motion.segments import Segment, track_segments
 
 LOWEST_CONFIDENCE = 0.5
 """Below this an action is `other`."""
-_UNVALIDATED_DOUBT = np.log(2)  # the odds of an action that could not be tested are halved
+_UNVALIDATED_TRUST = 0.7  # shrinks the log-odds of an action that could not be tested
 _GEOMETRY_ALONE = 0.7  # the posture rules' confidence, where the network doesn't back them
 _SHORTEST_FILLER = round(0.75 * FPS)
 _MARGIN = FPS // 5
@@ -60,8 +60,8 @@ def _judged(positions: Array, segment: Segment, settings: Settings) -> Segment |
     frames = positions[segment.frames]
     action, confidence = segment.action, 0.0
     if action != OTHER:
-        log_odds = np.dot(settings.calibration, segment.evidence) - _UNVALIDATED_DOUBT * (action in settings.unvalidated)
-        confidence = float(1 / (1 + np.exp(-log_odds)))
+        trust = _UNVALIDATED_TRUST if action in settings.unvalidated else 1
+        confidence = float(1 / (1 + np.exp(-trust * np.dot(settings.calibration, segment.evidence))))
     if confidence < LOWEST_CONFIDENCE:
         action = OTHER
     if action not in POSTURE_NAMES and is_still(frames):

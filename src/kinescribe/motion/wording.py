@@ -8,15 +8,16 @@ import numpy as np
 
 from kinescribe.description import Word
 from kinescribe.motion.features import STRIDE
-from kinescribe.motion.geometry import sampled
+from kinescribe.motion.geometry import length, per_second, sampled
 from kinescribe.motion.grammar import END, SLOTS, START, sentences
 from kinescribe.motion.joints import Array
+from kinescribe.motion.measures.travel import turned_so_far
 from kinescribe.motion.model import Model
 from kinescribe.motion.segments import Segment
 
 POSITIONS = 32
 """Every segment is resampled to this many encoder states: the paper's Tx."""
-DECODER_INPUTS = ("states", "action", "slots", "token", "hidden", "position")
+DECODER_INPUTS = ("states", "progress", "action", "slots", "token", "hidden", "position")
 _CUES_AT_ONCE = 256
 
 
@@ -25,18 +26,27 @@ class Brief:
     """What one sentence has to say."""
 
     states: Array
+    progress: Array
+    """(2, POSITIONS): the share of the segment's movement, and of its turning, done so far."""
     action: str
     phrases: dict[str, str]
 
-
-def segment_states(states: Array, segment: Segment) -> Array:
-    return sampled(states, np.linspace(segment.start, segment.stop - 1, POSITIONS) / STRIDE - 0.5)
+    @classmethod
+    def of(cls, segment: Segment, positions: Array, states: Array, phrases: dict[str, str]) -> "Brief":
+        frames = positions[segment.frames]
+        moved = np.cumsum(length(per_second(frames)).mean(axis=1) + 0.05)
+        turned = abs(turned_so_far(frames)) * ("<turn>" in phrases)
+        shares = np.stack([moved / moved[-1], turned / max(turned.max(), 1)], axis=1)
+        places = np.linspace(0, len(frames) - 1, POSITIONS)
+        own_states = sampled(states, (segment.start + places) / STRIDE - 0.5)
+        return cls(own_states, sampled(shares, places).T, segment.action, phrases)
 
 
 def conditions(briefs: Sequence[Brief], actions: Sequence[str]) -> dict[str, Array]:
     """The decoder's inputs that stay the same for every word. A nameless movement comes after the last action."""
     return {
         "states": np.stack([brief.states for brief in briefs]).astype(np.float32),
+        "progress": np.stack([brief.progress for brief in briefs]).astype(np.float32),
         "action": np.array(
             [actions.index(b.action) if b.action in actions else len(actions) for b in briefs], np.int64
         ),

@@ -91,12 +91,14 @@ def wave_from_the_wrist(style: Generator, side: str = "right", seconds: float = 
 
 
 def raise_hand(style: Generator, side: str = "right", count: int = 1) -> Controls:
-    up = float(np.exp(style.uniform(np.log(0.25), np.log(2))))
-    hold, down = 0.05 + 1.3 * style.random() ** 2, up * style.uniform(0.9, 2.2) ** (up < 1)
+    up = float(np.exp(style.uniform(np.log(0.18), np.log(2))))
+    hold, down = 0.05 + 1.5 * style.random() ** 1.5, max(up * style.uniform(0.9, 2.2) ** (up < 1), 0.35)
     controls = Controls.still(up + hold + down)
     rise = eased(controls.times, [(0, 0), (up, 1), (up + hold, 1), (controls.seconds, 0)])
     upper = style.uniform(0.8, 2.3) if style.random() < 0.4 else style.uniform(2.3, 3)
     arm = _lifted(style, rise, style.uniform(0, 1.5), upper, style.uniform(max(upper, 2.5), 3.4))
+    if up < 0.5:  # the knees help to throw the arm up
+        controls.pelvis[:, 1] = eased(controls.times, [(0, 0), (up / 2, -style.uniform(0, 0.1)), (1.5 * up, 0)])
     if side != "both":
         controls.spine[:, 2] = style.uniform(0, 0.09) * upper * rise * (1 if side == "left" else -1)
     return Controls.joined([_set_arms(controls, side, arm)] * count)

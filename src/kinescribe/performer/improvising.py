@@ -41,7 +41,7 @@ def gesticulate(style: Generator, side: str = "right") -> Controls:
     """Points, presents, shrugs, beckons or touches the body: one or two poses below the head, held or repeated."""
 
     def any_pose() -> Array:
-        lift = style.uniform(0.7, 1.7)
+        lift = style.uniform(0.7, 1.6)
         poses = [
             arm_at_angles(style.uniform(-0.3, 1.8), lift, lift + style.uniform(0, 0.25)),
             arm_at_angles(style.uniform(0, 1.6), lift - 0.6, style.uniform(1.2, 1.9), style.uniform(-0.3, 1.2)),

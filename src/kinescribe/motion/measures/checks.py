@@ -21,10 +21,10 @@ def _goes_to_and_fro(positions: Array) -> bool:
     )
 
 
-def _strokes(positions: Array, swing: float) -> int:
+def _strokes(positions: Array, swing: float, axes: tuple[int, ...] = (1, 2)) -> int:
     """The most times that either hand goes up or forward and comes back."""
     hands = signals.hands(positions)
-    return max(len(signals.peaks(hands[:, limb, axis], swing)) for limb in range(2) for axis in (1, 2))
+    return max(len(signals.peaks(hands[:, limb, axis], swing)) for limb in range(2) for axis in axes)
 
 
 def _legs_move(positions: Array) -> bool:
@@ -52,7 +52,8 @@ _CONDITIONS: dict[str, Callable[[Array], object]] = {
     "lie": lambda positions: posture_of(positions) in ("lie", None),
     "stand up": lambda positions: _height_change(positions) > 0,
     "wave": _goes_to_and_fro,
-    **dict.fromkeys(("hammer", "knock", "dribble"), lambda positions: _strokes(positions, 0.05) >= 2),
+    **dict.fromkeys(("knock", "dribble"), lambda positions: _strokes(positions, 0.05) >= 2),
+    "hammer": lambda positions: _strokes(positions, 0.08, axes=(1,)) >= 2,
     "clap": lambda positions: signals.hand_gap(positions).min() < 0.4,
     "kick": lambda positions: signals.leg_lifts(positions).max() > 0.1,
     "jump": lambda positions: np.ptp(middle(positions, HIPS)[:, 1]) + np.ptp(signals.clearance(positions)) > 0.1,
@@ -67,9 +68,9 @@ def _has_flight(positions: Array) -> Array:
 
 
 def _is_at_ease(positions: Array) -> Array:
-    """Neither bent over nor stepping about."""
+    """Not stepping about; the more the trunk leans, the stiller the feet must be."""
     stepping = length(per_second(smoothed(across(as_seen_by_body(positions), ANKLES), 0.1)))
-    return (unit(trunk(positions))[:, 1] > 0.65) & (smoothed(stepping, 0.3) < 0.9)
+    return smoothed(stepping, 0.3) < np.interp(unit(trunk(positions))[:, 1], [0.65, 0.95], [0, 0.9])
 
 
 FRAME_CONDITIONS: dict[str, tuple[Callable[[Array], Array], str]] = {

@@ -12,12 +12,11 @@ from torch.nn.utils.rnn import pad_sequence
 from kinescribe.motion.actions import ACTIONS, NO_GESTURE
 from kinescribe.motion.facts import measure
 from kinescribe.motion.features import features
-from kinescribe.motion.geometry import length, per_second, runs
+from kinescribe.motion.geometry import runs
 from kinescribe.motion.grammar import SLOTS, START, SUBJECT, Sentence, sentences
 from kinescribe.motion.joints import ADULT_LEG_METRES, FPS, Array
-from kinescribe.motion.measures.travel import turned_so_far
 from kinescribe.motion.segments import Segment
-from kinescribe.motion.wording import POSITIONS, Brief, conditions, segment_states
+from kinescribe.motion.wording import POSITIONS, Brief, conditions
 from kinescribe.training.motion.clips import ARMS, TRACKS, allowed
 from kinescribe.training.motion.corpus import Corpus
 from kinescribe.training.motion.encoder import Encoder
@@ -63,26 +62,20 @@ def _caption(positions: Array, states: Array, segment: Segment, random: Generato
     action = ACTIONS.get(segment.action)
     phrases = measure(positions, segment, action, ADULT_LEG_METRES).phrases
     options = sentences(action, phrases)
-    frames = positions[segment.frames]
-    turn_begins = _turn_begins(frames) if "<turn>" in phrases and action and action.travels else None
+    brief = Brief.of(segment, positions, states, phrases)
+    turns_on_the_way = "<turn>" in phrases and action and action.travels
+    turn_begins = float(np.argmax(brief.progress[1] > 0.15) / POSITIONS) if turns_on_the_way else None
     # "Walks and turns" when the turn comes later; "walks while turning" when it is there from the start.
     unusual = random.random() < 0.25 if turn_begins is None else turn_begins < 0.2
     sentence = options[-1 if unusual else 0]
-    brief = Brief(segment_states(states, segment), segment.action, phrases)
-    return Caption(brief, sentence, _word_shares(sentence, phrases, frames, turn_begins))
+    return Caption(brief, sentence, _word_shares(sentence, brief, segment.stop - segment.start, turn_begins))
 
 
-def _turn_begins(frames: Array) -> float:
-    so_far = abs(turned_so_far(frames))
-    return float(np.argmax(so_far > 0.15 * so_far[-1]) / len(frames))
-
-
-def _word_shares(sentence: Sentence, phrases: dict[str, str], frames: Array, turn_begins: float | None) -> Array:
+def _word_shares(sentence: Sentence, brief: Brief, frames: int, turn_begins: float | None) -> Array:
     """The subject opens the segment, the rest keep pace with the movement, and a turn's words wait for the turn."""
-    lead = min(0.2 * FPS / len(frames), 0.1)
-    words = np.cumsum([0, *(len(phrases.get(token, token).split()) for token in sentence[len(SUBJECT) : -1])])
-    movement = np.cumsum(length(per_second(frames)).mean(axis=1) + 0.05)
-    rest = np.interp(words / words[-1], movement / movement[-1], np.linspace(lead, 0.98, len(frames)))
+    lead = min(0.2 * FPS / frames, 0.1)
+    words = np.cumsum([0, *(len(brief.phrases.get(token, token).split()) for token in sentence[len(SUBJECT) : -1])])
+    rest = np.interp(words / words[-1], brief.progress[0], np.linspace(lead, 0.98, POSITIONS))
     if turn_begins is not None and turn_begins >= 0.2:
         turn_word = sentence.index("<turn>") - len(SUBJECT) - 1
         rest = np.interp(rest, [lead, rest[turn_word], 1], [lead, turn_begins, 1])

@@ -1,17 +1,19 @@
 """The GRU decoder with local recurrent attention of Radouane et al. 2023. Equation numbers are theirs."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from kinescribe.motion.grammar import SLOTS
+from kinescribe.motion.wording import POSITIONS
 from kinescribe.training.motion.encoder import WIDTH
 
 HIDDEN = 64
 HALF_WINDOW = 5
 """The paper's D."""
 START_TOKEN = 0
-_SUMMARY_PARTS = 8
 
 
 class LocalRecurrentAttention(nn.Module):
@@ -40,12 +42,12 @@ class LocalRecurrentAttention(nn.Module):
 
 
 class Decoder(nn.Module):
-    """One step. It is told the action and which facts were measured, and chooses and places the words."""
+    """One step. It is told the action and what was measured, and chooses and places the words."""
 
     def __init__(self, actions: int, tokens: int) -> None:
         super().__init__()
         self.action, self.slots = nn.Embedding(actions, HIDDEN), nn.Linear(len(SLOTS), HIDDEN)
-        self.summary = nn.Linear(_SUMMARY_PARTS * WIDTH, HIDDEN)
+        self.summary, self.progress = nn.Linear(WIDTH, HIDDEN), nn.Linear(2 * POSITIONS, HIDDEN)
         self.word = nn.Embedding(tokens, HIDDEN)
         self.attention = LocalRecurrentAttention(WIDTH, HIDDEN, HALF_WINDOW)
         nn.init.constant_(self.attention.v_p.bias, -2.0)  # start with short strides, not half the segment a word
@@ -53,23 +55,30 @@ class Decoder(nn.Module):
         self.scores = nn.Linear(HIDDEN + WIDTH, tokens)
 
     def forward(
-        self, states: Tensor, action: Tensor, slots: Tensor, token: Tensor, hidden: Tensor, position: Tensor
+        self,
+        states: Tensor,
+        progress: Tensor,
+        action: Tensor,
+        slots: Tensor,
+        token: Tensor,
+        hidden: Tensor,
+        position: Tensor,
     ) -> tuple[Tensor, Tensor, Tensor]:
         """The next token's log-probabilities, the new hidden state and that token's position."""
-        brief = self.action(action) + self.slots(slots)
-        outline = states.reshape(-1, _SUMMARY_PARTS, states.shape[1] // _SUMMARY_PARTS, WIDTH).mean(dim=2)
-        opening = torch.tanh(brief + 0.3 * self.summary(outline.flatten(1)))
+        ahead_of_time = progress - torch.linspace(0, 1, POSITIONS)
+        brief = self.action(action) + self.slots(slots) + self.progress(2 * ahead_of_time.flatten(1))
+        opening = torch.tanh(brief + 0.3 * self.summary(states.mean(dim=1)))
         hidden = torch.where((token == START_TOKEN)[:, None], opening, hidden)
         context, position = self.attention(states, hidden, position)
         hidden = self.gru(torch.cat([self.word(token), brief, context], dim=1), hidden)
         return self.scores(torch.cat([hidden, context], dim=1)).log_softmax(dim=1), hidden, position
 
-    def follow(self, states: Tensor, action: Tensor, slots: Tensor, tokens: Tensor) -> tuple[Tensor, Tensor]:
-        """Log-probabilities and positions at each step of the given sentences (teacher forcing)."""
+    def follow(self, conditions: Sequence[Tensor], tokens: Tensor) -> tuple[Tensor, Tensor]:
+        """Log-probabilities and positions along given sentences (teacher forcing), for `forward`'s first inputs."""
         hidden, position = torch.zeros(len(tokens), HIDDEN), torch.zeros(len(tokens))
         scores, positions = [], []
         for previous in functional.pad(tokens[:, :-1], (1, 0), value=START_TOKEN).T:
-            step_scores, hidden, position = self(states, action, slots, previous, hidden, position)
+            step_scores, hidden, position = self(*conditions, previous, hidden, position)
             scores.append(step_scores)
             positions.append(position)
         return torch.stack(scores, dim=1), torch.stack(positions, dim=1)

@@ -9,7 +9,7 @@ from torch.nn import functional
 from kinescribe.motion.features import FEATURE_COUNT
 from kinescribe.training.motion.clips import TRACKS
 
-WIDTH = 160
+WIDTH = 192
 # Steps that each convolution reads. They look 4 steps (0.4 s) ahead in all, so the encoder can run on a stream.
 ENCODER_TAPS = ((-1, 0, 1), (-1, 0, 1), (-2, 0, 2), (-8, -4, 0), (-14, -7, 0))
 # An arm going up may yet wave, throw or stay. With a file in hand the frame head can wait and see.

@@ -28,6 +28,7 @@ def export_decoder(decoder: Decoder) -> bytes:
     samples = [
         (
             torch.randn(rows, POSITIONS, WIDTH),
+            torch.rand(rows, 2, POSITIONS),
             torch.arange(rows),
             torch.rand(rows, len(SLOTS)).round(),
             torch.arange(rows),

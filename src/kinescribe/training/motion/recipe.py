@@ -59,14 +59,14 @@ def train(recordings: Sequence[Recording], output: Path, checkpoints: Path, step
         unvalidated=unvalidated_actions(recordings),
     )
     encoder, decoder = Encoder(), Decoder(len(ACTIONS) + 1, len(settings.tokens))
-    synthetic_rounds = min(steps // 10 + 2, 500)
+    synthetic_rounds = min(steps // 10 + 2, 800)
 
     def stage(name: str, corpus: Corpus, encoder_steps: int, learning_rate: float) -> tuple[bytes, bytes]:
         batches = partial(frame_batch, corpus, encoder_steps)
         loss = partial(_encoder_loss, encoder)
         fit(encoder, batches, loss, encoder_steps, learning_rate, checkpoints / f"encoder-{name}.pt", console)
-        decoder_steps = steps // 15 + 1
-        captions = draw_captions(corpus, encoder, 8 * decoder_steps)
+        decoder_steps = steps // 30 + 1
+        captions = draw_captions(corpus, encoder, 16 * decoder_steps)
         sentences = partial(caption_batch, captions, settings.tokens)
         loss = partial(_decoder_loss, decoder)
         fit(decoder, sentences, loss, decoder_steps, 4e-3, checkpoints / f"decoder-{name}.pt", console)
@@ -93,7 +93,9 @@ def _encoder_loss(encoder: Encoder, batch: Sequence[Tensor]) -> Tensor:
 
 
 def _decoder_loss(decoder: Decoder, batch: dict[str, Tensor]) -> Tensor:
-    scores, positions = decoder.follow(batch["states"], batch["action"], batch["slots"], batch["tokens"])
+    scores, positions = decoder.follow(
+        [batch[name] for name in ("states", "progress", "action", "slots")], batch["tokens"]
+    )
     present = batch["present"]
     misplacement = functional.smooth_l1_loss(positions[present], batch["positions"][present])
     return sentence_loss(scores, batch["tokens"], present) + _POSITION_WEIGHT * misplacement
