@@ -107,6 +107,46 @@ def test_extra_joints_do_not_mislead(bvh, added):
     assert matched_names(anonymous(take), take.names) == TRUE_NAMES
 
 
+def stretched(take, factors):
+    """Longer or shorter bones, by the name of the joint at their tip without its side."""
+    poses = take.locate(range(len(take.names)), np.arange(len(take.times)))
+    changed = poses.copy()
+    for number, (name, parent) in enumerate(zip(take.names, take.parents, strict=True)):
+        if parent >= 0:
+            factor = factors.get(re.sub("Left|Right", "", name), 1)
+            changed[:, number] = changed[:, parent] + factor * (poses[:, number] - poses[:, parent])
+    return replace(take, locate=lambda joints, frames: changed[np.ix_(frames, joints)])
+
+
+@pytest.mark.parametrize(
+    "factors",
+    [
+        {"Wrist end": 4, "Ankle end": 2.5},
+        {"Shoulder": 1.6, "Elbow": 0.6, "Wrist": 0.6, "Wrist end": 2},
+        {"Knee": 0.45, "Ankle": 0.45, "Hip": 1.5, "Elbow": 1.3, "Wrist": 1.4},
+    ],
+    ids=["huge hands and feet", "broad and short-armed", "ape"],
+)
+def test_a_cartoons_proportions_do_not_mislead(bvh, factors):
+    take = stretched(read_take(bvh), factors)
+    assert matched_names(take) == TRUE_NAMES
+    assert matched_names(anonymous(take), take.names) == TRUE_NAMES
+
+
+def test_fingers_are_never_taken_for_a_forearm(bvh):
+    def knuckle(side, finger, n):
+        wrist, name = f"{side}Wrist", f"{side}Finger{finger}"
+
+        def place(tracks):
+            return tracks[wrist] + (0.8 + 0.2 * n) * (tracks[wrist] - tracks[f"{side}Elbow"]) + finger
+
+        return f"{name}{n}", f"{name}{n - 1}" if n else wrist, None, place
+
+    take = with_joints(read_take(bvh), [knuckle(side, f, n) for side in SIDES for f in range(3) for n in range(3)])
+    take = stretched(take, {"Shoulder": 1.4, "Elbow": 0.7})
+    assert matched_names(anonymous(take), take.names) == TRUE_NAMES
+
+
 @pytest.mark.parametrize(
     "names",
     [

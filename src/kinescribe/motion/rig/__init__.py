@@ -9,8 +9,8 @@ from kinescribe.errors import InputError, SkeletonError
 from kinescribe.motion.joints import LIMB_JOINTS, Array
 from kinescribe.motion.repair import is_known
 from kinescribe.motion.rig.mapping import EXAMPLE, mapped_roles
-from kinescribe.motion.rig.names import named_side, roles_by_name
-from kinescribe.motion.rig.shape import roles_by_shape
+from kinescribe.motion.rig.names import is_named, named_side, roles_by_name
+from kinescribe.motion.rig.shape import forms_limbs, roles_by_shape
 from kinescribe.motion.rig.sides import CLEAR_EVIDENCE, arms_match_legs, evidence_for_sides, swap_sides
 from kinescribe.motion.take import Take
 
@@ -68,9 +68,12 @@ def _is_whole(roles: dict[str, int]) -> bool:
 
 
 def _find_roles(take: Take, poses: Array) -> tuple[dict[str, int], str]:
-    roles = roles_by_shape(take.names, take.parents, poses)
+    roles, named = roles_by_shape(take.names, take.parents, poses), roles_by_name(take.names)
     if not roles:
-        return roles_by_name(take.names), "name"
+        return named, "name"
+    names_agree = all(is_named(take.names[roles[joint]], joint.split("_")[1]) for joint in LIMB_JOINTS)
+    if not names_agree and _is_whole(named) and forms_limbs(named, take.parents, poses):
+        return named, "name"  # a stylised body's proportions can mislead
     if not arms_match_legs(roles, poses):
         roles = swap_sides(roles, LIMB_JOINTS[:6])
     return roles, "shape"

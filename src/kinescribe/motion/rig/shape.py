@@ -119,6 +119,7 @@ def _fit_chain(tree: _Tree, chain: list[int], twin: list[int], limb: str) -> tup
     places = range(min(len(chain), _LONGEST_CHAIN))
     widths = [tree.distance(chain[at], twin[int(abs(twin_along - along[at]).argmin())]) for at in places]
     named = [[is_named(tree.names[chain[at]], role) for role in LIMBS[limb]] for at in places]
+    fans_out = [sum(len(tree.longest_chain(digit)) > 2 for digit in tree.children[chain[at]]) > 1 for at in places]
     poses = tree.poses[:, chain[: len(places)]]
     shortest = np.quantile(length(poses[:, :, None] - poses[:, None]), 0.1, axis=0)
     best: tuple[float, list[int]] = (np.inf, [])
@@ -131,15 +132,34 @@ def _fit_chain(tree: _Tree, chain: list[int], twin: list[int], limb: str) -> tup
         skipped = np.count_nonzero(tree.bones[chain[top + 1 : end + 1]] > 0.02 * whole) - 2
         cost = (
             (np.log(upper / lower / ratio) / 0.22) ** 2
-            + ((widths[top] / whole - spacing) / 0.14) ** 2
-            + (((reach - along[end]) / whole - extremity) / 0.17) ** 2
+            + _forgiving((widths[top] / whole - spacing) / 0.14)
+            + _forgiving(((reach - along[end]) / whole - extremity) / 0.17)
             + (folding / 0.03) ** 2 * (skipped > 0)
             + 1.5 * skipped
+            + 8 * any(fans_out[top:end])
+            + 2 * (not tree.children[chain[end]])
             - 2.0 * (named[top][0] + named[hinge][1] + named[end][2])
         )
         if cost < best[0]:
             best = (cost, [chain[top], chain[hinge], chain[end]])
     return best
+
+
+def _forgiving(deviations: float) -> float:
+    """Near the square for a small departure, and far less for a cartoon's huge hands or shoulders."""
+    return float(4 * np.log1p(deviations**2 / 4))
+
+
+def forms_limbs(roles: dict[str, int], parents: Sequence[int], poses: Array) -> bool:
+    """Whether the joints hang one below the other, in bones that an arm or a leg could have."""
+    tree = _Tree([], parents, poses)
+    limbs = [[roles[f"{side}_{joint}"] for joint in limb] for limb in LIMBS.values() for side in SIDES]
+    return all(
+        top in tree.ancestors(hinge)
+        and hinge in tree.ancestors(end)
+        and 0.65 * tree.distance(hinge, end) < tree.distance(top, hinge) < 1.9 * tree.distance(hinge, end)
+        for top, hinge, end in limbs
+    )
 
 
 def _head(tree: _Tree, arms: _Pair, legs: _Pair) -> int | None:

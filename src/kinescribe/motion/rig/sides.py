@@ -1,11 +1,11 @@
-"""Tell left from right by anatomy: knees and toes point forward, elbows back."""
+"""Tell left from right by anatomy: knees, toes and forearms point forward."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from kinescribe.motion.geometry import across, dot, leg_length, length, unit
-from kinescribe.motion.joints import ANKLES, HIPS, KNEES, LIMB_JOINTS, SHOULDERS, Array
+from kinescribe.motion.geometry import across, dot, leg_length, length, trunk, unit
+from kinescribe.motion.joints import ANKLES, ELBOWS, HIPS, KNEES, LIMB_JOINTS, SHOULDERS, WRISTS, Array
 from kinescribe.motion.take import Take
 
 CLEAR_EVIDENCE = 0.25
@@ -26,6 +26,8 @@ def evidence_for_sides(take: Take, roles: dict[str, int], poses: Array) -> float
     left = unit(across(body, HIPS))[:, None]
     thighs, shins = unit(body[:, KNEES] - body[:, HIPS]), unit(body[:, ANKLES] - body[:, KNEES])
     evidence = float(dot(np.cross(thighs, shins), left).mean())
+    ahead = np.cross(unit(across(body, SHOULDERS)), unit(trunk(body)))[:, None]
+    evidence += 0.4 * float(dot(unit(body[:, WRISTS] - body[:, ELBOWS]), ahead).mean())
     toes = [_toe(take, roles[f"{side}_ankle"], side) for side in ("left", "right")]
     if None not in toes:
         feet = poses[:, np.array(toes)] - body[:, ANKLES]

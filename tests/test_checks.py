@@ -1,0 +1,46 @@
+"""Geometry overrules a network that is sure of the wrong thing."""
+
+import numpy as np
+import pytest
+from takes import style
+
+from kinescribe.motion.features import step_centres
+from kinescribe.motion.model import Encoding, load_model
+from kinescribe.motion.recognise import proposals
+from kinescribe.performer import Controls, gaits, gestures, moves, pose
+
+
+def actions_when_sure_of(action, controls):
+    settings, positions = load_model().settings, pose(controls).positions
+    steps = len(step_centres(len(positions)))
+
+    def scores(classes, otherwise):
+        chosen = classes.index(action if action in classes else otherwise)
+        return np.log(np.tile(np.eye(len(classes))[chosen], (steps, 1)) + 1e-6)
+
+    encoding = Encoding(np.empty(0), scores(settings.body_classes, "stand"), scores(settings.arm_classes, "none"))
+    segments = proposals(positions, encoding, settings)
+    return {segment.action for segment in segments if segment.arms_only == (action in settings.arm_classes)}
+
+
+@pytest.mark.parametrize(
+    ("action", "true_move", "false_move", "instead"),
+    [
+        ("skip", gaits.skip, gaits.walk, "walk"),
+        ("hammer", gestures.hammer, gestures.throw, "other"),
+        ("wave", gestures.wave, gestures.hold_arms, "other"),
+        ("cartwheel", moves.cartwheel, moves.jumping_jacks, "other"),
+        ("kick", moves.kick, moves.squat, "other"),
+    ],
+)
+def test_an_action_needs_its_geometry(action, true_move, false_move, instead):
+    assert actions_when_sure_of(action, true_move(style(0))) == {action}
+    assert actions_when_sure_of(action, false_move(style(0))) == {instead}
+
+
+def test_nobody_just_stands_while_bent_double_or_stepping():
+    bent = Controls.still(2)
+    assert actions_when_sure_of("stand", bent) == {"stand"}
+    bent.spine[:, 0] = 1.2
+    assert actions_when_sure_of("stand", bent) == {"other"}
+    assert actions_when_sure_of("stand", gaits.run(style(0))) == {"other"}
