@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 from scipy.interpolate import CubicSpline
 from scipy.spatial.transform import Rotation
-from takes import ROUTINE, account, actions, describe_positions, edit_rows
+from takes import ROUTINE, account, actions, describe_positions, edit_rows, perform, style
 
 import kinescribe
 from kinescribe.motion.features import mirrored
+from kinescribe.performer import gaits, moves, pose
 
 
 def assert_same_cues(first, second):
@@ -57,6 +58,23 @@ def test_a_leading_reference_pose_is_ignored_and_times_are_kept(bvh):
     assert description.cues == clean.cues
     assert "T-pose" in description.source.notes[-1]
     assert not any("T-pose" in note for note in clean.source.notes)
+
+
+@pytest.mark.parametrize("degrees", [0, 120])
+@pytest.mark.parametrize("fps", [30, 120])
+def test_a_looped_walk_goes_on_forward_across_its_cuts(degrees, fps):
+    walk = pose(gaits.walk(style(0), 5, speed=1.3)).positions
+    loop = CubicSpline(np.arange(len(walk)) / 30, walk)(np.arange(1, 3.2, 1 / fps))
+    turns = [Rotation.from_euler("y", degrees * number, degrees=True).as_matrix() for number in range(4)]
+    description = describe_positions(np.concatenate([loop @ turn for turn in turns]), fps)
+    (cue,) = description.cues
+    assert (cue.action, cue.facts) == ("walk", {"direction": "forward", "speed": pytest.approx(1.1, abs=0.1)})
+    assert description.source.notes[-1].startswith("closed 3 cuts")
+
+
+def test_fast_motion_has_no_cuts():
+    take = perform(gaits.run(style(0), speed=9), moves.cartwheel(style(0)), gaits.turn(style(0), 720)).positions
+    assert not any("cut" in note for note in describe_positions(take[::2], 24).source.notes)
 
 
 def lose(frames):

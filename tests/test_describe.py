@@ -59,6 +59,13 @@ def test_a_walk_has_its_turn_and_pace():
     assert "slowly" in cue.text and "right" in cue.text
 
 
+@pytest.mark.parametrize("move", [gestures.wave, moves.kick])
+def test_repeats_share_a_cue_until_the_side_changes(move):
+    take = perform(*(move(style(0), side, 2) for side in ("left", "left", "right")))
+    cues = actions(describe_positions(take.positions))
+    assert [(cue.facts["side"], cue.facts["count"]) for cue in cues] == [("left", 4), ("right", 2)]
+
+
 def test_sitting_down_is_followed_by_sitting_and_standing_up():
     description = describe_positions(perform(moves.sit(style(0), seated=3)).positions)
     assert [cue.action for cue in description.cues] == ["stand", "sit down", "sit", "stand up", "stand"]

@@ -9,7 +9,7 @@ from kinescribe.errors import SkeletonError
 from kinescribe.motion.axes import find_units, find_up
 from kinescribe.motion.geometry import leg_length, middle, sampled, smoothed, trunk
 from kinescribe.motion.joints import FPS, JOINTS, SHOULDERS, Array
-from kinescribe.motion.repair import bridge_gaps, replace_reference_pose
+from kinescribe.motion.repair import bridge_gaps, close_cuts, replace_reference_pose
 from kinescribe.motion.rig import match_rig
 from kinescribe.motion.take import Take
 
@@ -39,12 +39,14 @@ def canonical_body(take: Take, mapping: Mapping[str, str] | None = None) -> Body
     if rig.left_handed:
         rotation[0] *= -1
     units, leg_metres = find_units(leg)
-    positions = _resampled(positions, take) @ (rotation.T / leg)
+    positions = positions @ (rotation.T / leg)
+    cut_notes = close_cuts(positions, take.times)
+    positions = _resampled(positions, take)
     positions -= positions[0, 0].round(-2)  # single precision would be coarse far from the origin
     if "head" not in rig.roles:
         head = middle(positions, SHOULDERS) + 0.35 * trunk(positions)
         positions = np.concatenate([positions, head[:, None]], axis=1)
-    notes = [f"{up} up", units, *rig.notes, *take.notes, *pose_notes, *gap_notes]
+    notes = [f"{up} up", units, *rig.notes, *take.notes, *pose_notes, *cut_notes, *gap_notes]
     return Body(positions.astype(np.float32), leg_metres, gaps, notes)
 
 

@@ -29,18 +29,18 @@ def with_margin(positions: Array, segment: Segment) -> Array:
 
 def proposals(positions: Array, encoding: Encoding, settings: Settings) -> list[Segment]:
     """The network's segments on both tracks. Those that geometry rules out are `other`."""
-    body = _within_conditions(positions, encoding.body, settings.body_classes)
-    tracks = ((body, settings.body_classes), (encoding.arms, settings.arm_classes))
+    tracks = ((encoding.body, settings.body_classes), (encoding.arms, settings.arm_classes))
     return [
         segment if is_possible(with_margin(positions, segment), segment.action) else replace(segment, action=OTHER)
         for scores, classes in tracks
-        for segment in track_segments(scores, classes, len(positions))
+        for segment in track_segments(_within_conditions(positions, scores, classes), classes, positions)
     ]
 
 
 def _within_conditions(positions: Array, log_probabilities: Array, classes: list[str]) -> Array:
     probabilities = np.exp(log_probabilities)
-    for name, (condition, otherwise) in FRAME_CONDITIONS.items():
+    for name in sorted(FRAME_CONDITIONS.keys() & classes):
+        condition, otherwise = FRAME_CONDITIONS[name]
         ruled_out = 0.99 * probabilities[:, classes.index(name)] * ~condition(positions)[step_centres(len(positions))]
         probabilities[:, classes.index(name)] -= ruled_out
         probabilities[:, classes.index(otherwise)] += ruled_out

@@ -1,9 +1,10 @@
-"""Mend what capture and export leave behind: lost samples and a reference pose at the start."""
+"""Mend what capture and export leave behind: lost samples, a reference pose at the start, and cuts."""
 
 import numpy as np
+from scipy.ndimage import median_filter
 
 from kinescribe.errors import InputError
-from kinescribe.motion.geometry import leg_length, length, middle, runs
+from kinescribe.motion.geometry import across, leg_length, length, middle, runs, trunk, turned, unit
 from kinescribe.motion.joints import HIPS, Array
 
 LONGEST_BRIDGE_SECONDS = 0.5
@@ -52,3 +53,25 @@ def replace_reference_pose(positions: Array, fps: float) -> list[str]:
             frames = "frame" if count == 1 else f"{count} frames"
             return [f"ignored the first {frames}: a T-pose, or another pose that the motion jumps from"]
     return []
+
+
+def close_cuts(positions: Array, times: Array) -> list[str]:
+    """Where takes were joined or looped, the body leaps over the floor or spins between two frames.
+
+    Carry on, in place, from where it was, so that the leap isn't measured. `positions` are in legs, with Y up.
+    """
+    pelvis, hips, spans = middle(positions, HIPS), across(positions, HIPS), np.diff(times)[:, None]
+    spins = (np.diff(np.arctan2(-hips[:, 2], hips[:, 0])) + np.pi) % (2 * np.pi) - np.pi
+    steps = np.column_stack([np.diff(pelvis[:, ::2], axis=0), spins])
+    usual = median_filter(steps / spans, size=(5, 1), mode="mirror") * spans
+    upright = unit(trunk(positions))[:, 1] > 0.7  # in a tumble, the heading really does flip
+    leaps = length((steps - usual)[:, :2]) > np.maximum(0.3, 4 * spans[:, 0])
+    leaps |= (abs(steps - usual)[:, 2] > np.maximum(0.7, 12 * spans[:, 0])) & upright[1:] & upright[:-1]
+    cuts = np.flatnonzero(leaps) + 1
+    angle = np.zeros(1)
+    for cut, stop in zip(cuts, [*cuts[1:], None], strict=False):
+        onward = turned(np.array([[usual[cut - 1, 0], 0, usual[cut - 1, 1]]]), angle)
+        place = (middle(positions[cut - 1 : cut], HIPS) + onward) * [1, 0, 1]
+        angle += usual[cut - 1, 2] - spins[cut - 1]
+        positions[cut:stop] = turned(positions[cut:stop] - pelvis[cut] * [1, 0, 1], angle) + place
+    return [f"closed {len(cuts)} cut{'s' * (len(cuts) > 1)} where the body leaps to a new place"] if len(cuts) else []

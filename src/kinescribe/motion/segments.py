@@ -6,19 +6,24 @@ from itertools import pairwise
 
 import numpy as np
 
-from kinescribe.motion.actions import NO_GESTURE, OTHER, POSTURE_NAMES
+from kinescribe.motion.actions import ACTIONS, NO_GESTURE, OTHER, POSTURE_NAMES
 from kinescribe.motion.features import STEPS_PER_SECOND, STRIDE
 from kinescribe.motion.joints import Array
 from kinescribe.motion.measures.repetitions import COUNTED
+from kinescribe.motion.measures.sides import acting_side
 from kinescribe.motion.viterbi import best_path
 
 _CHANGE_COST = 3.0
 _DIRECT_CHANGE_COST = 5.5  # from one action straight into another, with no rest
+_REVERSAL_COST = 1.0  # between a push and a pull, which are brief and often come together
 _SHORTEST_STEPS = 4
-# What may fill a pause that doesn't end an action, and for how many steps.
-_WITHIN_ACTION = (NO_GESTURE, "stand", OTHER), 0.5 * STEPS_PER_SECOND
-_BETWEEN_REPEATS = (NO_GESTURE, "stand", OTHER, "walk"), 1.5 * STEPS_PER_SECOND
+# What may fill a pause that doesn't end an action, and for how many seconds.
+_WITHIN_ACTION = {NO_GESTURE: 0.5, "stand": 0.5, OTHER: 0.5}
+_BETWEEN_REPEATS = {NO_GESTURE: 2.5, "stand": 2.5, OTHER: 1.5, "walk": 1.5}
 _RESTS = (NO_GESTURE, *POSTURE_NAMES)
+
+_Span = tuple[int, int, int]
+"""Its first step, the step after its last, and its class."""
 
 
 @dataclass(frozen=True)
@@ -37,17 +42,18 @@ class Segment:
         return slice(self.start, self.stop)
 
 
-def track_segments(log_probabilities: Array, classes: Sequence[str], frames: int) -> list[Segment]:
-    resting = np.isin(classes, _RESTS)
-    costs = np.where(resting[:, None] | resting, _CHANGE_COST, _DIRECT_CHANGE_COST) * (1 - np.eye(len(classes)))
-    path = best_path(log_probabilities, costs)
+def track_segments(log_probabilities: Array, classes: Sequence[str], positions: Array) -> list[Segment]:
+    resting, strokes = np.isin(classes, _RESTS), np.isin(classes, ("push", "pull"))
+    costs = np.where(resting[:, None] | resting, _CHANGE_COST, _DIRECT_CHANGE_COST)
+    costs[np.ix_(strokes, strokes)] = _REVERSAL_COST
+    path = best_path(log_probabilities, costs * (1 - np.eye(len(classes))))
     _absorb_flickers(path, log_probabilities)
-    spans = _joined_over_pauses(_spans(path), classes)
+    spans = _joined_over_pauses(_spans(path), classes, positions)
     probabilities = np.exp(log_probabilities)
     return [
         Segment(
             start * STRIDE,
-            min(stop * STRIDE, frames),
+            min(stop * STRIDE, len(positions)),
             classes[chosen],
             arms_only=NO_GESTURE in classes,
             evidence=_evidence(probabilities[start:stop][path[start:stop] == chosen], chosen, resting),
@@ -57,7 +63,7 @@ def track_segments(log_probabilities: Array, classes: Sequence[str], frames: int
     ]
 
 
-def _spans(path: Array) -> list[tuple[int, int, int]]:
+def _spans(path: Array) -> list[_Span]:
     edges = [0, *(np.flatnonzero(np.diff(path)) + 1).tolist(), len(path)]
     return [(start, stop, int(path[start])) for start, stop in pairwise(edges)]
 
@@ -69,17 +75,25 @@ def _absorb_flickers(path: Array, log_probabilities: Array) -> None:
             path[start:stop] = neighbours[log_probabilities[start:stop, neighbours].sum(axis=0).argmax()]
 
 
-def _joined_over_pauses(spans: list[tuple[int, int, int]], classes: Sequence[str]) -> list[tuple[int, int, int]]:
-    """Three kicks with a breath between them are one cue that counts to three."""
-    joined: list[tuple[int, int, int]] = []
-    for start, stop, chosen in spans:
-        if len(joined) >= 2 and joined[-2][2] == chosen and classes[chosen] not in _RESTS:
-            fillers, longest = _BETWEEN_REPEATS if classes[chosen] in COUNTED else _WITHIN_ACTION
-            if classes[joined[-1][2]] in fillers and start - joined[-2][1] <= longest:
-                start = joined[-2][0]
-                del joined[-2:]
+def _joined_over_pauses(spans: list[_Span], classes: Sequence[str], positions: Array) -> list[_Span]:
+    """Three kicks with a breath between them are one cue that counts to three, unless the leg changes."""
+    joined = spans[:2]
+    for before, pause, after in zip(spans, spans[1:], spans[2:], strict=False):
+        (start, stop, chosen), name = after, classes[after[2]]
+        longest = (_BETWEEN_REPEATS if name in COUNTED else _WITHIN_ACTION).get(classes[pause[2]], 0)
+        resumes = before[2] == chosen and name not in _RESTS and pause[1] - pause[0] <= longest * STEPS_PER_SECOND
+        if resumes and joined[-1] == pause and not _changes_side(positions, before, after, name):
+            start = joined[-2][0]
+            del joined[-2:]
         joined.append((start, stop, chosen))
     return joined
+
+
+def _changes_side(positions: Array, before: _Span, after: _Span, name: str) -> bool:
+    if name not in ACTIONS or not ACTIONS[name].part:
+        return False
+    sides = {acting_side(positions[start * STRIDE : stop * STRIDE], name) for start, stop, _ in (before, after)}
+    return len(sides - {None}) > 1
 
 
 def _evidence(probabilities: Array, chosen: int, resting: Array) -> tuple[float, ...]:

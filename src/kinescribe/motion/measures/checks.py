@@ -73,8 +73,16 @@ def _is_at_ease(positions: Array) -> Array:
     return smoothed(stepping, 0.3) < np.interp(unit(trunk(positions))[:, 1], [0.65, 0.95], [0, 0.9])
 
 
+def _no_hand_thrusts(positions: Array) -> Array:
+    hands = smoothed(signals.hands(positions), 0.1)
+    _, rising, advancing = per_second(hands).T
+    thrusting = (advancing > np.maximum(0.25, abs(rising))) & (hands[..., 1].T > -0.3)
+    return smoothed(thrusting.any(axis=0).astype(float), 0.1) < 0.2
+
+
 FRAME_CONDITIONS: dict[str, tuple[Callable[[Array], Array], str]] = {
     "skip": (_has_flight, "walk"),
+    "pull": (_no_hand_thrusts, "push"),
     "stand": (_is_at_ease, OTHER),
 }
 """What a class needs in each frame, and the class that it is without that."""

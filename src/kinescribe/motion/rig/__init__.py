@@ -71,7 +71,9 @@ def _find_roles(take: Take, poses: Array) -> tuple[dict[str, int], str]:
     roles, named = roles_by_shape(take.names, take.parents, poses), roles_by_name(take.names)
     if not roles:
         return named, "name"
-    names_agree = all(is_named(take.names[roles[joint]], joint.split("_")[1]) for joint in LIMB_JOINTS)
+    # Not the wrists: some rigs give the hand's name to a joint halfway down the forearm.
+    settled = [joint for joint in LIMB_JOINTS if not joint.endswith("wrist")]
+    names_agree = all(is_named(take.names[roles[joint]], joint.split("_")[1]) for joint in settled)
     if not names_agree and _is_whole(named) and forms_limbs(named, take.parents, poses):
         return named, "name"  # a stylised body's proportions can mislead
     if not arms_match_legs(roles, poses):

@@ -99,20 +99,24 @@ def _make_one_body(tree: _Tree, arms: _Pair, legs: _Pair) -> bool:
 
 
 def _fit_pair(tree: _Tree, pair: _Pair, limb: str) -> tuple[float, dict[str, int]]:
-    total, roles, sizes = 0.0, dict[str, int](), []
-    for side, chain, twin in zip(SIDES, pair.chains, pair.chains[::-1], strict=True):
-        cost, joints = _fit_chain(tree, chain, twin, limb)
-        if not joints:
-            return np.inf, {}
-        total += cost / 2
+    left, right = (_fit_chain(tree, *chains, limb) for chains in (pair.chains, pair.chains[::-1]))
+    if not (left and right):
+        return np.inf, {}
+    # Rigs are nearly always built alike on both sides, so the same places in each chain are preferred.
+    options = [(left[places] + right[places], places, places) for places in left.keys() & right.keys()]
+    apart = min(left, key=left.__getitem__), min(right, key=right.__getitem__)
+    total, *chosen = min([*options, (left[apart[0]] + right[apart[1]] + 3, *apart)])
+    roles, sizes = dict[str, int](), []
+    for side, chain, places in zip(SIDES, pair.chains, chosen, strict=True):
+        joints = [chain[at] for at in places]
         sizes.append([tree.distance(*bone) for bone in pairwise(joints)])
         roles |= {f"{side}_{role}": joint for role, joint in zip(LIMBS[limb], joints, strict=True)}
     lopsided = np.log(np.divide(*np.maximum(sizes, 1e-12))) / 0.12
-    return total + float(lopsided @ lopsided), roles
+    return total / 2 + float(lopsided @ lopsided), roles
 
 
-def _fit_chain(tree: _Tree, chain: list[int], twin: list[int], limb: str) -> tuple[float, list[int]]:
-    """The three joints whose two spans look most like the limb's long bones, skipping any twist joints."""
+def _fit_chain(tree: _Tree, chain: list[int], twin: list[int], limb: str) -> dict[tuple[int, ...], float]:
+    """For each three places in the chain, how unlike the limb's long bones their spans are, twist joints skipped."""
     ratio, spacing, extremity = _PROPORTIONS[limb]
     along, twin_along = np.cumsum(tree.bones[chain]), np.cumsum(tree.bones[twin])
     reach = min(along[-1], twin_along[-1])
@@ -122,7 +126,7 @@ def _fit_chain(tree: _Tree, chain: list[int], twin: list[int], limb: str) -> tup
     fans_out = [sum(len(tree.longest_chain(digit)) > 2 for digit in tree.children[chain[at]]) > 1 for at in places]
     poses = tree.poses[:, chain[: len(places)]]
     shortest = np.quantile(length(poses[:, :, None] - poses[:, None]), 0.1, axis=0)
-    best: tuple[float, list[int]] = (np.inf, [])
+    costs: dict[tuple[int, ...], float] = {}
     for top, hinge, end in combinations(places, 3):
         upper, lower = along[hinge] - along[top], along[end] - along[hinge]
         if min(upper, lower) <= 0.1 * reach:
@@ -130,19 +134,17 @@ def _fit_chain(tree: _Tree, chain: list[int], twin: list[int], limb: str) -> tup
         whole = upper + lower
         folding = 1 - (shortest[top, hinge] + shortest[hinge, end]) / whole
         skipped = np.count_nonzero(tree.bones[chain[top + 1 : end + 1]] > 0.02 * whole) - 2
-        cost = (
+        costs[top, hinge, end] = (
             (np.log(upper / lower / ratio) / 0.22) ** 2
             + _forgiving((widths[top] / whole - spacing) / 0.14)
             + _forgiving(((reach - along[end]) / whole - extremity) / 0.17)
             + (folding / 0.03) ** 2 * (skipped > 0)
-            + 1.5 * skipped
+            + 1.0 * skipped
             + 8 * any(fans_out[top:end])
             + 2 * (not tree.children[chain[end]])
             - 2.0 * (named[top][0] + named[hinge][1] + named[end][2])
         )
-        if cost < best[0]:
-            best = (cost, [chain[top], chain[hinge], chain[end]])
-    return best
+    return costs
 
 
 def _forgiving(deviations: float) -> float:
