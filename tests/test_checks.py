@@ -7,7 +7,7 @@ from takes import style
 from kinescribe.motion.features import step_centres
 from kinescribe.motion.model import Encoding, load_model
 from kinescribe.motion.recognise import proposals
-from kinescribe.performer import Controls, gaits, gestures, moves, pose
+from kinescribe.performer import Controls, gaits, gestures, improvising, moves, pose
 
 
 def actions_when_sure_of(action, controls):
@@ -27,6 +27,7 @@ def actions_when_sure_of(action, controls):
     ("action", "true_move", "false_move", "instead"),
     [
         ("skip", gaits.skip, gaits.walk, "walk"),
+        ("dance", improvising.dance, gestures.wave, "other"),
         ("hammer", gestures.hammer, gestures.throw, "other"),
         ("wave", gestures.wave, gestures.hold_arms, "other"),
         ("cartwheel", moves.cartwheel, moves.jumping_jacks, "other"),

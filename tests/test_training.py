@@ -9,9 +9,13 @@ from takes import perform, style
 import kinescribe
 from kinescribe.motion.body import Body
 from kinescribe.motion.features import features, mirrored
+from kinescribe.motion.geometry import across, length
+from kinescribe.motion.joints import SHOULDERS
+from kinescribe.motion.measures.signals import hand_gap
 from kinescribe.motion.model import load_model
-from kinescribe.performer import moves
+from kinescribe.performer import gestures, moves, pose
 from kinescribe.training import loop
+from kinescribe.training.motion.augment import on_another_rig
 from kinescribe.training.motion.clips import Clip
 from kinescribe.training.motion.encoder import Encoder
 from kinescribe.training.motion.recipe import train
@@ -75,6 +79,16 @@ def test_a_clip_gives_back_its_motion_and_its_mirror_image(routine):
     for rebuilt, original in ((clip, routine.positions), (clip.mirrored(), mirrored(routine.positions))):
         positions = rebuilt.positions()
         np.testing.assert_allclose(positions - positions[0, 0], original[:, :12] - original[0, 0], atol=0.04)
+
+
+def test_other_rigs_have_other_shoulders_and_can_still_clap():
+    positions = pose(gestures.clap(style(0))).positions
+    clip = Clip.of(positions, np.zeros((len(positions), 2), int))
+    rigs = [on_another_rig(clip, style(seed)).positions() for seed in range(40)]
+    widths = np.array([length(across(rig, SHOULDERS)).mean() for rig in rigs])
+    gaps = np.array([hand_gap(rig).min() for rig in rigs])
+    assert widths.min() < 0.28 and widths.max() > 0.53
+    assert np.median(gaps[widths > 0.5]) < hand_gap(positions).min() + 0.07
 
 
 def test_a_performer_has_one_split_whichever_folder_holds_them():

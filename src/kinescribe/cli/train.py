@@ -18,7 +18,7 @@ app = typer.Typer(help="Make a model.", no_args_is_help=True)
 def motion(
     data: Annotated[Path, Option(help="The folder of motion sets.")] = Path("../shared/data/motion"),
     output: Annotated[Path, Option("--output", "-o", help="The model to write.")] = Path("motion-1.model"),
-    steps: Annotated[int, Option(min=1, help="Batches in the first stage; the other stages scale with it.")] = 24_000,
+    steps: Annotated[int, Option(min=1, help="Batches in the first stage; the other stages scale with it.")] = 20_000,
 ) -> None:
     """Rebuild the bundled motion model. Run it again to resume from OUTPUT.checkpoint."""
     with exit_on_error():

@@ -75,11 +75,12 @@ def walk(
 
 
 def run(style: Generator, seconds: float = 3, direction: str = "forward", speed: float | None = None) -> Controls:
-    speed = speed or style.uniform(1.2, 4.2)
+    speed = speed or style.uniform(0.8, 4.2)
     velocity = np.array(WAYS[direction]) * speed
-    lift = style.uniform(0.12, 0.25) + 0.06 * speed
+    spring = style.uniform(0.4, 1) if speed < 1.7 and direction != "in place" else 1  # a slow jog may be a shuffle
+    lift = spring * (style.uniform(0.12, 0.25) + 0.06 * speed)
     controls, phase, effort = _steps(seconds, style.uniform(0.58, 0.8), velocity, lift, planted=0.34)
-    bounce = style.uniform(0.025, 0.05) * np.cos(4 * np.pi * (phase[:, 0] - 0.17))
+    bounce = spring * style.uniform(0.025, 0.05) * np.cos(4 * np.pi * (phase[:, 0] - 0.17))
     controls.pelvis[:, 1] = -effort * (0.06 + bounce)
     controls.spine[:, 0] = effort * style.uniform(0.05, 0.4)
     _swing_arms(controls, phase, effort, style.uniform(0.25, 0.8), style.uniform(1.2, 1.9))

@@ -81,6 +81,7 @@ def _no_hand_thrusts(positions: Array) -> Array:
 
 
 FRAME_CONDITIONS: dict[str, tuple[Callable[[Array], Array], str]] = {
+    "dance": (lambda positions: signals.footwork(positions) > 0.15, OTHER),
     "skip": (_has_flight, "walk"),
     "pull": (_no_hand_thrusts, "push"),
     "stand": (_is_at_ease, OTHER),

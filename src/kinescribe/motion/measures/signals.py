@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from kinescribe.motion.geometry import across, as_seen_by_body, length, middle, smoothed
-from kinescribe.motion.joints import ANKLES, HEAD, KNEES, SHOULDERS, WRISTS, Array
+from kinescribe.motion.geometry import across, as_seen_by_body, length, middle, per_second, smoothed
+from kinescribe.motion.joints import ANKLES, HEAD, HIPS, KNEES, SHOULDERS, WRISTS, Array
 
 NOTICEABLE_RANGE = 0.12
 
@@ -51,6 +51,13 @@ def clearance(positions: Array) -> Array:
 def stature(positions: Array) -> Array:
     """The shoulders' height above the body's lowest point."""
     return middle(positions, SHOULDERS)[:, 1] - positions[:, :HEAD, 1].min(axis=1)
+
+
+def footwork(positions: Array) -> Array:
+    """How busy the legs and the pelvis are, over about a second."""
+    legs = smoothed(as_seen_by_body(positions)[:, KNEES.start : ANKLES.stop], 0.08)
+    pelvis = smoothed(middle(positions, HIPS), 0.08)
+    return smoothed(length(per_second(legs)).mean(axis=1) + length(per_second(pelvis)), 0.5)
 
 
 def turning_points(signal: Array, swing: float) -> list[int]:

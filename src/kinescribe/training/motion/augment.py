@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from kinescribe.motion.features import FOREARMS, SHINS, THIGHS, TRUNK, UPPER_ARMS
+from kinescribe.motion.features import FOREARMS, SHINS, SHOULDER_LINE, THIGHS, TRUNK, UPPER_ARMS
 from kinescribe.motion.geometry import length, middle, sampled, smoothed, unit
 from kinescribe.motion.joints import ANKLES, FPS, HIPS, KNEES, SHOULDERS, Array
 from kinescribe.training.motion.clips import ARMS, Clip
@@ -70,10 +70,27 @@ def with_arms_of(clip: Clip, donor: Clip, sides: list[int], relabel: bool = True
     return Clip(bones, clip.travel, labels)
 
 
+def _with_shoulder_width(clip: Clip, width: float) -> Clip:
+    """Rigs differ twofold in this, which would give each studio away. Hands that meet still do."""
+    bones = clip.bones.copy()
+    line, arms = bones[:, SHOULDER_LINE], bones[:, UPPER_ARMS] + bones[:, FOREARMS]
+    widening = line * (width / np.median(length(line)) - 1)
+    meeting = np.interp(length(line + arms[:, 0] - arms[:, 1]), [0.25, 0.5], [1, 0])[:, None]
+    for limb in (UPPER_ARMS, FOREARMS):
+        inward = np.array([[-0.25], [0.25]]) * (widening * meeting)[:, None]
+        bones[:, limb] = unit(bones[:, limb] + inward) * length(bones[:, limb])[..., None]
+    bones[:, SHOULDER_LINE] += widening
+    return replace(clip, bones=bones)
+
+
 def on_another_rig(clip: Clip, random: Generator) -> Clip:
     tilts = random.normal(size=(len(_RIG_SPREAD), 3)) * _RIG_SPREAD[:, None] * random.uniform(0.3, 1.3)
     if random.random() < 0.6:  # a rig's quirks are the same on both sides
         tilts[4::2] = tilts[3::2] * [1, -1, -1]
+    knee_bend = random.normal(0, 0.1)
+    tilts[THIGHS, 0] += knee_bend
+    tilts[SHINS, 0] -= knee_bend
+    clip = _with_shoulder_width(clip, random.uniform(0.23, 0.58))
     sizes = random.uniform(0.9, 1.1, (6, 1))[[0, 1, 2, 3, 3, 4, 4, 5, 5, 5, 5]].astype(np.float32)
     sizes[TRUNK] *= random.uniform(0.85, 1.25)
     return replace(clip, bones=(clip.bones.swapaxes(0, 1) @ rotations(tilts)).swapaxes(0, 1) * sizes)

@@ -25,6 +25,7 @@ from kinescribe.motion.geometry import (
 )
 from kinescribe.motion.joints import ANKLES, FPS, HIPS, KNEES, SHOULDERS, WRISTS, Array
 from kinescribe.motion.measures.checks import is_possible
+from kinescribe.motion.measures.signals import footwork
 from kinescribe.training.motion.classes import CUT_SETS, action_of_class, action_of_take
 from kinescribe.training.motion.clips import (
     ANYTHING,
@@ -152,6 +153,7 @@ def _titled_take(recording: Recording, action: str | None) -> Array:
     if action in ("dance", "sneak"):
         active = smoothed(_hand_speed(positions) + _speed(positions), 0.3) > 0.3
         mark(labels, *_extent(active), action)
+        labels[footwork(positions) < 0.25, BODY] |= allowed(BODY, "stand", OTHER)
     elif action in ("punch", "dribble", "wipe", "mop", "carry"):
         labels[:, BODY] = _STAND if action in ("wipe", "mop", "punch") else afoot
         _mark_segment(labels, positions, *_extent(_hand_speed(positions) > 0.5 * (action != "carry")), action)
