@@ -20,6 +20,8 @@ _UNVALIDATED_TRUST = 0.7  # shrinks the log-odds of an action that could not be 
 _GEOMETRY_ALONE = 0.7  # the posture rules' confidence, where the network doesn't back them
 _SHORTEST_FILLER = round(0.75 * FPS)
 _MARGIN = FPS // 5
+# Almost any brief movement could be a moment of one of these.
+_ACTIVITIES, _SHORTEST_ACTIVITY = ("dance", "dribble", "mop", "wipe"), 2 * FPS
 
 
 def with_margin(positions: Array, segment: Segment) -> Array:
@@ -31,10 +33,17 @@ def proposals(positions: Array, encoding: Encoding, settings: Settings) -> list[
     """The network's segments on both tracks. Those that geometry rules out are `other`."""
     tracks = ((encoding.body, settings.body_classes), (encoding.arms, settings.arm_classes))
     return [
-        segment if is_possible(with_margin(positions, segment), segment.action) else replace(segment, action=OTHER)
+        segment if _is_plausible(positions, segment) else replace(segment, action=OTHER)
         for scores, classes in tracks
         for segment in track_segments(_within_conditions(positions, scores, classes), classes, positions)
     ]
+
+
+def _is_plausible(positions: Array, segment: Segment) -> bool:
+    fleeting = segment.stop - segment.start < min(_SHORTEST_ACTIVITY, len(positions) / 2)
+    if fleeting and segment.action in _ACTIVITIES:
+        return False
+    return is_possible(with_margin(positions, segment), segment.action)
 
 
 def _within_conditions(positions: Array, log_probabilities: Array, classes: list[str]) -> Array:
