@@ -10,13 +10,14 @@ from kinescribe.motion.recognise import proposals
 from kinescribe.performer import Controls, gaits, gestures, improvising, moves, pose
 
 
-def actions_when_sure_of(action, controls):
+def actions_when_sure_of(action, controls, when=slice(None)):
     settings, positions = load_model().settings, pose(controls).positions
     steps = len(step_centres(len(positions)))
 
     def scores(classes, otherwise):
-        chosen = classes.index(action if action in classes else otherwise)
-        return np.log(np.tile(np.eye(len(classes))[chosen], (steps, 1)) + 1e-6)
+        chosen = np.full(steps, classes.index(otherwise))
+        chosen[when] = classes.index(action if action in classes else otherwise)
+        return np.log(np.eye(len(classes))[chosen] + 1e-6)
 
     encoding = Encoding(np.empty(0), scores(settings.body_classes, "stand"), scores(settings.arm_classes, "none"))
     segments = proposals(positions, encoding, settings)
@@ -37,6 +38,19 @@ def actions_when_sure_of(action, controls):
 def test_an_action_needs_its_geometry(action, true_move, false_move, instead):
     assert actions_when_sure_of(action, true_move(style(0))) == {action}
     assert actions_when_sure_of(action, false_move(style(0))) == {instead}
+
+
+def test_a_moment_is_too_little_to_name_a_dance_or_an_unfinished_gesture():
+    dance, punches = improvising.dance(style(0), 20), gestures.punch(style(0), count=5)
+    assert "dance" in actions_when_sure_of("dance", dance, slice(20, 50))
+    assert "dance" not in actions_when_sure_of("dance", dance, slice(20, 30))
+    assert actions_when_sure_of("punch", punches, slice(-12, -6)) == {"punch"}
+    assert actions_when_sure_of("punch", punches, slice(-6, None)) == {"other"}
+
+
+def test_a_hand_that_thrusts_forward_is_not_pulling():
+    out_and_in = [(0, "in"), (0.8, "out"), (1.6, "in")]
+    assert actions_when_sure_of("pull", gestures.push_and_pull(style(0), "left", out_and_in)) == {"push", "pull"}
 
 
 def test_nobody_just_stands_while_bent_double_or_stepping():

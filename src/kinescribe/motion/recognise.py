@@ -22,6 +22,7 @@ _SHORTEST_FILLER = round(0.75 * FPS)
 _MARGIN = FPS // 5
 # Almost any brief movement could be a moment of one of these.
 _ACTIVITIES, _SHORTEST_ACTIVITY = ("dance", "dribble", "mop", "wipe"), 2 * FPS
+_SHORTEST_UNFINISHED = round(0.75 * FPS)  # many gestures begin alike
 
 
 def with_margin(positions: Array, segment: Segment) -> Array:
@@ -40,8 +41,9 @@ def proposals(positions: Array, encoding: Encoding, settings: Settings) -> list[
 
 
 def _is_plausible(positions: Array, segment: Segment) -> bool:
-    fleeting = segment.stop - segment.start < min(_SHORTEST_ACTIVITY, len(positions) / 2)
-    if fleeting and segment.action in _ACTIVITIES:
+    unfinished = segment.arms_only and segment.stop == len(positions)
+    shortest = _SHORTEST_ACTIVITY if segment.action in _ACTIVITIES else _SHORTEST_UNFINISHED * unfinished
+    if segment.stop - segment.start < min(shortest, len(positions) / 2):
         return False
     return is_possible(with_margin(positions, segment), segment.action)
 
