@@ -66,6 +66,14 @@ def test_repeats_share_a_cue_until_the_side_changes(move):
     assert [(cue.facts["side"], cue.facts["count"]) for cue in cues] == [("left", 4), ("right", 2)]
 
 
+@pytest.mark.parametrize("climb", [-1, 1])
+def test_jumps_are_counted_on_a_slope(climb):
+    hops = perform(moves.jump(style(0), 8)).positions
+    hops[..., 1] += np.linspace(0, 1.5 * climb, len(hops))[:, None]
+    (cue,) = actions(describe_positions(hops))
+    assert (cue.action, cue.facts["count"]) == ("jump", 8)
+
+
 def test_sitting_down_is_followed_by_sitting_and_standing_up():
     description = describe_positions(perform(moves.sit(style(0), seated=3)).positions)
     assert [cue.action for cue in description.cues] == ["stand", "sit down", "sit", "stand up", "stand"]

@@ -4,13 +4,15 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from scipy.ndimage import white_tophat
 
 from kinescribe.description import Side
 from kinescribe.motion.geometry import runs, smoothed, trunk, unit
-from kinescribe.motion.joints import Array
+from kinescribe.motion.joints import FPS, Array
 from kinescribe.motion.measures import signals
 
 _LIMBS: dict[Side | None, list[int]] = {"left": [0], "right": [1], "both": [0, 1], None: [0, 1]}
+_LONGEST_FLIGHT = round(1.5 * FPS)
 _LENIENT, _STRICT = 0.33, 0.47
 """A repetition swings by at least this share of the whole range."""
 
@@ -29,7 +31,8 @@ def _dips(positions: Array, side: Side | None) -> int | None:
 
 
 def _flights(positions: Array, side: Side | None) -> int | None:
-    return _peak_count(signals.clearance(positions), 0.04)
+    """Measured from the ground near each jump, which changes on stairs and drifts in an inertial suit."""
+    return _peak_count(white_tophat(signals.clearance(positions), _LONGEST_FLIGHT), 0.04)
 
 
 def _inversions(positions: Array, side: Side | None) -> int | None:
