@@ -99,5 +99,5 @@ def _settle_sides(
             f"shows nothing that tells left from right; name one joint in a JSON file such as {EXAMPLE} "
             "and pass it with --skeleton"
         )
-    note = "the joints' names mirror the body; sides follow the body" if by_names else "sides from knees and feet"
+    note = "the joints' names mirror the body; sides follow the body" if by_names else "sides from anatomy"
     return (roles if by_anatomy > 0 else swapped), [note]
