@@ -48,7 +48,7 @@ def describe_body(body: Body, model: Model, start: float = 0, end: float = math.
                 end=ends,
                 text=" ".join(word.text for word in words),
                 action=segment.action,
-                confidence=round(segment.confidence, 2),
+                confidence=min(round(segment.confidence, 2), 0.99),  # never certain
                 facts=measured.facts,
                 words=words,
                 mentions=[Mention((0, len(_LABEL)), _PERSON, "label")],
