@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from kinescribe.description import Facts, Side
+from kinescribe.description import Direction, Facts, Side
 from kinescribe.motion.actions import Action
 from kinescribe.motion.joints import Array
 from kinescribe.motion.measures.posture import is_noise, is_still, posture_of
@@ -12,7 +12,6 @@ from kinescribe.motion.measures.repetitions import count_repetitions
 from kinescribe.motion.measures.sides import acting_side, dominant
 from kinescribe.motion.measures.signals import NOTICEABLE_RANGE, foot_ranges, hand_ranges
 from kinescribe.motion.measures.travel import ground_speed, net_turn, travel_direction
-from kinescribe.motion.recognise import with_margin
 from kinescribe.motion.segments import Segment
 
 _NUMBERS = ("three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
@@ -29,7 +28,7 @@ class Measured:
 def measure(positions: Array, segment: Segment, action: Action | None, leg_metres: float) -> Measured:
     """`action` is None for a movement with no name."""
     measured = Measured()
-    frames, padded = positions[segment.frames], with_margin(positions, segment)
+    frames, padded = positions[segment.frames], positions[segment.frames_with_margin]
     if action is None:
         _add_nameless(measured, frames, segment.arms_only)
         return measured
@@ -58,15 +57,16 @@ def _times(count: int) -> str:
     return "twice" if count == 2 else f"{_NUMBERS[count - 3] if count < 3 + len(_NUMBERS) else count} times"
 
 
-def _add_direction(measured: Measured, frames: Array) -> None:
-    if direction := travel_direction(frames):
+def _add_direction(measured: Measured, direction: Direction | None) -> None:
+    if direction:
         measured.facts["direction"] = direction
         measured.phrases["<direction>"] = f"to the {direction}" if direction in ("left", "right") else direction
 
 
 def _add_travel(measured: Measured, frames: Array, action: str, leg_metres: float) -> None:
-    _add_direction(measured, frames)
-    if measured.facts.get("direction") == "in place" or action == "jump":
+    direction = travel_direction(frames)
+    _add_direction(measured, direction)
+    if direction == "in place" or action == "jump":
         return
     speed = ground_speed(frames)
     measured.facts["speed"] = round(speed * leg_metres, 2)
@@ -108,7 +108,7 @@ def _add_nameless(measured: Measured, frames: Array, arms_only: bool) -> None:
     if len(moving) == 1:
         measured.facts.update({"part": moving[0][0], "side": moving[0][1]})
     quarters = np.array_split(frames, min(len(frames), 4))
-    if travel_direction(frames) not in (None, "in place"):
-        _add_direction(measured, frames)
+    if (direction := travel_direction(frames)) not in (None, "in place"):
+        _add_direction(measured, direction)
     elif all(part == "arm" for part, _ in moving) and all(posture_of(quarter) == "stand" for quarter in quarters):
         measured.phrases["<posture>"] = "while standing"

@@ -19,15 +19,9 @@ LOWEST_CONFIDENCE = 0.5
 _UNVALIDATED_TRUST = 0.7  # shrinks the log-odds of an action that could not be tested
 _GEOMETRY_ALONE = 0.7  # the posture rules' confidence, where the network doesn't back them
 _SHORTEST_FILLER = round(0.75 * FPS)
-_MARGIN = FPS // 5
 # Almost any brief movement could be a moment of one of these.
 _ACTIVITIES, _SHORTEST_ACTIVITY = ("dance", "dribble", "mop", "wipe"), 2 * FPS
 _SHORTEST_UNFINISHED = round(0.75 * FPS)  # many gestures begin alike
-
-
-def with_margin(positions: Array, segment: Segment) -> Array:
-    """The segment's frames and a few each side, since the network's edges may clip a repetition."""
-    return positions[max(segment.start - _MARGIN, 0) : segment.stop + _MARGIN]
 
 
 def proposals(positions: Array, encoding: Encoding, settings: Settings) -> list[Segment]:
@@ -45,7 +39,7 @@ def _is_plausible(positions: Array, segment: Segment) -> bool:
     shortest = _SHORTEST_ACTIVITY if segment.action in _ACTIVITIES else _SHORTEST_UNFINISHED * unfinished
     if segment.stop - segment.start < min(shortest, len(positions) / 2):
         return False
-    return is_possible(with_margin(positions, segment), segment.action)
+    return is_possible(positions[segment.frames_with_margin], segment.action)
 
 
 def _within_conditions(positions: Array, log_probabilities: Array, classes: list[str]) -> Array:
@@ -101,11 +95,7 @@ def _merged(segments: list[Segment]) -> list[Segment]:
     merged: list[Segment] = []
     for segment in sorted(segments, key=lambda segment: (segment.arms_only, segment.start)):
         last = merged[-1] if merged else None
-        if last and (last.action, last.arms_only, last.stop) == (
-            segment.action,
-            segment.arms_only,
-            segment.start,
-        ):
+        if last and last.stop == segment.start and (last.action, last.arms_only) == (segment.action, segment.arms_only):
             merged[-1] = replace(last, stop=segment.stop, confidence=min(last.confidence, segment.confidence))
         else:
             merged.append(segment)

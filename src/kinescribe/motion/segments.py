@@ -8,7 +8,7 @@ import numpy as np
 
 from kinescribe.motion.actions import ACTIONS, NO_GESTURE, OTHER, POSTURE_NAMES
 from kinescribe.motion.features import STEPS_PER_SECOND, STRIDE
-from kinescribe.motion.joints import Array
+from kinescribe.motion.joints import FPS, Array
 from kinescribe.motion.measures.repetitions import COUNTED
 from kinescribe.motion.measures.sides import acting_side
 from kinescribe.motion.viterbi import best_path
@@ -17,6 +17,7 @@ _CHANGE_COST = 3.0
 _DIRECT_CHANGE_COST = 5.5  # from one action straight into another, with no rest
 _REVERSAL_COST = 1.0  # between a push and a pull, which are brief and often come together
 _SHORTEST_STEPS = 4
+_MARGIN = FPS // 5
 # What may fill a pause that doesn't end an action, and for how many seconds.
 _WITHIN_ACTION = {NO_GESTURE: 0.5, "stand": 0.5, OTHER: 0.5}
 _BETWEEN_REPEATS = {NO_GESTURE: 2.5, "stand": 2.5, OTHER: 1.5, "walk": 1.5}
@@ -40,6 +41,11 @@ class Segment:
     @property
     def frames(self) -> slice:
         return slice(self.start, self.stop)
+
+    @property
+    def frames_with_margin(self) -> slice:
+        """A few more each side, since the network's edges may clip a repetition."""
+        return slice(max(self.start - _MARGIN, 0), self.stop + _MARGIN)
 
 
 def track_segments(log_probabilities: Array, classes: Sequence[str], positions: Array) -> list[Segment]:

@@ -35,7 +35,7 @@ class Brief:
     def of(cls, segment: Segment, positions: Array, states: Array, phrases: dict[str, str]) -> "Brief":
         frames = positions[segment.frames]
         moved = np.cumsum(length(per_second(frames)).mean(axis=1) + 0.05)
-        turned = abs(turned_so_far(frames)) * ("<turn>" in phrases)
+        turned = abs(turned_so_far(frames)) if "<turn>" in phrases else np.zeros_like(moved)
         shares = np.stack([moved / moved[-1], turned / max(turned.max(), 1)], axis=1)
         places = np.linspace(0, len(frames) - 1, POSITIONS)
         own_states = sampled(states, (segment.start + places) / STRIDE - 0.5)

@@ -1,7 +1,10 @@
 """Movement made up on the spot: dancing, which keeps a beat, and all that has no name. Each starts and ends at rest."""
 
+from functools import partial
+
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import ArrayLike
 
 from kinescribe.motion.geometry import smoothed, unit
 from kinescribe.motion.joints import Array
@@ -19,11 +22,16 @@ def _through(controls: Controls, moments: Array, poses: list[Array], rest: Array
     return eased(controls.times, [(0, rest), *zip(moments, poses, strict=True), (controls.seconds, rest)])
 
 
-def _dwelling(style: Generator, poses: list[Array], pace: float, hold: float) -> tuple[Controls, Array, list[Array]]:
-    """Still controls, and the moments of reaching and leaving each pose."""
-    spans = style.uniform([0.7 * pace, 0.01], [1.3 * pace, hold], (len(poses), 2)).ravel()
+def _dwelling(style: Generator, count: int, pace: float, hold: float) -> tuple[Controls, Array]:
+    """Still controls, and the moments of reaching and leaving each of `count` poses."""
+    spans = style.uniform([0.7 * pace, 0.01], [1.3 * pace, hold], (count, 2)).ravel()
     moments = np.cumsum(spans) + 0.15
-    return Controls.still(moments[-1] + pace + 0.3), moments, [pose for pose in poses for _ in range(2)]
+    return Controls.still(moments[-1] + pace + 0.3), moments
+
+
+def _holding(controls: Controls, moments: Array, poses: ArrayLike, rest: Array | float = 0) -> Array:
+    """Through the poses at `_dwelling`'s moments, staying in each."""
+    return _through(controls, moments, list(np.repeat(poses, 2, axis=0)), rest)
 
 
 def fidget(style: Generator, side: str = "both", seconds: float = 4) -> Controls:
@@ -51,16 +59,17 @@ def gesticulate(style: Generator, side: str = "right") -> Controls:
 
     repeats = style.random() < 0.35
     poses = [any_pose() for _ in range(2 if repeats else style.integers(1, 3))] * (style.integers(2, 5) ** repeats)
-    controls, moments, poses = _dwelling(style, poses, style.uniform(0.3, 0.9), 0.1 if repeats else 1.8)
-    controls.arms[:, LIMBS_OF[side]] = (_through(controls, moments, poses, HANGING) - HANGING)[:, None]
+    controls, moments = _dwelling(style, len(poses), style.uniform(0.3, 0.9), 0.1 if repeats else 1.8)
+    controls.arms[:, LIMBS_OF[side]] = (_holding(controls, moments, poses, HANGING) - HANGING)[:, None]
     return controls
 
 
 def wield(style: Generator) -> Controls:
     """Both hands work one long thing, such as a sword, a spade or an oar."""
     grips = list(style.uniform([-0.3, -0.45, 0.2], [0.3, 0.5, 0.5], (style.integers(2, 4), 3)))
-    controls, moments, grips = _dwelling(style, grips * int(style.integers(2, 4)), style.uniform(0.2, 0.8), 0.3)
-    grip = _through(controls, moments, grips, np.array([0, -0.5, 0.15]))
+    grips *= int(style.integers(2, 4))
+    controls, moments = _dwelling(style, len(grips), style.uniform(0.2, 0.8), 0.3)
+    grip = _holding(controls, moments, grips, np.array([0, -0.5, 0.15]))
     wrists = grip[:, None] * OUTWARD - [SHOULDER_WIDTH / 2 - style.uniform(0.02, 0.1), 0, 0]
     wrists[:, style.integers(2), 2] -= style.uniform(0, 0.15)
     held = _through(controls, moments[[0, -1]], [np.ones(1)] * 2)
@@ -72,12 +81,9 @@ def wield(style: Generator) -> Controls:
 
 def contort(style: Generator) -> Controls:
     """Slowly into odd poses of the whole body and out again, as in stretching or yoga."""
-    count, lifted = style.integers(1, 3), style.integers(2)
-    controls, moments, _ = _dwelling(style, [HANGING] * count, style.uniform(0.9, 1.8), 2.5)
-
-    def through(poses: Array, rest: Array | float = 0) -> Array:
-        return _through(controls, moments, list(np.repeat(poses, 2, axis=0)), rest)
-
+    count, lifted = int(style.integers(1, 3)), style.integers(2)
+    controls, moments = _dwelling(style, count, style.uniform(0.9, 1.8), 2.5)
+    through = partial(_holding, controls, moments)
     arms = np.array([[_any_arm(style, 3)] * 2 if style.random() < 0.5 else [_any_arm(style, 3), _any_arm(style)]])
     controls.arms = through(np.repeat(arms, count, axis=0), HANGING) - HANGING
     controls.spine = through(style.uniform([-0.6, -0.7, -0.5], [1.0, 0.7, 0.5], (count, 3)))

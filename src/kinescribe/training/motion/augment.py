@@ -40,8 +40,9 @@ def restyled(clip: Clip, random: Generator, stoop: float = 0, freedom: float = 1
 def unevenly_timed(clip: Clip, random: Generator) -> Clip:
     """Hurrying here and lingering there."""
     tempo = np.exp(smoothed(random.normal(size=len(clip)), 0.2))
-    frames = np.minimum(np.cumsum(tempo / tempo.mean()) - 1, len(clip) - 1).clip(0)
-    travel = sampled(clip.travel, frames) * (tempo / tempo.mean()).astype(np.float32)[:, None]
+    tempo /= tempo.mean()
+    frames = np.clip(np.cumsum(tempo) - 1, 0, len(clip) - 1)
+    travel = sampled(clip.travel, frames) * tempo.astype(np.float32)[:, None]
     return Clip(sampled(clip.bones, frames), travel, clip.labels[frames.round().astype(int)])
 
 
