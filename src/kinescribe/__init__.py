@@ -1,6 +1,6 @@
 """Who does what, and when."""
 
-from kinescribe.api import describe, describe_all
+from kinescribe.api import describe, describe_all, track
 from kinescribe.description import Cue, Description, Facts, Mention, Person, Source, Track, Word, load
 from kinescribe.errors import InputError, KinescribeError, ModelError, OutputError, SkeletonError
 from kinescribe.export import save
@@ -23,4 +23,5 @@ __all__ = [
     "describe_all",
     "load",
     "save",
+    "track",
 ]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal, NotRequired, TypedDict
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import UNSET, Struct, UnsetType, field
 
 from kinescribe.errors import InputError, reading
 
@@ -53,6 +53,13 @@ class Cue(Struct):
     facts: Facts = field(default_factory=lambda: Facts())
     words: list[Word] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
+    spoken: tuple[float, float] | UnsetType | None = UNSET
+    """In a film, when to say it, or None when no gap in the dialogue is long enough."""
+
+    @property
+    def shown_text(self) -> str:
+        """The text for formats that have no other place to say that there is no gap."""
+        return f"[no gap] {self.text}" if self.spoken is None else self.text
 
 
 class Person(Struct):

@@ -23,7 +23,7 @@ class KinescribeError(Exception):
 
 
 class InputError(KinescribeError):
-    """A file or array can't be read, or holds no usable motion."""
+    """A file or array can't be read, or holds no usable motion or picture."""
 
 
 class SkeletonError(InputError):

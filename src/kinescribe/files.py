@@ -41,3 +41,14 @@ def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
         raise OutputError("is in a folder that doesn't exist; create it, or choose another", path)
     if os.path.exists(path) and any(os.path.exists(other) and path.samefile(other) for other in inputs):
         raise OutputError("is also an input; choose another name for the output", path)
+
+
+def check_empty_folder(path: Path) -> None:
+    """Refuse a folder in which new files could replace the user's own."""
+    check_output(path)
+    if os.path.exists(path) and not (os.access(path, os.R_OK) and path.is_dir() and not os.listdir(path)):
+        raise OutputError("is not an empty folder; choose a new name", path)
+
+
+def path_as_text(path: str | os.PathLike[str]) -> str:
+    return os.fsencode(path).decode(errors="replace")

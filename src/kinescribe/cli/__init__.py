@@ -2,7 +2,7 @@
 
 import typer
 
-from kinescribe.cli import describe, train
+from kinescribe.cli import describe, track, train
 
 app = typer.Typer(
     help="Who does what, and when.",
@@ -11,6 +11,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(describe.describe)
+app.command()(track.track)
 app.add_typer(train.app, name="train")
 
 

@@ -8,30 +8,46 @@ from typer import Argument, Option
 
 import kinescribe
 from kinescribe.cli.failure import exit_on_error, report
-from kinescribe.errors import KinescribeError, printable
+from kinescribe.cli.options import Cast, Models
+from kinescribe.cli.progress import progress_bar
+from kinescribe.errors import InputError, KinescribeError, printable
 from kinescribe.export import writer_for
 from kinescribe.files import check_output
+from kinescribe.film.cast import read_cast
+from kinescribe.film.suffixes import is_film
 from kinescribe.motion.model import load_model
 from kinescribe.motion.rig.mapping import read_mapping
 from kinescribe.motion.take import MAX_FPS, MIN_FPS
 
 
 def describe(
-    files: Annotated[list[Path], Argument(help="BVH or AMC files.", readable=False, show_default=False)],
+    files: Annotated[list[Path], Argument(help="Films, or BVH or AMC files.", readable=False, show_default=False)],
     output: Annotated[Path | None, Option("--output", "-o", help="Write a .json, .vtt, .srt or .csv file.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print one description a line, as JSON.")] = False,
     start: Annotated[float | None, Option("--from", min=0, help="Describe from this second on.")] = None,
     end: Annotated[float | None, Option("--to", min=0, help="Describe up to this second.")] = None,
+    cast: Cast = None,
+    subtitles: Annotated[
+        Path | None, Option(help="Film: SRT, WebVTT or ASS, for when people speak.", readable=False)
+    ] = None,
+    models: Models = None,
     fps: Annotated[
         float | None,
-        Option(min=MIN_FPS, max=MAX_FPS, help="Frames a second, in place of the file's. AMC: 120."),
+        Option(min=MIN_FPS, max=MAX_FPS, help="Motion: frames a second, in place of the file's. AMC: 120."),
     ] = None,
-    skeleton: Annotated[Path | None, Option(help='JSON that names joints: {"left_wrist": "joint7"}.')] = None,
-    model: Annotated[Path | None, Option(help="A model that `kinescribe train motion` wrote.")] = None,
+    skeleton: Annotated[Path | None, Option(help='Motion: JSON that names joints: {"left_wrist": "joint7"}.')] = None,
+    model: Annotated[Path | None, Option(help="Motion: a model that `kinescribe train motion` wrote.")] = None,
 ) -> None:
-    """Say what happens in each motion-capture file, in timed sentences."""
+    """Say what happens in each film or motion-capture file, in timed sentences."""
     if end is not None and not (start or 0) < end:
         raise typer.BadParameter("must be later than --from", param_hint="--to")
+    films = [path for path in files if is_film(path)]
+    if len(films) == len(files):
+        _refuse("is for motion files, not films", fps=fps, skeleton=skeleton, model=model)
+    if not films:
+        _refuse("is for films, not motion files", cast=cast, subtitles=subtitles)
+    if len(films) > 1:
+        _refuse("belongs to one film; describe the films one at a time", subtitles=subtitles)
     if output:
         if len(files) > 1:
             raise typer.BadParameter("holds one description; for several files use --json", param_hint="-o")
@@ -39,12 +55,21 @@ def describe(
             writer_for(output)
     with exit_on_error():
         if output:
-            check_output(output, filter(None, [*files, skeleton, model]))
-        loaded, mapping = load_model(model), read_mapping(skeleton) if skeleton else None
+            check_output(output, filter(None, [*files, skeleton, model, cast, subtitles]))
+        if len(films) > 1 and cast and read_cast(cast).points_at_people:
+            raise InputError("points at people such as p1, who differ from film to film; use photographs", cast)
+        loaded = load_model(model) if len(films) < len(files) else None
+        mapping = read_mapping(skeleton) if skeleton else None
     failed = False
     for path in files:
         try:
-            description = kinescribe.describe(path, fps=fps, skeleton=mapping, model=loaded, start=start, end=end)
+            if path in films:
+                with progress_bar() as progress:
+                    description = kinescribe.describe(
+                        path, cast=cast, subtitles=subtitles, models=models, start=start, end=end, progress=progress
+                    )
+            else:
+                description = kinescribe.describe(path, fps=fps, skeleton=mapping, model=loaded, start=start, end=end)
             if output:
                 kinescribe.save(description, output)
         except KinescribeError as error:
@@ -60,6 +85,12 @@ def describe(
         raise typer.Exit(1)
 
 
+def _refuse(cause: str, **options: object) -> None:
+    for name, value in options.items():
+        if value is not None:
+            raise typer.BadParameter(cause, param_hint=f"--{name}")
+
+
 def _print_cues(description: kinescribe.Description, heading: str | None) -> None:
-    lines = [f"{cue.start:.1f}-{cue.end:.1f} s  {cue.text}" for cue in description.cues]
+    lines = [f"{cue.start:.1f}-{cue.end:.1f} s  {printable(cue.shown_text)}" for cue in description.cues]
     typer.echo("\n".join([heading, *lines, ""] if heading else lines))

@@ -1,6 +1,5 @@
 """`kinescribe train`."""
 
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +7,8 @@ import typer
 from typer import Option
 
 from kinescribe.cli.failure import exit_on_error
-from kinescribe.errors import KinescribeError, OutputError
+from kinescribe.errors import OutputError
+from kinescribe.extras import require
 from kinescribe.files import check_output
 
 app = typer.Typer(help="Make a model.", no_args_is_help=True)
@@ -22,8 +22,7 @@ def motion(
 ) -> None:
     """Rebuild the bundled motion model. Run it again to resume from OUTPUT.checkpoint."""
     with exit_on_error():
-        if not (find_spec("torch") and find_spec("onnx")):
-            raise KinescribeError('training needs PyTorch and ONNX; in the checkout, run: pip install ".[train]"')
+        require("training", "train")
         if output.suffix != ".model" or output.is_dir():
             raise OutputError("is no name for a model; choose a file that ends in .model", output)
         check_output(output)
@@ -35,4 +34,24 @@ def motion(
         console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
         recordings = read_training_sets(data, console)
         train(recordings, output, output.with_suffix(".checkpoint"), steps, console)
+        console.print(f"wrote {output}")
+
+
+@app.command()
+def heads(
+    data: Annotated[Path, Option(help="The folder of video sets.")] = Path("../shared/data/video"),
+    output: Annotated[Path, Option("--output", "-o", help="The folder to write the weights in.")] = Path("film-1"),
+    steps: Annotated[int, Option(min=1, help="Batches for the detector; the other stages scale with it.")] = 7500,
+) -> None:
+    """Rebuild the bundled head detector and the judge of looks. Run it again to resume from OUTPUT/checkpoints."""
+    with exit_on_error():
+        require("training on film", "film", "train")
+        check_output(output)
+
+        from rich.console import Console
+
+        from kinescribe.training.film.recipe import train
+
+        console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+        train(data, output, steps, console)
         console.print(f"wrote {output}")

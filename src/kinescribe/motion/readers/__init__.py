@@ -20,7 +20,9 @@ def read_take(path: Path, fps: float | None = None) -> Take:
     if suffix == ".asf":
         raise InputError("is a skeleton with no motion; name the .amc file that goes with it")
     if suffix not in READERS:
-        raise InputError(f"is not a motion file that kinescribe reads; export it as {' or '.join(READERS)}")
+        raise InputError(
+            f"is not a motion file or film that kinescribe reads; export it as {', '.join(READERS)} or .mp4"
+        )
     if size == 0:
         raise InputError("is empty; copy or export it again")
     if size > MAX_GIGABYTES * 2**30:

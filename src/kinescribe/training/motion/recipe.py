@@ -17,6 +17,7 @@ from torch.nn import functional
 from kinescribe.files import make_folder, write_atomically
 from kinescribe.motion.actions import ACTIONS, ARM_CLASSES, BODY_CLASSES
 from kinescribe.motion.model import Model, Settings, pack
+from kinescribe.precision import fast_precision
 from kinescribe.training.loop import fit
 from kinescribe.training.motion.batches import frame_batch
 from kinescribe.training.motion.calibration import calibrate
@@ -32,8 +33,6 @@ from kinescribe.training.motion.splits import NEVER_TRAINED, split_of
 
 HELD_OUT_MODEL = "held-out.model"
 _POSITION_WEIGHT = 0.3
-# Over twice as fast where the processor has it, and far slower where it must be emulated.
-_HAS_BFLOAT16 = any(present for name, present in torch.cpu.get_capabilities().items() if name.endswith("bf16"))
 
 
 def read_training_sets(data: Path, console: Console) -> list[Recording]:
@@ -87,7 +86,7 @@ def train(recordings: Sequence[Recording], output: Path, checkpoints: Path, step
 
 def _encoder_loss(encoder: Encoder, batch: Sequence[Tensor]) -> Tensor:
     inputs, labels, takes = batch
-    with torch.autocast("cpu", enabled=_HAS_BFLOAT16):
+    with fast_precision():
         _, body, arms = encoder(inputs, takes)
     return frame_loss(body, labels[:, BODY]) + frame_loss(arms, labels[:, ARMS])
 

@@ -1,0 +1,31 @@
+"""A progress bar on standard error."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from kinescribe.film.progress import Progress
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """It appears with the first report, and only on a terminal."""
+    from rich import progress
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    bar = progress.Progress(console=console, transient=True, redirect_stdout=False)
+    task, current = bar.add_task(""), ""
+
+    def report(stage: str, done: float, total: float) -> None:
+        nonlocal current
+        if stage != current and console.is_terminal:
+            current = stage
+            bar.reset(task, description=stage)
+            bar.start()
+        bar.update(task, completed=done, total=total)
+
+    try:
+        yield report
+    finally:
+        if current:
+            bar.stop()

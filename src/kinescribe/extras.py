@@ -1,0 +1,17 @@
+"""The optional parts of the install."""
+
+from importlib.util import find_spec
+
+from kinescribe.errors import KinescribeError
+
+_MODULES = {
+    "film": "av bioimage_cpp cv2 huggingface_hub PIL platformdirs pysubs2 rapidocr silero_vad torch transformers",
+    "train": "onnx torch",
+}
+
+
+def require(purpose: str, *extras: str) -> None:
+    if not all(find_spec(module) for extra in extras for module in _MODULES[extra].split()):
+        raise KinescribeError(
+            f'{purpose} needs more packages; in the checkout, run: pip install ".[{",".join(extras)}]"'
+        )

@@ -1,0 +1,1 @@
+"""From a film to a description: shots, heads, tracks, people, sentences."""

@@ -1,0 +1,70 @@
+"""Everything that is known about a film before any sentence: shots, head tracks and people."""
+
+import hashlib
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from kinescribe.film.cache import Cache
+from kinescribe.film.frames import Film
+from kinescribe.film.heads import HeadDetector
+from kinescribe.film.judge import load_judge
+from kinescribe.film.looks import LOOK, LookEncoder, Looks, mean_look
+from kinescribe.film.people import find_people
+from kinescribe.film.progress import Progress
+from kinescribe.film.scan import Sample, Scan, scan
+from kinescribe.film.track_looks import looks_of
+from kinescribe.film.tracks import HeadTrack, track_shots
+
+
+@dataclass
+class Analysis:
+    film: Film
+    digest: str
+    cache: Cache
+    duration: float
+    notes: list[str]
+    shots: list[tuple[float, float]]
+    samples: list[Sample]
+    tracks: list[HeadTrack]
+    looks: Looks
+    """One for each track."""
+    people: list[list[int]]
+    """Each person's tracks."""
+
+
+def analyse(film: Film, encoder: LookEncoder, progress: Progress) -> Analysis:
+    with film.path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    cache = Cache(digest)
+    found = scan(film, HeadDetector(), cache, progress)
+    duration = round(found.end or 0, 3)
+    candidates = track_shots(found, film.aspect)
+    sightings = [track.clearest() for track in candidates]
+    crops = looks_of(film, [seen for track in sightings for seen in track], encoder, cache, progress, shoulders=True)
+    ends = np.cumsum([0, *map(len, sightings)])
+    looks = np.concatenate([np.zeros(0, LOOK), *(mean_look(crops[first:last]) for first, last in pairwise(ends))])
+    judge = load_judge()
+    real = judge.odds_real(looks) + [track.odds() for track in candidates] > _REAL
+    tracks = [track for track, kept in zip(candidates, real, strict=True) if kept]
+    shots = list(pairwise([0.0, *(round(time, 3) for time in found.boundaries), duration]))
+    people = find_people(tracks, looks[real], judge)
+    return Analysis(
+        film, digest, cache, duration, _damage(film, found), shots, found.samples, tracks, looks[real], people
+    )
+
+
+_REAL = 2.0
+
+
+def _damage(film: Film, found: Scan) -> list[str]:
+    end = found.end or 0
+    if promised := film.missing_after(end):
+        return [f"cut off or damaged: reading stopped at {end:.1f} s of {promised:.1f} s; copy it again for the rest"]
+    if not found.damaged_at:
+        return []
+    first, last = max(min(found.damaged_at), 0), max(*found.damaged_at, 0)
+    if first > end - 1:
+        return [f"cut off or damaged: reading stopped at {end:.1f} s; copy it again for the rest"]
+    return [f"damaged between {first:.1f} s and {last:.1f} s; check the sentences there, or copy it again"]

@@ -1,0 +1,139 @@
+"""Reading a cast: a folder of photographs named after the characters, or a table of names."""
+
+import csv
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from kinescribe.errors import InputError, reading
+from kinescribe.film.suffixes import is_picture
+
+PRONOUNS = {
+    "he": ("he", "him", "his"),
+    "she": ("she", "her", "hers"),
+    "they": ("they", "them", "their", "theirs"),
+}
+MAX_PHOTOGRAPHS = 1000
+MAX_KILOBYTES = 1000
+
+_PERSON = re.compile(r"p\d+", re.IGNORECASE)
+_COLUMNS = {
+    "name": "name",
+    "character": "name",
+    "pronoun": "pronoun",
+    "person": "who",
+    "people": "who",
+    "photo": "who",
+    "photograph": "who",
+}
+
+
+@dataclass
+class Character:
+    name: str
+    pronoun: str | None = None
+    people: list[str] = field(default_factory=list)
+    photographs: list[Path] = field(default_factory=list)
+
+
+@dataclass
+class Cast:
+    path: Path
+    characters: list[Character] = field(default_factory=list)
+
+    @property
+    def points_at_people(self) -> bool:
+        return any(character.people for character in self.characters)
+
+    def add(self, name: str, pronoun: str | None) -> Character:
+        """A name given twice, in any letter case, is one character."""
+        name = " ".join(unicodedata.normalize("NFC", name).split())
+        character = next((known for known in self.characters if known.name.casefold() == name.casefold()), None)
+        if character is None:
+            self.characters.append(character := Character(name))
+        if pronoun and character.pronoun not in (None, pronoun):
+            raise InputError(f"gives {name} both {character.pronoun} and {pronoun}; keep one")
+        character.pronoun = character.pronoun or pronoun
+        return character
+
+
+def read_cast(path: Path) -> Cast:
+    with reading(path):
+        cast = _from_folder(path) if path.is_dir() else _from_table(path)
+        if not cast.characters:
+            raise InputError("names nobody; name each photograph after its character, or fill in the name column")
+        if sum(len(character.photographs) for character in cast.characters) > MAX_PHOTOGRAPHS:
+            raise InputError(f"has more than the limit of {MAX_PHOTOGRAPHS} photographs; keep a few of each character")
+        return cast
+
+
+def _pronoun(text: str) -> str | None:
+    words = set(re.findall(r"\w+", text.casefold()))
+    return next((pronoun for pronoun, forms in PRONOUNS.items() if words and words <= set(forms)), None)
+
+
+def _from_folder(folder: Path) -> Cast:
+    """`Thom.jpg`, `Thom (he).jpg`, `Thom (2).jpg`, or any photograph in a folder `Thom`."""
+    cast = Cast(folder)
+    for entry in sorted(entry for entry in folder.iterdir() if not entry.name.startswith(".")):
+        files = sorted(entry.iterdir()) if entry.is_dir() else [entry]
+        photographs = [file for file in files if is_picture(file) and file.name[0] != "."]
+        title = entry.name if entry.is_dir() else entry.stem
+        pronouns = [pronoun for text in re.findall(r"\((.*?)\)", title) if (pronoun := _pronoun(text))]
+        name = re.sub(r"\((.*?)\)", lambda found: "" if _pronoun(found[1]) or found[1].isdigit() else found[0], title)
+        # "Guard 2" is a name, and "Thom_2" is Thom's second photograph.
+        name = re.sub(r"_\d+\s*$", "", name).replace("_", " ").strip()
+        if photographs and name and not _PERSON.fullmatch(name):
+            cast.add(name.title() if name.islower() else name, next(iter(pronouns), None)).photographs += photographs
+    return cast
+
+
+def _from_table(path: Path) -> Cast:
+    if path.stat().st_size > MAX_KILOBYTES * 1000:
+        raise InputError(f"is larger than the limit of {MAX_KILOBYTES} kB; give a folder of photographs or a CSV file")
+    try:
+        lines = path.read_text(encoding="utf-8-sig").splitlines()
+        columns, rows = _below_header(lines)
+    except (UnicodeDecodeError, csv.Error) as error:
+        raise InputError('is not UTF-8 text; give a folder of photographs, or save the table as "CSV UTF-8"') from error
+    cast = Cast(path)
+    for number, row in rows:
+        if any(cell.strip() for cell in row[len(columns) :]):
+            raise InputError(f"line {number} has more cells than the header; put quotes round a cell with a comma")
+        cells = [(column, cell.strip()) for column, cell in zip(columns, row, strict=False) if cell.strip()]
+        name, written = dict(cells).get("name"), dict(cells).get("pronoun", "")
+        if not name:
+            continue
+        if written and not _pronoun(written):
+            raise InputError(f"line {number} has the pronoun {written!r}; write he, she or they, or leave it empty")
+        character = cast.add(name, _pronoun(written))
+        for column, cell in cells:
+            if column == "who":
+                _point_at(character, cell, path.parent, number)
+    if lost := [character.name for character in cast.characters if not character.people + character.photographs]:
+        raise InputError(f"doesn't say who {lost[0]} is; add a person such as p1, or a photo")
+    return cast
+
+
+def _below_header(lines: list[str]) -> tuple[list[str | None], list[tuple[int, list[str]]]]:
+    for first, line in enumerate(lines):
+        for separator in ",;\t":
+            (header,) = csv.reader([line], delimiter=separator, skipinitialspace=True)
+            columns = [_COLUMNS.get(cell.strip().casefold().removesuffix("s")) for cell in header]
+            if "name" in columns and "who" in columns:
+                rows = csv.reader(lines[first + 1 :], delimiter=separator, skipinitialspace=True)
+                return columns, list(enumerate(rows, first + 2))
+    raise InputError("has no header; start the table with the line: name,pronoun,person,photo")
+
+
+def _point_at(character: Character, cell: str, folder: Path, number: int) -> None:
+    parts = re.split(r"[\s,;]+", cell.strip(",;"))
+    if all(map(_PERSON.fullmatch, parts)):
+        character.people += [part.lower() for part in parts]
+    elif (photograph := folder / cell.replace("\\", "/")).is_file():
+        character.photographs.append(photograph)
+    else:
+        raise InputError(
+            f"line {number} points at {cell!r}, which is neither a file nor a person such as p1; correct it"
+        )

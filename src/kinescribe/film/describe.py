@@ -1,0 +1,116 @@
+"""Tracking or describing one film, from its path to a Description."""
+
+import math
+from itertools import groupby
+from pathlib import Path
+
+from kinescribe.description import Description
+from kinescribe.film.analysis import Analysis, analyse
+from kinescribe.film.cast import read_cast
+from kinescribe.film.frames import Film
+from kinescribe.film.gaps import Gaps, Span, merged
+from kinescribe.film.hub import APPEARANCE, WORDING, check_models
+from kinescribe.film.looks import LookEncoder
+from kinescribe.film.naming import find_photographed, name_people
+from kinescribe.film.progress import Progress
+from kinescribe.film.reading import read_text
+from kinescribe.film.result import without_sentences
+from kinescribe.film.subtitles import Line, read_subtitles
+from kinescribe.film.titles import EVERY, find_titles
+from kinescribe.film.voice import find_speech, has_sound
+from kinescribe.film.words.doings import Claim
+from kinescribe.film.words.gather import Gathered, gather
+from kinescribe.film.words.labels import Appearance, choose_labels
+from kinescribe.film.words.moments import Moment
+from kinescribe.film.words.narrator import Narrator
+from kinescribe.film.words.viewer import Viewer
+from kinescribe.stretch import checked_stretch
+
+_LONGEST_TITLE = 30
+"""Words. Credits and pages of print are for the describer to choose from."""
+
+
+def track_film(path: Path, cast: Path | None, models: Path | None, progress: Progress) -> Description:
+    film = Film(path)
+    check_models(models, APPEARANCE)
+    return _tracked(film, cast, LookEncoder(models), progress)[1]
+
+
+def describe_film(
+    path: Path,
+    cast: Path | None,
+    subtitles: Path | None,
+    models: Path | None,
+    start: float | None,
+    end: float | None,
+    progress: Progress,
+) -> Description:
+    """People are always found in the whole film, so that their ids don't depend on `start` and `end`."""
+    film, encoder = Film(path), LookEncoder(models)
+    checked_stretch(start, end, film.length or math.inf)
+    check_models(models, APPEARANCE, WORDING)
+    lines = read_subtitles(subtitles) if subtitles else None
+    analysis, description = _tracked(film, cast, encoder, progress)
+    start, end = checked_stretch(start, end, analysis.duration)
+    description.dialogue, heard = _dialogue(analysis, lines, progress)
+    description.source.notes.append(heard)
+    titles = _titles(analysis, lines or [], start, end, progress)
+    gathered = gather(analysis, start, end, Viewer(models), encoder, progress)
+    _label(description, gathered)
+    moments = [moment for moment in titles + gathered.moments if moment.start < end and moment.end > start]
+    for moment in moments:
+        moment.start, moment.end = max(moment.start, start), min(moment.end, end)
+    gaps = Gaps(description.dialogue, analysis.duration)
+    description.cues = Narrator(description.tracks, description.people, gaps).narrate(moments)
+    return description
+
+
+def _tracked(
+    film: Film, cast_path: Path | None, encoder: LookEncoder, progress: Progress
+) -> tuple[Analysis, Description]:
+    cast = read_cast(cast_path) if cast_path else None
+    photographed = find_photographed(cast) if cast else []
+    analysis = analyse(film, encoder, progress)
+    named = name_people(analysis, cast, photographed, encoder) if cast else {}
+    description = without_sentences(analysis, named)
+    if cast and (absent := [character.name for character in cast.characters if character not in named.values()]):
+        description.source.notes.append(f"nobody matches {', '.join(absent)}")
+    return analysis, description
+
+
+def _dialogue(analysis: Analysis, lines: list[Line] | None, progress: Progress) -> tuple[list[Span], str]:
+    """When people speak, and a note on how that is known."""
+    if lines is not None:
+        dialogue = merged([line[:2] for line in lines], analysis.duration)
+        return dialogue, "dialogue from the subtitles" if dialogue else "no line of the subtitles falls within the film"
+    if not has_sound(analysis.film):
+        return [], "no sound and no subtitles, so no dialogue is known"
+    speech = analysis.cache.get(("speech",), list[Span])
+    if speech is None:
+        speech = analysis.cache.put(("speech",), find_speech(analysis.film, progress))
+    return merged(speech, analysis.duration), "dialogue from voice detection"
+
+
+def _titles(analysis: Analysis, lines: list[Line], start: float, end: float, progress: Progress) -> list[Moment]:
+    # A minute on each side shows which text is a logo.
+    near = [sample.time for sample in analysis.samples if start - 60 <= sample.time < end + 60]
+    times = [next(run) for _, run in groupby(near, lambda time: time // EVERY)]
+    readings = read_text(analysis.film, times, analysis.cache, progress)
+    moments = []
+    for title in find_titles(readings, [first for first, _ in analysis.shots], analysis.duration, lines):
+        stop = "" if title.text[-1] in ".!?…" else "."
+        text = (
+            f"Text reads: {title.text}{stop}" if len(title.text.split()) <= _LONGEST_TITLE else "Text fills the screen."
+        )
+        moments.append(Moment(title.start, title.end, "title", [Claim(text, 3.0)]))
+    return moments
+
+
+def _label(description: Description, gathered: Gathered) -> None:
+    appearances: dict[int, Appearance] = {}
+    unnamed = {person.id: person for person in description.people if not person.name}
+    for track, appearance in gathered.appearances.items():
+        if (person := description.tracks[track].person) in unnamed:
+            appearances[int((person or "")[1:]) - 1] = appearance
+    for number, label in choose_labels(appearances).items():
+        unnamed[f"p{number + 1}"].label = label

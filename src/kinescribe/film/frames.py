@@ -1,0 +1,153 @@
+"""A film's frames as a player shows them, streamed in bounded memory. Times count from the first frame."""
+
+import heapq
+import math
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from itertools import chain, islice
+from pathlib import Path
+
+import av
+import numpy as np
+from av.video.reformatter import VideoReformatter
+
+from kinescribe.errors import InputError
+from kinescribe.film.boxes import Picture
+from kinescribe.film.container import declared_end, ends_early, main_video, open_container, packets
+
+MAX_HOURS = 6
+_REORDERED_FRAMES = 4
+_MOST_HELD_PACKETS = 1000
+
+
+class Frame:
+    """Converted only on request, since most frames are needed small or not at all."""
+
+    def __init__(self, film: "Film", decoded: av.VideoFrame, time: float) -> None:
+        self._film, self._decoded, self.time = film, decoded, time
+
+    def picture(self, pixels: float = math.inf) -> Picture:
+        """Upright, with square pixels, and at most about `pixels` of them."""
+        film = self._film
+        scale = min(math.sqrt(pixels / (film.stored_width * film.stored_height)), 1)
+        width, height = (max(round(side * scale), 2) for side in (film.stored_width, film.stored_height))
+        scaler = film.scalers.setdefault(width, VideoReformatter())
+        picture = scaler.reformat(self._decoded, width, height, "rgb24", interpolation="AREA").to_ndarray()
+        if film.transposed:
+            picture = picture.transpose(1, 0, 2)
+        return np.ascontiguousarray(picture[:: film.down, :: film.across], np.uint8)
+
+
+class Film:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.scalers: dict[int, VideoReformatter] = {}
+        self.damaged_at: list[float] = []
+        """The times of the packets that could not be decoded so far."""
+        self.origin = 0.0
+        """The first frame's time on the file's own clock."""
+        with open_container(path) as container:
+            stream = main_video(container)
+            self.fps = float(stream.guessed_rate or stream.average_rate or 25)
+            if self.fps > 240 and stream.average_rate:  # a variable rate is guessed from the clock's resolution
+                self.fps = float(stream.average_rate)
+            pixel_aspect = float(stream.sample_aspect_ratio or 1)
+            header_end, whole_length = declared_end(container, stream), (container.duration or 0) / av.time_base
+        with closing(self._decode(lambda: -math.inf)) as decoded:
+            first = list(islice(decoded, 2))
+        if not first:
+            raise InputError("is cut off or damaged before its first frame; copy or export it again")
+        if len(first) == 1:
+            raise InputError("holds one still picture, or is cut off after it; give a whole film")
+        self.origin, frame = first[0]
+        self.stored_width, self.stored_height = frame.width * pixel_aspect, frame.height
+        self.transposed, self.across, self.down = _orientation(frame)
+        self._header_end = header_end and header_end - self.origin
+        self.length = self._header_end or whole_length
+        """What the header claims, or 0."""
+        if self.length > MAX_HOURS * 3600:
+            raise InputError(f"is longer than the limit of {MAX_HOURS} hours; split it into parts")
+
+    @property
+    def aspect(self) -> float:
+        """The displayed width over the displayed height."""
+        return (self.stored_width / self.stored_height) ** (-1 if self.transposed else 1)
+
+    def frames(self, start: float = 0.0) -> Iterator[Frame]:
+        for time, frame in self._decode(lambda: start):
+            if time >= start:
+                yield Frame(self, frame, time)
+
+    def frames_at(self, times: Iterable[float]) -> Iterator[tuple[float, Frame]]:
+        """Each time, in rising order, with the first frame from then on."""
+        waiting = deque(sorted(set(times)))
+        if not waiting:
+            return
+        for time, frame in self._decode(lambda: waiting[0]):
+            while waiting[0] <= time + 1e-4:
+                yield waiting.popleft(), Frame(self, frame, time)
+                if not waiting:
+                    return
+        raise InputError("changed while it was being read; run the command again")
+
+    def missing_after(self, end: float) -> float | None:
+        """The length that the header promises, if the frames that stop at `end` fall short of it."""
+        if self._header_end:
+            return self._header_end if self._header_end > end + 0.5 else None
+        return ends_early(self.path)
+
+    def _decode(self, needed_from: Callable[[], float]) -> Generator[tuple[float, av.VideoFrame]]:
+        """Frames with rising times. AVI stamps frames in coding order, so stamps are sorted apart from frames."""
+        frames: deque[av.VideoFrame] = deque()
+        stamps: list[float] = []
+        last = -math.inf
+        for decoded in chain(self._stamped(needed_from), [None] * _REORDERED_FRAMES):
+            if decoded:
+                heapq.heappush(stamps, decoded[0])
+                frames.append(decoded[1])
+            if frames and (len(frames) > _REORDERED_FRAMES or not decoded):
+                last = max(heapq.heappop(stamps), last + 0.001)
+                yield round(last, 6), frames.popleft()
+
+    def _stamped(self, needed_from: Callable[[], float]) -> Iterator[tuple[float, av.VideoFrame]]:
+        """Skips by passing over whole groups of packets, which is exact in containers where seeking is not."""
+        with open_container(self.path) as container:
+            stream = main_video(container)
+            stream.thread_type = "AUTO"
+            tick = float(stream.time_base or 1)
+            held: list[av.Packet] = []
+
+            def decode(packet: av.Packet | None) -> list[tuple[float, av.VideoFrame]]:
+                try:
+                    frames = stream.codec_context.decode(packet)
+                except av.FFmpegError:
+                    if packet is not None:
+                        self.damaged_at.append((packet.pts or 0) * tick - self.origin)
+                    return []
+                self.damaged_at += [(f.pts or 0) * tick - self.origin for f in frames if f.is_corrupt]
+                return [((frame.pts or 0) * tick - self.origin, frame) for frame in frames]
+
+            for packet in packets(container, stream, 1 / self.fps):
+                early = (packet.pts or 0) * tick - self.origin < needed_from() - 0.5
+                if early and packet.is_keyframe and held:
+                    held.clear()
+                    stream.codec_context.flush_buffers()
+                held.append(packet)
+                if not early or len(held) > _MOST_HELD_PACKETS:
+                    for waiting in held:
+                        yield from decode(waiting)
+                    held.clear()
+            for last in [*held, None]:
+                yield from decode(last)
+
+
+def _orientation(frame: av.VideoFrame) -> tuple[bool, int, int]:
+    """From the display matrix: whether to swap the axes, and then each axis's direction."""
+    matrix = frame.side_data.get("DISPLAYMATRIX")
+    if matrix is None:
+        return False, 1, 1
+    a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist()
+    transposed = abs(b) > abs(a)
+    across, down = (c, b) if transposed else (a, d)
+    return transposed, -1 if across < 0 else 1, -1 if down < 0 else 1

@@ -1,0 +1,72 @@
+"""Pretrained models: from a folder of the user's, or downloaded once from Hugging Face."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from kinescribe.errors import ModelError
+
+APPEARANCE = "facebook/dinov2-small"
+WORDING = "HuggingFaceTB/SmolVLM2-500M-Video-Instruct"
+
+_FILES = {
+    APPEARANCE: ("config.json", "model.safetensors"),
+    WORDING: ("config.json", "tokenizer.json", "model.safetensors"),
+}
+
+
+def load_pretrained(name: str, models: Path | None) -> tuple[Any, Path]:
+    """The network, ready to run, and its folder. Only safetensors are read, and no code from the folder runs."""
+    import torch
+    import transformers
+
+    from kinescribe.precision import HAS_BFLOAT16
+
+    folder = _in_folder(name, models) if models else _downloaded(name)
+    kind = transformers.Dinov2Model if name == APPEARANCE else transformers.SmolVLMForConditionalGeneration
+    transformers.logging.disable_progress_bar()
+    transformers.logging.set_verbosity_error()
+    try:
+        network, report = kind.from_pretrained(  # type: ignore[misc]
+            folder,
+            dtype=torch.bfloat16 if HAS_BFLOAT16 else torch.float32,
+            use_safetensors=True,
+            local_files_only=True,
+            output_loading_info=True,
+        )
+    except Exception as error:  # a damaged file can fail in transformers with almost any error
+        raise damaged(name, folder) from error
+    if report["missing_keys"]:
+        raise damaged(name, folder)
+    return network.eval(), folder
+
+
+def damaged(name: str, folder: Path) -> ModelError:
+    return ModelError(f"is damaged or isn't {name}; fetch it again: hf download {name} --force-download", folder)
+
+
+def check_models(models: Path | None, *names: str) -> None:
+    """Refuse an incomplete folder before any long work."""
+    for name in names if models else ():
+        _in_folder(name, Path(models or ""))
+
+
+def _in_folder(name: str, models: Path) -> Path:
+    folder = models / name.split("/")[1]
+    for file in _FILES[name]:
+        if not os.path.isfile(folder / file):
+            raise ModelError(f"has no {file}; fill it with: hf download {name} --local-dir {folder}", folder)
+    return folder
+
+
+def _downloaded(name: str) -> Path:
+    from huggingface_hub import snapshot_download, try_to_load_from_cache
+
+    stored = [try_to_load_from_cache(name, file) for file in _FILES[name]]
+    if all(isinstance(path, str) for path in stored):
+        return Path(str(stored[0])).parent
+    try:
+        return Path(snapshot_download(name, allow_patterns=list(_FILES[name])))
+    except Exception as error:  # the hub's client raises errors of several libraries
+        cause = f"{name} can't be downloaded ({type(error).__name__})"
+        raise ModelError(f"{cause}; check the network and the disk, or give a folder with --models") from error

@@ -1,0 +1,87 @@
+"""The small learned model over looks: is it a head, which way does it face, and are two heads one person?"""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from kinescribe.film.boxes import Boxes
+from kinescribe.film.looks import Looks
+
+BUNDLED_JUDGE = Path(__file__).with_name("looks-1.npz")
+FACINGS = ("back", "front", "left", "right")
+"""Left and right are the viewer's."""
+
+
+@dataclass
+class Judge:
+    """Each field is a linear map whose last row is its bias."""
+
+    head: Boxes
+    shoulders: Boxes
+    """Whitenings that shrink what varies within one person."""
+    same: Boxes
+    same_head: Boxes
+    """For photographs taken elsewhere, where the clothes say nothing."""
+    real: Boxes
+    facing: Boxes
+
+    def odds_same(self, first: Looks, second: Looks) -> Boxes:
+        """Eq. 2: the log odds, for each of `first` and each of `second`, that the two are one person."""
+        return linear(self.pair_features(first, second), self.same)[..., 0]
+
+    def odds_same_head(self, first: Looks, second: Looks) -> Boxes:
+        return linear(self.pair_features(first, second)[..., :1], self.same_head)[..., 0]
+
+    def pair_features(self, first: Looks, second: Looks) -> Boxes:
+        """Eq. 1: element-wise products, summed within each part. Clothes count as far as both show them."""
+
+        def product(field: str, whitening: Boxes | None = None) -> Boxes:
+            one, other = (
+                looks[field] if whitening is None else linear(looks[field], whitening) for looks in (first, second)
+            )
+            return _unit(one) @ _unit(other).T
+
+        seen = np.minimum.outer(first["clothes_seen"], second["clothes_seen"])
+        parts = [
+            product("head", self.head),
+            product("shoulders", self.shoulders),
+            product("hair"),
+            (product("clothes") - 0.7) * seen,
+            seen,
+            np.minimum.outer(first["log_size"], second["log_size"]),
+            abs(np.subtract.outer(first["log_size"], second["log_size"])),
+        ]
+        return np.stack(parts, -1)
+
+    def odds_real(self, looks: Looks) -> Boxes:
+        """The log odds of a human head, against a ball, a lamp or an animal."""
+        return linear(real_features(looks), self.real)[:, 0]
+
+    def facings(self, looks: Looks) -> Boxes:
+        """A probability for each of FACINGS."""
+        scores = np.exp(linear(facing_features(looks), self.facing))
+        return scores / scores.sum(1, keepdims=True)
+
+
+def real_features(looks: Looks) -> Boxes:
+    return np.hstack([looks["head"], looks["shoulders"]])
+
+
+def facing_features(looks: Looks) -> Boxes:
+    return np.hstack([looks["head"], looks["sides"]])
+
+
+def linear(features: Boxes, weights: Boxes) -> Boxes:
+    return features @ weights[:-1] + weights[-1]
+
+
+@cache
+def load_judge(path: Path = BUNDLED_JUDGE) -> Judge:
+    with np.load(path) as stored:
+        return Judge(**{name: stored[name].astype(np.float32) for name in stored})
+
+
+def _unit(vectors: Boxes) -> Boxes:
+    return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)

@@ -1,0 +1,56 @@
+"""The second level of tracking (Rohrbach et al. §4.1.2): a multicut over a whole film's tracks, by their looks."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kinescribe.film.boxes import Boxes
+from kinescribe.film.judge import Judge
+from kinescribe.film.looks import Looks
+from kinescribe.film.multicut import NEVER, multicut
+from kinescribe.film.tracks import HeadTrack
+
+_CAUTION = 0.3
+"""A split takes one line of a cast to mend, but a merge gives somebody the wrong name."""
+_SCENE = 90.0
+_STRETCH = 200
+"""Tracks solved at once, before the stretches' people are joined."""
+
+
+def find_people(tracks: Sequence[HeadTrack], looks: Looks, judge: Judge) -> list[list[int]]:
+    """Each person's tracks, with people in the order in which they appear."""
+    if not tracks:
+        return []
+    odds = np.vstack([judge.odds_same(looks[row : row + _STRETCH], looks) for row in range(0, len(looks), _STRETCH)])
+    times = np.array([track.start for track in tracks], np.float32)
+    # The judge learned its odds within scenes. Further apart, there are more people whom a head could be.
+    odds -= _CAUTION + np.log(np.clip(abs(times[:, None] - times) / _SCENE, 1, 5))
+    together = seen_together(tracks)
+    odds[together] = NEVER
+    groups = []
+    for first in range(0, len(tracks), _STRETCH):
+        stretch = slice(first, first + _STRETCH)
+        groups += [first + group for group in _split(odds[stretch, stretch])]
+    sums = np.array([odds[group].sum(0) for group in groups])
+    between = np.array([sums[:, group].sum(1) for group in groups])
+    people = [sorted(np.concatenate([groups[index] for index in joined]).tolist()) for joined in _split(between)]
+    return sorted(people)
+
+
+def seen_together(tracks: Sequence[HeadTrack]) -> NDArray[np.bool_]:
+    """Two heads in one frame are two people."""
+    together = np.zeros((len(tracks), len(tracks)), bool)
+    in_frame: dict[float, list[int]] = {}
+    for index, track in enumerate(tracks):
+        for time in track.times.tolist():
+            in_frame.setdefault(time, []).append(index)
+    for members in set(map(tuple, in_frame.values())):
+        together[np.ix_(members, members)] = True
+    np.fill_diagonal(together, False)
+    return together
+
+
+def _split(weights: Boxes) -> list[NDArray[np.intp]]:
+    pairs = np.triu_indices(len(weights), 1)
+    return multicut(len(weights), np.column_stack(pairs), weights[pairs])

@@ -1,0 +1,60 @@
+"""An analysis as a Description: its shots, tracks and people, before any sentence."""
+
+from collections.abc import Mapping
+
+from kinescribe.description import Description, Person, Source, Track
+from kinescribe.files import path_as_text
+from kinescribe.film.analysis import Analysis
+from kinescribe.film.boxes import Boxes
+from kinescribe.film.cast import Character
+from kinescribe.film.scan import SAMPLES_A_SECOND
+from kinescribe.film.tracks import HeadTrack
+from kinescribe.film.words.labels import numbered
+
+MODEL = "film-1"
+
+
+def without_sentences(analysis: Analysis, named: Mapping[int, Character]) -> Description:
+    """People with one name become one person, under the first one's id."""
+    people: dict[str, Person] = {}
+    person_of = {}
+    for number, tracks in enumerate(analysis.people):
+        person = Person(f"p{number + 1}", numbered(number))
+        if character := named.get(number):
+            person.name, person.pronoun = character.name, character.pronoun
+        person = people.setdefault(f"name {person.name}" if person.name else person.id, person)
+        person_of |= dict.fromkeys(tracks, person.id)
+    film = analysis.film
+    return Description(
+        source=Source(
+            path_as_text(film.path),
+            None,
+            analysis.digest,
+            "film",
+            analysis.duration,
+            round(film.fps, 6),
+            [*analysis.notes],
+        ),
+        model=MODEL,
+        cues=[],
+        people=list(people.values()),
+        tracks=[
+            Track(f"t{index + 1}", person_of[index], _rows(track, analysis.shots[track.shot], 1 / film.fps))
+            for index, track in enumerate(analysis.tracks)
+        ],
+        shots=analysis.shots,
+    )
+
+
+def _rows(track: HeadTrack, shot: tuple[float, float], frame: float) -> list[tuple[float, float, float, float, float]]:
+    """A head in a shot's first or last sampled frame is taken to be there up to the cut."""
+    timed: list[tuple[float, Boxes]] = list(zip(track.times.tolist(), track.boxes, strict=True))
+    first, last = shot[0], shot[1] - frame
+    if 0.002 < track.start - first < 1 / SAMPLES_A_SECOND:
+        timed.insert(0, (first, track.boxes[0]))
+    if 0.002 < last - track.end < 1 / SAMPLES_A_SECOND:
+        timed.append((last, track.boxes[-1]))
+    return [
+        (round(time, 3), left, top, round(right - left, 4), round(bottom - top, 4))
+        for time, (left, top, right, bottom) in ((time, box.tolist()) for time, box in timed)
+    ]

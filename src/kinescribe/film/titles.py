@@ -1,0 +1,115 @@
+"""Which of the text in a film is worth reading out: titles and signs, but not logos, clocks or subtitles."""
+
+from bisect import bisect
+from collections import Counter
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from kinescribe.film.boxes import areas, shared_area
+from kinescribe.film.reading import Reading
+from kinescribe.film.subtitles import Line
+
+EVERY = 0.66
+"""Seconds between the frames that are read."""
+_SURE = 0.93
+_SMALLEST = 0.035
+_LONGEST_TITLE = 14.0
+
+
+class Title(NamedTuple):
+    start: float
+    end: float
+    text: str
+
+
+def find_titles(readings: Sequence[Reading], cuts: Sequence[float], length: float, said: Sequence[Line]) -> list[Title]:
+    """A title is kept only if two frames give the same letters."""
+    overlays = _overlays(readings, cuts, length)
+    free = [reading for reading in readings if not any(_part_of(reading, overlay) for overlay in overlays)]
+    runs: list[list[tuple[float, str]]] = []
+    for time, lines in groupby(free, lambda reading: reading.time):
+        text = " ".join(_text_of(block) for block in _blocks(list(lines)) if _worth_reading(block, said))
+        if text and runs and time - runs[-1][-1][0] < 3.5 * EVERY and _alike(text, runs[-1][-1][1]):
+            runs[-1].append((time, text))
+        elif text:
+            runs.append([(time, text)])
+    titles = []
+    for run in runs:
+        counts = Counter(_letters(text) for _, text in run)
+        if repeated := [text for _, text in run if counts[_letters(text)] > 1]:
+            titles.append(
+                Title(run[0][0], run[-1][0], max(repeated, key=lambda text: (len(text), repeated.count(text))))
+            )
+    return titles
+
+
+def _overlays(readings: Sequence[Reading], cuts: Sequence[float], length: float) -> list[Reading]:
+    """Text that stays in one place through several shots, for longer than a title does."""
+    places: list[list[Reading]] = []
+    overlays: list[Reading] = []
+    for reading in sorted(readings, key=lambda reading: (reading.time // 60, -len(reading.text))):
+        places = [place for place in places if abs(place[-1].time - reading.time) < 120]
+        place = next((place for place in places if _part_of(reading, place[0])), None)
+        if place is None:
+            places.append([reading])
+        elif place[0] not in overlays:
+            place.append(reading)
+            shots = len({bisect(cuts, seen.time) for seen in place})
+            if shots > 1 and len({seen.time for seen in place}) * EVERY > min(_LONGEST_TITLE, 0.6 * length):
+                overlays.append(place[0])
+    return overlays
+
+
+def _part_of(reading: Reading, other: Reading) -> bool:
+    (left, top, right, bottom), (x1, y1, x2, y2) = reading.box, other.box
+    shared = max(min(right, x2) - max(left, x1), 0) * max(min(bottom, y2) - max(top, y1), 0)
+    # Digits all count as one letter, so that a running clock stays the same text.
+    same_digits = str.maketrans("123456789", "0" * 9)
+    return shared > 0.6 * (right - left) * (bottom - top) and _alike(
+        reading.text.translate(same_digits), other.text.translate(same_digits)
+    )
+
+
+def _blocks(lines: list[Reading]) -> list[list[Reading]]:
+    """Lines that touch, or nearly, belong together."""
+    blocks: list[list[Reading]] = []
+    for line in sorted(lines, key=lambda line: line.box[1]):
+        reach = np.array(line.box) + np.array([-0.6, -0.8, 0.6, 0.8]) * (line.box[3] - line.box[1])
+        touched = [block for block in blocks if shared_area(reach, np.array([near.box for near in block])).any()]
+        blocks = [block for block in blocks if block not in touched]
+        blocks.append([*(near for block in touched for near in block), line])
+    return sorted(blocks, key=lambda block: min(line.box[1] for line in block))
+
+
+def _text_of(block: list[Reading]) -> str:
+    def place(line: Reading) -> tuple[float, float]:
+        middle = (line.box[1] + line.box[3]) / 2
+        return min(other.box[1] for other in block if other.box[1] <= middle <= other.box[3]), line.box[0]
+
+    return " ".join(line.text for line in sorted(block, key=place))
+
+
+def _worth_reading(block: list[Reading], said: Sequence[Line]) -> bool:
+    """Half a title misleads, so one unclear or cut-off line spoils its block."""
+    boxes, text, time = np.array([line.box for line in block]), _text_of(block), block[0].time
+    whole = all(line.level and line.score >= _SURE for line in block) and 0.005 < boxes.min() < boxes.max() < 0.995
+    large = (boxes[:, 3] - boxes[:, 1]).max() >= _SMALLEST and areas(boxes).sum() >= 0.004
+    subtitle = boxes[:, 1].min() > 0.6 and any(
+        line.start - 1 < time < line.end + 1 and _alike(text, line.text) for line in said
+    )
+    return whole and large and len(_letters(text)) >= 3 and not subtitle
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def _alike(first: str, second: str) -> bool:
+    """Whether most of the shorter is in the longer."""
+    first, second = _letters(first), _letters(second)
+    shared = sum(block.size for block in SequenceMatcher(None, first, second).get_matching_blocks())
+    return shared >= 0.75 * min(len(first), len(second))

@@ -1,0 +1,128 @@
+"""All the moments of a film that are about people or places. Nothing here depends on the cast."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from kinescribe.film.analysis import Analysis
+from kinescribe.film.boxes import sizes
+from kinescribe.film.judge import load_judge
+from kinescribe.film.looks import LookEncoder
+from kinescribe.film.progress import Progress
+from kinescribe.film.track_looks import looks_of
+from kinescribe.film.tracks import HeadTrack
+from kinescribe.film.words.doings import Claim
+from kinescribe.film.words.framing import body_shown, person_views, scene_views
+from kinescribe.film.words.labels import Appearance
+from kinescribe.film.words.moments import MEASURED_ODDS, OTHER, Moment
+from kinescribe.film.words.movement import find_movements
+from kinescribe.film.words.observe import Request, observe
+from kinescribe.film.words.subjects import Stretch, find_stretches
+from kinescribe.film.words.turning import Held, faced, facing_throughout, find_turns, held_facings
+from kinescribe.film.words.viewer import Viewer
+
+_LOOK_AGAIN = 9.0
+"""Seconds before the same track, or the same empty shot, is shown to the model again."""
+
+
+@dataclass
+class Gathered:
+    moments: list[Moment]
+    appearances: dict[int, Appearance]
+    """By track."""
+
+
+def gather(
+    analysis: Analysis, start: float, end: float, viewer: Viewer, encoder: LookEncoder, progress: Progress
+) -> Gathered:
+    in_shot: dict[int, dict[int, HeadTrack]] = defaultdict(dict)
+    for index, track in enumerate(analysis.tracks):
+        in_shot[track.shot][index] = track
+    stretches = [stretch for stretch in find_stretches(analysis) if stretch.start < end and stretch.end > start]
+    subjects = sorted({index for stretch in stretches for index in stretch.subjects})
+    held = _facings(analysis, subjects, encoder, progress)
+    asked = list(_requests(analysis, stretches, in_shot))
+    _ask_for_appearances(analysis, asked)
+    gathered = Gathered([], {})
+    observations = observe(analysis, [request for _, _, request in asked], viewer, progress)
+    for (stretch, index, _), observation in zip(asked, observations, strict=True):
+        if index is None:
+            gathered.moments.append(Moment(stretch.start, stretch.end, "scene", observation.claims))
+        else:
+            gathered.moments.append(_state(stretch, index, observation.claims, held[index], in_shot[stretch.shot]))
+            gathered.appearances |= {index: observation.appearance} if observation.appearance else {}
+    for index in subjects:
+        shot = analysis.tracks[index].shot
+        gathered.moments += find_movements(
+            index, in_shot[shot], analysis.shots[shot], analysis.samples, analysis.film.aspect
+        )
+        gathered.moments += find_turns(index, held[index], in_shot[shot])
+    return gathered
+
+
+def _facings(
+    analysis: Analysis, subjects: list[int], encoder: LookEncoder, progress: Progress
+) -> dict[int, list[Held]]:
+    times = {index: analysis.tracks[index].times[::2] for index in subjects}
+    sightings = [
+        seen
+        for index in subjects
+        for seen in zip(times[index].tolist(), analysis.tracks[index].boxes[::2], strict=True)
+    ]
+    chances = load_judge().facings(
+        looks_of(analysis.film, sightings, encoder, analysis.cache, progress, shoulders=False)
+    )
+    parts = np.split(chances, np.cumsum([len(times[index]) for index in subjects]))
+    return {index: held_facings(times[index], part) for index, part in zip(subjects, parts, strict=False)}
+
+
+def _requests(
+    analysis: Analysis, stretches: list[Stretch], in_shot: dict[int, dict[int, HeadTrack]]
+) -> Iterator[tuple[Stretch, int | None, Request]]:
+    asked_at: dict[tuple[int, int | None], float] = {}
+    for stretch in stretches:
+        for index in list(stretch.subjects) or [None]:
+            if stretch.start - asked_at.get((stretch.shot, index), -np.inf) < _LOOK_AGAIN:
+                continue
+            if index is None:
+                first, last = (
+                    bisect_left(analysis.samples, time, key=lambda sample: sample.time)
+                    for time in (stretch.start, stretch.end)
+                )
+                times = [sample.time for sample in analysis.samples[first:last] if not sample.blank]
+                if len(times) < 2:
+                    continue
+                yield stretch, None, Request(tuple(scene_views(np.array(times))))
+            else:
+                part, others = (
+                    stretch.subjects[index],
+                    [track for key, track in in_shot[stretch.shot].items() if key != index],
+                )
+                yield stretch, index, Request(tuple(person_views(part, others, analysis.film.aspect)), body_shown(part))
+            asked_at[stretch.shot, index] = stretch.start
+
+
+def _ask_for_appearances(analysis: Analysis, asked: list[tuple[Stretch, int | None, Request]]) -> None:
+    """Each person's label comes from the views that best show both head and clothes."""
+    for tracks in analysis.people:
+        own = [place for place, (_, index, _) in enumerate(asked) if index in tracks]
+        if own:
+            best = min(own, key=lambda place: abs(np.log(((asked[place][2].body_shown or 0) + 0.1) / 2)))
+            stretch, index, request = asked[best]
+            asked[best] = stretch, index, request._replace(appearance=True)
+
+
+def _state(stretch: Stretch, index: int, seen: list[Claim], held: list[Held], tracks: dict[int, HeadTrack]) -> Moment:
+    """What the model saw, then which way the head faces, then merely that the person is there."""
+    part = stretch.subjects[index]
+    start = stretch.start if part.start - stretch.start < 0.35 else part.start
+    end = stretch.end if stretch.end - part.end < 0.35 else part.end
+    facing = facing_throughout(held, part.start, part.end)
+    other = faced(index, facing or "", (part.start + part.end) / 2, tracks)
+    measured = {"back": ["face away from us"], "left": ["look to our left"], "right": ["look to our right"]}
+    plain = [f"face {OTHER}"] if other is not None else measured.get(facing or "", [])
+    plain.append("be seen close up" if np.median(sizes(part.boxes)[:, 1]) > 0.5 else "be in view")
+    return Moment(start, end, "state", [*seen, *(Claim(text, MEASURED_ODDS) for text in plain)], index, other)

@@ -1,0 +1,97 @@
+"""Who comes, goes or moves, measured from a track against the background."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from kinescribe.film.boxes import Boxes, centres, sizes
+from kinescribe.film.scan import Sample
+from kinescribe.film.tracks import HeadTrack
+from kinescribe.film.words.doings import Claim
+from kinescribe.film.words.moments import MEASURED_ODDS, OTHER, Moment
+
+_EDGE = 0.03
+_REACH = 3.0
+"""Seconds over which one movement is measured."""
+
+
+def find_movements(
+    index: int, tracks: Mapping[int, HeadTrack], shot: tuple[float, float], samples: Sequence[Sample], aspect: float
+) -> Iterator[Moment]:
+    """`tracks` are those of the shot."""
+    track = tracks[index]
+    first = 0
+    while first < len(track.times) - 2:
+        for last in range(int(np.searchsorted(track.times, track.times[first] + _REACH, "right")) - 1, first + 1, -1):
+            part = track.during(track.times[first], track.times[last] + 1e-6)
+            if moved := _movement(part, samples, aspect):
+                predicate, other = _in_context(moved, part, track, tracks, shot, aspect)
+                yield Moment(part.start, part.end, "change", [Claim(predicate, MEASURED_ODDS)], index, other)
+                first = last
+                break
+        first += 1
+
+
+def _movement(part: HeadTrack, samples: Sequence[Sample], aspect: float) -> str | None:
+    """The picture and the background must tell the same story: as a camera travels, near things slide past far ones."""
+    between = samples[bisect_right(samples, part.start, key=_time) : bisect_left(samples, part.end, key=_time) + 1]
+    shifts = [sample.shift for sample in between if sample.shift]
+    if len(shifts) < len(between) or len(part.times) < 0.7 * len(between):
+        return None
+    start, end = part.boxes[0], part.boxes[-1]
+    carried = start
+    for zoom, across, down in shifts:
+        carried = carried * zoom + [across, down, across, down]
+    height = np.median(sizes(part.boxes)[:, 1])
+    shown, real = ((centres(end) - centres(box)) * [aspect, 1] / height for box in (start, carried))
+    whole = min(start[1], end[1]) > 0.01 and max(start[3], end[3]) < 0.99
+    growth = min(sizes(end) / sizes(start), key=lambda ratio: abs(np.log(ratio))) if whole else 1
+    if abs(np.log(sizes(carried)[1] / sizes(start)[1])) > 0.08 or abs(real - shown).max() > 0.3 * max(
+        abs(real).max(), 1
+    ):
+        return None
+    at_edge = min(start[0], end[0]) < _EDGE or max(start[2], end[2]) > 1 - _EDGE
+    if abs(real[0]) > (1.2 if at_edge else 2.0):
+        return "left" if real[0] < 0 else "right"
+    if abs(np.log(growth)) > 0.36:
+        return "come closer" if growth > 1 else "move away"
+    if abs(real[1]) > 1.2 and abs(np.log(growth)) < 0.2:
+        return "rise" if real[1] < 0 else "move down"
+    return None
+
+
+def _in_context(
+    moved: str,
+    part: HeadTrack,
+    track: HeadTrack,
+    tracks: Mapping[int, HeadTrack],
+    shot: tuple[float, float],
+    aspect: float,
+) -> tuple[str, int | None]:
+    if moved not in ("left", "right"):
+        return moved, None
+    behind = "right" if moved == "left" else "left"
+    if track.end - part.end < 0.7 and shot[1] - track.end > 0.4 and _touches(track.boxes[-1], moved):
+        return f"leave to our {moved}", None
+    if part.start == track.start and track.start - shot[0] > 0.4 and _touches(track.boxes[0], behind):
+        return f"enter from our {behind}", None
+    for index, other in tracks.items():
+        there = other.during(part.start, part.end + 1e-6)
+        if other is not track and len(there.times) >= 0.7 * len(part.times):
+            height = sizes(part.boxes[-1])[1]
+            before, after = (
+                (centres(there.boxes[at]) - centres(part.boxes[at]))[0] * aspect / height for at in (0, -1)
+            )
+            level = 0.75 < sizes(there.boxes[-1])[1] / height < 1.33
+            if level and before * after > 0 and abs(after) < min(2.5, abs(before) - 1.5):
+                return f"approach {OTHER}", index
+    return f"move to our {moved}", None
+
+
+def _touches(box: Boxes, side: str) -> bool:
+    return bool((box[0] if side == "left" else 1 - box[2]) < max(_EDGE, 0.5 * sizes(box)[0]))
+
+
+def _time(sample: Sample) -> float:
+    return sample.time

@@ -1,0 +1,53 @@
+"""Whom to mention, and when: the paper's LxA, over stretches of a shot about one sentence long."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from kinescribe.film.analysis import Analysis
+from kinescribe.film.boxes import sizes
+from kinescribe.film.tracks import HeadTrack
+
+_STRETCH = 6.0
+_SHORTEST_SHOT, _SHORTEST_SIGHT = 0.7, 0.45
+_SMALLEST_HEAD = 0.06
+_MOST_SUBJECTS = 2
+_SECOND_SHARE = 0.2
+"""Of the first subject's LxA."""
+
+
+@dataclass
+class Stretch:
+    shot: int
+    start: float
+    end: float
+    subjects: dict[int, HeadTrack]
+    """By track, the most prominent first, and cut to this stretch."""
+
+
+def find_stretches(analysis: Analysis) -> Iterator[Stretch]:
+    in_shot = defaultdict(list)
+    for index, track in enumerate(analysis.tracks):
+        in_shot[track.shot].append(index)
+    for shot, (first, last) in enumerate(analysis.shots):
+        if last - first < min(_SHORTEST_SHOT, analysis.duration):
+            continue
+        for start, end in pairwise(
+            np.linspace(first, last, math.ceil((last - first) / _STRETCH) + 1).round(3).tolist()
+        ):
+            seen = {index: analysis.tracks[index].during(start - 0.001, end - 0.001) for index in in_shot[shot]}
+            weights = {index: part.length_by_area() for index, part in seen.items() if _noticeable(part)}
+            ranked = sorted(weights, key=lambda index: -weights[index])[:_MOST_SUBJECTS]
+            chosen = [index for index in ranked if weights[index] >= _SECOND_SHARE * weights[ranked[0]]]
+            yield Stretch(shot, start, end, {index: seen[index] for index in chosen})
+
+
+def _noticeable(part: HeadTrack) -> bool:
+    if len(part.times) < 2 or part.end - part.start < _SHORTEST_SIGHT:
+        return False
+    # The top of a head at the foot of the picture is a foreground blur, and not who the shot is about.
+    return bool(np.median(sizes(part.boxes)[:, 1]) >= _SMALLEST_HEAD and np.median(part.boxes[:, 1]) < 0.78)
