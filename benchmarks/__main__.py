@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from benchmarks import confidence, continuous, invariance, measures, single_takes
-from benchmarks.common import Described, Result
+from benchmarks.common import Described, Result, print_table
 from kinescribe.motion.describe import describe_body
 from kinescribe.motion.model import load_model
 from kinescribe.training.motion.sources import TRAINING_SETS, read_set
@@ -42,11 +42,7 @@ def main() -> None:
     parser.add_argument("--model", type=Path, help="for the unseen studios; the bundled model by default")
     parser.add_argument("--split", choices=["validation", "test"], default="test")
     options = parser.parse_args()
-    print("| What | Result | Target | Detail |\n|---|---|---|---|")
-    for result in measure(options.data, options.held_out_model, options.model, options.split):
-        missed = result.target is not None and not result.value >= result.target
-        target = "" if result.target is None else f"{result.target:.2f}{' (missed)' * missed}"
-        print(f"| {result.what} | {result.value:.3f} | {target} | {result.detail} |")
+    print_table(measure(options.data, options.held_out_model, options.model, options.split))
 
 
 if __name__ == "__main__":

@@ -23,6 +23,14 @@ class Result:
     detail: str = ""
 
 
+def print_table(results: Iterable[Result]) -> None:
+    print("| What | Result | Target | Detail |\n|---|---|---|---|")
+    for result in results:
+        missed = result.target is not None and not result.value >= result.target
+        target = "" if result.target is None else f"{result.target:.2f}{' (missed)' * missed}"
+        print(f"| {result.what} | {result.value:.3f} | {target} | {result.detail} |", flush=True)
+
+
 def main_cue(cues: list[Cue]) -> Cue:
     """The longest cue of the action that takes most time. Postures count only alone; `other` can win."""
     moving = [cue for cue in cues if cue.action not in POSTURE_NAMES] or cues

@@ -40,8 +40,7 @@ def track(
 
             with reading(film):
                 write_portraits(description, film, portraits)
-    counts = {"shots": description.shots, "tracks": description.tracks, "people": description.people}
-    summary = ", ".join(f"{what}: {len(found)}" for what, found in counts.items())
+    summary = f"shots: {len(description.shots)}, tracks: {len(description.tracks)}, people: {len(description.people)}"
     typer.echo(printable(f"{film}: {'; '.join([*description.source.notes, summary])}"), err=True)
     if as_json:
         typer.echo(description.to_json())

@@ -55,7 +55,7 @@ def analyse(film: Film, encoder: LookEncoder, progress: Progress) -> Analysis:
     )
 
 
-_REAL = 2.0
+_REAL = 5.0
 
 
 def _damage(film: Film, found: Scan) -> list[str]:

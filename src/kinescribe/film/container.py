@@ -43,7 +43,7 @@ def main_video(container: InputContainer) -> av.VideoStream:
 def packets(container: InputContainer, stream: av.stream.Stream, step: float) -> Iterator[av.Packet]:
     """Every readable packet of `stream`, each with a `pts`. `step` is the seconds a packet usually lasts."""
     tick = float(stream.time_base or 1)
-    may_jump = container.format.flags & av.format.Flags.ts_discont.value
+    may_jump = av.format.Flags.ts_discont in av.format.Flags(container.format.flags)
     shift, last = 0, None
     try:
         for packet in container.demux(stream):

@@ -8,7 +8,7 @@ from kinescribe.description import Description
 from kinescribe.film.analysis import Analysis, analyse
 from kinescribe.film.cast import read_cast
 from kinescribe.film.frames import Film
-from kinescribe.film.gaps import Gaps, Span, merged
+from kinescribe.film.gaps import Span, merged
 from kinescribe.film.hub import APPEARANCE, WORDING, check_models
 from kinescribe.film.looks import LookEncoder
 from kinescribe.film.naming import find_photographed, name_people
@@ -18,9 +18,9 @@ from kinescribe.film.result import without_sentences
 from kinescribe.film.subtitles import Line, read_subtitles
 from kinescribe.film.titles import EVERY, find_titles
 from kinescribe.film.voice import find_speech, has_sound
-from kinescribe.film.words.doings import Claim
+from kinescribe.film.words.claims import Claim
 from kinescribe.film.words.gather import Gathered, gather
-from kinescribe.film.words.labels import Appearance, choose_labels
+from kinescribe.film.words.labels import choose_labels, numbered
 from kinescribe.film.words.moments import Moment
 from kinescribe.film.words.narrator import Narrator
 from kinescribe.film.words.viewer import Viewer
@@ -56,12 +56,14 @@ def describe_film(
     description.source.notes.append(heard)
     titles = _titles(analysis, lines or [], start, end, progress)
     gathered = gather(analysis, start, end, Viewer(models), encoder, progress)
-    _label(description, gathered)
     moments = [moment for moment in titles + gathered.moments if moment.start < end and moment.end > start]
     for moment in moments:
         moment.start, moment.end = max(moment.start, start), min(moment.end, end)
-    gaps = Gaps(description.dialogue, analysis.duration)
-    description.cues = Narrator(description.tracks, description.people, gaps).narrate(moments)
+    # Labels need only tell apart the people who are mentioned, and a first telling shows who those are.
+    _label(description, gathered, [person.id for person in description.people])
+    told = Narrator(description).narrate(moments)
+    _label(description, gathered, [mention.person or "" for cue in told for mention in cue.mentions])
+    description.cues = Narrator(description).narrate(moments)
     return description
 
 
@@ -98,19 +100,17 @@ def _titles(analysis: Analysis, lines: list[Line], start: float, end: float, pro
     readings = read_text(analysis.film, times, analysis.cache, progress)
     moments = []
     for title in find_titles(readings, [first for first, _ in analysis.shots], analysis.duration, lines):
-        stop = "" if title.text[-1] in ".!?…" else "."
-        text = (
-            f"Text reads: {title.text}{stop}" if len(title.text.split()) <= _LONGEST_TITLE else "Text fills the screen."
+        short = len(title.text.split()) <= _LONGEST_TITLE
+        claim = (
+            Claim(f"Text reads: {title.text}", 3.0, f"Text: {title.text}") if short else Claim("Text fills the screen")
         )
-        moments.append(Moment(title.start, title.end, "title", [Claim(text, 3.0)]))
+        moments.append(Moment(title.start, title.end, "title", [claim]))
     return moments
 
 
-def _label(description: Description, gathered: Gathered) -> None:
-    appearances: dict[int, Appearance] = {}
-    unnamed = {person.id: person for person in description.people if not person.name}
-    for track, appearance in gathered.appearances.items():
-        if (person := description.tracks[track].person) in unnamed:
-            appearances[int((person or "")[1:]) - 1] = appearance
-    for number, label in choose_labels(appearances).items():
-        unnamed[f"p{number + 1}"].label = label
+def _label(description: Description, gathered: Gathered, mentioned: list[str]) -> None:
+    seen = {description.tracks[track].person: appearance for track, appearance in gathered.appearances.items()}
+    unnamed = {person.id for person in description.people if not person.name}
+    labels = choose_labels({person: seen[person] for person in mentioned if person in seen and person in unnamed})
+    for person in description.people:
+        person.label = labels.get(person.id, numbered(person.id))

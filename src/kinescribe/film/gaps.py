@@ -36,8 +36,8 @@ class Gaps:
         self._gaps = list(zip(starts, [*(first - _BREATH for first, _ in dialogue), end], strict=True))
         self._free_from = -math.inf
 
-    def find(self, text: str, seen: Span) -> Span | None:
-        """The free time nearest to when the thing is first seen."""
+    def take(self, text: str, seen: Span) -> Span | None:
+        """Use up the free time nearest to when the thing is first seen."""
         length = speaking_time(text)
         starts = []
         for first, last in self._gaps:
@@ -47,11 +47,5 @@ class Gaps:
         if not starts:
             return None
         start = min(starts, key=lambda start: abs(start - seen[0]))
+        self._free_from = start + length + _BREATH
         return round(start, 3), round(start + length, 3)
-
-    def take(self, spoken: Span) -> None:
-        self._free_from = spoken[1] + _BREATH
-
-    def busy_through(self, seen: Span) -> bool:
-        """Whether the sentence before is still being spoken when the thing has gone."""
-        return self._free_from > seen[1] + 0.3

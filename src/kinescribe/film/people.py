@@ -1,11 +1,12 @@
 """The second level of tracking (Rohrbach et al. §4.1.2): a multicut over a whole film's tracks, by their looks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import combinations, groupby
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kinescribe.film.boxes import Boxes
+from kinescribe.film.boxes import Boxes, iou
 from kinescribe.film.judge import Judge
 from kinescribe.film.looks import Looks
 from kinescribe.film.multicut import NEVER, multicut
@@ -13,6 +14,7 @@ from kinescribe.film.tracks import HeadTrack
 
 _CAUTION = 0.3
 """A split takes one line of a cast to mend, but a merge gives somebody the wrong name."""
+_SAME_PLACE = 2.0
 _SCENE = 90.0
 _STRETCH = 200
 """Tracks solved at once, before the stretches' people are joined."""
@@ -26,8 +28,9 @@ def find_people(tracks: Sequence[HeadTrack], looks: Looks, judge: Judge) -> list
     times = np.array([track.start for track in tracks], np.float32)
     # The judge learned its odds within scenes. Further apart, there are more people whom a head could be.
     odds -= _CAUTION + np.log(np.clip(abs(times[:, None] - times) / _SCENE, 1, 5))
-    together = seen_together(tracks)
-    odds[together] = NEVER
+    for first, second in _resumed(tracks):
+        odds[[first, second], [second, first]] += _SAME_PLACE
+    odds[seen_together(tracks)] = NEVER
     groups = []
     for first in range(0, len(tracks), _STRETCH):
         stretch = slice(first, first + _STRETCH)
@@ -49,6 +52,15 @@ def seen_together(tracks: Sequence[HeadTrack]) -> NDArray[np.bool_]:
         together[np.ix_(members, members)] = True
     np.fill_diagonal(together, False)
     return together
+
+
+def _resumed(tracks: Sequence[HeadTrack]) -> Iterator[tuple[int, int]]:
+    """Pairs in one shot in which a head comes back about where another was lost."""
+    for _, shot in groupby(range(len(tracks)), lambda index: tracks[index].shot):
+        for first, second in combinations(shot, 2):
+            lost, found = tracks[first].boxes[-1], tracks[second].boxes[0]
+            if 0 < tracks[second].start - tracks[first].end < 4 and iou(lost, found) > 0.15:
+                yield first, second
 
 
 def _split(weights: Boxes) -> list[NDArray[np.intp]]:

@@ -15,8 +15,8 @@ def follow_points(first: Picture, second: Picture, allowed: Picture | None = Non
         return np.zeros((0, 2)), np.zeros((0, 2)), 0
     there, found, _ = cv2.calcOpticalFlowPyrLK(first, second, corners, corners.copy(), winSize=(13, 13), maxLevel=3)
     back, returned, _ = cv2.calcOpticalFlowPyrLK(second, first, there, there.copy(), winSize=(13, 13), maxLevel=3)
-    before, after = corners.reshape(-1, 2), there.reshape(-1, 2)
-    reliable = (found & returned).ravel().astype(bool) & (abs(back.reshape(-1, 2) - before).max(1) < 1)
+    before, after, again = (np.asarray(points, np.float32).reshape(-1, 2) for points in (corners, there, back))
+    reliable = np.logical_and(found, returned).ravel() & (abs(again - before).max(1) < 1)
     reliable &= (_patches(first, before) * _patches(second, after)).sum(1) > 0.75
     return before[reliable], after[reliable], len(corners)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 import numpy as np
@@ -26,17 +26,18 @@ class Reading(Struct, array_like=True):
 
 
 def read_text(film: Film, times: Sequence[float], cache: Cache, progress: Progress) -> list[Reading]:
-    keys = [("text", *minute) for _, minute in groupby(times, lambda time: time // 60)]
-    stored = {key: cache.get(key, list[Reading]) for key in keys}
-    frames = film.frames_at(time for key in keys if stored[key] is None for time in key[1:])  # type: ignore[misc]
+    """The readings are saved a minute of film at a time."""
+    minutes = [tuple(minute) for _, minute in groupby(times, lambda time: int(time // 60))]
+    stored = {minute: cache.get(("text", minute), list[Reading]) for minute in minutes}
+    frames = film.frames_at(time for minute in minutes if stored[minute] is None for time in minute)
     readings = []
-    for key, found in stored.items():
+    for minute, found in stored.items():
         if found is None:
             found = []
-            for _, (time, frame) in zip(key[1:], frames, strict=False):
+            for time, frame in islice(frames, len(minute)):
                 progress("Reading titles", time - times[0], times[-1] - times[0])
                 found += _read(time, frame.picture(_PIXELS))
-            cache.put(key, found)
+            cache.put(("text", minute), found)
         readings += found
     return readings
 

@@ -17,9 +17,9 @@ MODEL = "film-1"
 def without_sentences(analysis: Analysis, named: Mapping[int, Character]) -> Description:
     """People with one name become one person, under the first one's id."""
     people: dict[str, Person] = {}
-    person_of = {}
+    person_of: dict[int, str] = {}
     for number, tracks in enumerate(analysis.people):
-        person = Person(f"p{number + 1}", numbered(number))
+        person = Person(f"p{number + 1}", numbered(f"p{number + 1}"))
         if character := named.get(number):
             person.name, person.pronoun = character.name, character.pronoun
         person = people.setdefault(f"name {person.name}" if person.name else person.id, person)

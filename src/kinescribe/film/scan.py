@@ -92,5 +92,5 @@ def _slot(time: float) -> int:
 
 def _sample(frame: Frame, detector: HeadDetector, glimpse: Glimpse, before: Glimpse | None) -> Sample:
     heads = detector(frame.picture(DETECTOR_PIXELS))[:_MOST_HEADS]
-    shift = before and background_shift(before.grey, glimpse.grey, heads[heads[:, 4] > 0.5])
+    shift = background_shift(before.grey, glimpse.grey, heads[heads[:, 4] > 0.5]) if before else None
     return Sample(frame.time, [tuple(head) for head in heads.round(4).tolist()], shift, glimpse.blank)

@@ -1,7 +1,6 @@
 """Head tracks: one head, followed through one shot."""
 
 from bisect import bisect
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from kinescribe.film.boxes import Boxes, areas
 from kinescribe.film.linking import link
-from kinescribe.film.scan import Sample, Scan
+from kinescribe.film.scan import Scan
 
 _SHORTEST = 0.12
 """The paper keeps tracks of five frames or more."""
@@ -52,16 +51,20 @@ class HeadTrack:
 
 
 def track_shots(found: Scan, aspect: float) -> list[HeadTrack]:
-    by_shot = groupby(found.samples, lambda sample: bisect(found.boundaries, sample.time))
-    return [track for shot, samples in by_shot for track in _track_shot(shot, list(samples), aspect)]
-
-
-def _track_shot(shot: int, samples: Sequence[Sample], aspect: float) -> list[HeadTrack]:
-    """Faint detections carry a track through a blur or a shadow, but only sure ones make it a track."""
-    found = np.array([(sample.time, *head) for sample in samples for head in sample.heads]).reshape(-1, 6)
     tracks = []
-    for group in link(found[:, 0], found[:, 1:5] * [aspect, 1, aspect, 1]):
-        track = HeadTrack(shot, found[group, 0], found[group, 1:5], found[group, 5])
-        if track.end - track.start >= _SHORTEST and track.odds() >= 0:
-            tracks.append(track)
+    for shot, samples in groupby(found.samples, lambda sample: bisect(found.boundaries, sample.time)):
+        detections = [(sample.time, *head) for sample in samples for head in sample.heads]
+        tracks += tracks_among(np.array(detections).reshape(-1, 6), shot, aspect)
     return tracks
+
+
+def tracks_among(detections: Boxes, shot: int, aspect: float) -> list[HeadTrack]:
+    """From rows of (time, left, top, right, bottom, score).
+
+    Faint detections carry a track through a blur or a shadow, but only surer ones make it a track.
+    """
+    times, boxes, scores = detections[:, 0], detections[:, 1:5], detections[:, 5]
+    tracks = [
+        HeadTrack(shot, times[own], boxes[own], scores[own]) for own in link(times, boxes * [aspect, 1, aspect, 1])
+    ]
+    return [track for track in tracks if track.end - track.start >= _SHORTEST and track.odds() >= 0]

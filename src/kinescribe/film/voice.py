@@ -38,7 +38,7 @@ def find_speech(film: Film, progress: Progress) -> list[tuple[float, float]]:
 
 def _pieces(film: Film) -> Iterator[tuple[float, NDArray[np.float32]]]:
     """Unbroken stretches of mono sound, each with its time from the film's first frame."""
-    start, held, length = 0.0, [], 0
+    start, held, length = 0.0, list[NDArray[np.float32]](), 0
     for time, sound in _sound(film):
         if held and (length >= _PIECE or abs(time - start - length / _RATE) > 0.1):
             yield start, np.concatenate(held)

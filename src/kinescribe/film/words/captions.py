@@ -2,37 +2,26 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from kinescribe.film.words.nouns import ADJECTIVES, HUMANS, SAME_THING, VAGUE, words
 from kinescribe.film.words.verbs import FROM_PARTICIPLE, POSTURES, third_person
 
+CAPTION_REQUEST = "Describe this image in one short sentence."
+CAPTION_TOKENS = 26
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-HUMANS = _words(
-    "man men woman women person people boy boys girl girls child children kid kids baby lady someone couple group"
-    " crowd figure figures character characters individual individuals worker workers soldier soldiers others guy"
-    " audience male female player players"
-)
-_VAGUE = _words(
-    "background foreground distance camera something side left right center centre middle scene setting environment"
-    " image photo photograph picture frame shot view close-up closeup movie film game video text overlay expression"
-    " atmosphere area object objects thing front top bottom structure word words logo watermark screenshot"
-    " variety series pair mix direction cityscape room place moment details design designs features pattern"
-)
-_DETERMINERS = _words("a an the his her their its another some several two three many various multiple")
-_PREPOSITIONS = _words(
+_DETERMINERS = words("a an the his her their its another some several two three many various multiple")
+_PREPOSITIONS = words(
     "in on at with of by near behind beside under over above below against through across along into onto from to"
     " toward towards around down up out inside outside between among amidst atop past off for"
 )
-_BREAKS = _words(
+_BREAKS = words(
     "is are was and or but that which who while as where possibly likely probably appears appear seems shown seen"
     " shows depicts features captures has have can be being there it he she they this set displayed visible reads"
     " surrounded illuminated filled covered dressed located positioned captured depicted . ; :"
 )
 _PLAIN_VERBS = {third_person(verb): verb for verb in (*POSTURES, "fly", "hold", "float", "hover", "hang", "rise")}
-_NOUNS_IN_ING = _words(
+_NOUNS_IN_ING = words(
     "building ceiling railing painting clothing lighting ring wing evening living dining swing string"
 )
 
@@ -53,14 +42,30 @@ class Phrase:
     @property
     def concrete(self) -> bool:
         """Whether it names a thing that isn't a person, and that a listener could picture."""
-        return bool(self.words) and self.noun not in _VAGUE and self.noun not in HUMANS
+        return bool(self.words) and self.noun not in VAGUE and self.noun not in HUMANS
 
-    def agreed_with(self, other: "Phrase") -> str:
-        """The noun, with the describing words that `other` has too."""
-        kept = [*[word for word in self.words[:-1] if word in other.words][-2:], self.noun]
+    def named(self, twin: "Phrase | None" = None) -> str:
+        """The noun, with those of its describing words that `twin` has too."""
+        kept = [*[word for word in self.words[:-1] if twin and word in twin.words][-2:], self.noun]
         if self.determiner in ("a", "an", "his", "her", "their", "its", "another") and not is_plural(self.noun):
             return " ".join(["an" if kept[0][0] in "aeiou" else "a", *kept])
-        return " ".join(["the"] * (self.determiner == "the") + kept)
+        return " ".join(["the"] * (self.determiner == "the" and not is_plural(self.noun)) + kept)
+
+
+class Thing(NamedTuple):
+    text: str
+    phrase: Phrase
+    twin: Phrase
+
+
+def agreed_things(first: list[Phrase], second: list[Phrase]) -> list[Thing]:
+    """The things that two captions both name, once each, in the first one's order."""
+    twins = {phrase.noun: phrase for phrase in reversed(second)}
+    things = []
+    for phrase in first:
+        if phrase.concrete and (twin := twins.pop(phrase.noun, None)):
+            things.append(Thing(phrase.named(twin), phrase, twin))
+    return things
 
 
 def is_plural(noun: str) -> bool:
@@ -72,18 +77,16 @@ def phrases_of(caption: str) -> list[Phrase]:
     text = re.split(r'["“]', caption.lower())[0].replace("in front of", "in_front_of").replace("next to", "beside")
     tokens = re.findall(r"[a-z][a-z_'-]*|[,.;:]", text.replace("black and white", "black-and-white"))
     phrases = []
-    verb, links, determiner, words = "", list[str](), "", list[str]()
+    verb, links, determiner, held = "", list[str](), "", list[str]()
     for token, following in zip(tokens, [*tokens[1:], "."], strict=False):
-        describing = determiner and not words  # as in "a glowing orb"
+        describing = held[-1] in ADJECTIVES if held else determiner  # as in "a large, glowing orb"
         is_verb = not describing and _is_verb(token)
         is_link = token in _PREPOSITIONS or token == "in_front_of"
-        ends = token in _BREAKS or (token == "," and not (words and _is_plain(following)))
-        if (words and (is_verb or is_link or token in _DETERMINERS)) or ends or (is_verb and verb):
-            if verb or words:
-                phrases.append(
-                    Phrase(verb, " ".join(links).replace("_", " ") if words else "", determiner, tuple(words))
-                )
-            verb, links, determiner, words = "", [], "", []
+        ends = token in _BREAKS or (token == "," and not (held and (describing or _is_plain(following))))
+        if (held and (is_verb or is_link or token in _DETERMINERS)) or ends or (is_verb and verb):
+            if verb or held:
+                phrases.append(Phrase(verb, " ".join(links).replace("_", " ") if held else "", determiner, tuple(held)))
+            verb, links, determiner, held = "", [], "", []
         if token == ".":
             break
         if is_verb:
@@ -93,7 +96,7 @@ def phrases_of(caption: str) -> list[Phrase]:
         elif token in _DETERMINERS:
             determiner = token
         elif not ends and token != ",":
-            words.append(token)
+            held.append(SAME_THING.get(token, token))
     return phrases
 
 

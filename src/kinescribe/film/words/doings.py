@@ -1,53 +1,52 @@
 """What a person is doing: captions of two views propose claims, and a claim stays only if both views confirm it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import takewhile
 
-import numpy as np
-from msgspec import Struct
-
-from kinescribe.film.words.captions import HUMANS, Phrase, phrases_of
+from kinescribe.film.words.captions import CAPTION_REQUEST, CAPTION_TOKENS, Phrase, agreed_things, phrases_of
+from kinescribe.film.words.claims import Claim
+from kinescribe.film.words.nouns import HUMANS, ONE_PERSON, WORN
 from kinescribe.film.words.verbs import FROM_PARTICIPLE, NEED_AN_OBJECT, POSTURES, participle
 from kinescribe.film.words.viewer import Views
 
-CAPTION_REQUEST = "Describe this image in one short sentence."
-CAPTION_TOKENS = 26
-
-_ONE_PERSON = frozenset(["man", "woman", "person", "boy", "girl", "child", "lady", "baby"])
-_BODY_NEEDED = {"stand": 1.8, "walk": 3.0, "run": 3.0, "kneel": 2.5, "crouch": 2.0, "sit": 0.8, "lean": 1.0}
+_BODY_NEEDED = {"stand": 0.5, "walk": 1.5, "run": 2.0, "kneel": 2.5, "crouch": 2.0, "sit": 0.5, "lean": 1.0}
 """Head heights of body that must show. From a close-up, the model says "standing" of anyone."""
+_NEAR = "be near "
 
 
-class Claim(Struct, frozen=True):
-    text: str
-    """For a person, a predicate with its verb in base form; for a scene, a sentence."""
-    odds: float
-
-
-def find_doings(views: Views, body_shown: float) -> list[Claim]:
-    """The claims that hold, the most telling first."""
-    first, second = (_own_phrases(caption) for caption in views.answers(CAPTION_REQUEST, CAPTION_TOKENS))
-    needed = {"smile": 2.0}
-    for predicate, odds in [*_proposals(first, second), *_proposals(second, first)]:
-        if body_shown >= _BODY_NEEDED.get(predicate.split()[0], 0):
-            needed[predicate] = min(odds, needed.get(predicate, np.inf))
-    asked = list(dict.fromkeys([*needed, "stand", "sit"]))
-    odds = dict(zip(asked, views.odds([_question(predicate) for predicate in asked]).T, strict=True))
+def find_doings(views: Views, body_shown: float, travels: bool) -> list[Claim]:
+    """The claims that hold, the most telling first. A picture can't show walking, so `travels` decides that."""
+    captions = [phrases_of(caption) for caption in views.answers(CAPTION_REQUEST, CAPTION_TOKENS)]
+    first, second = (
+        [replace(phrase, verb="stand") if phrase.verb in ("walk", "run") and not travels else phrase for phrase in own]
+        for own in map(_own_phrases, captions)
+    )
+    needed = {"smile": 1.9, "stand": 2.0, "sit": 2.0}
+    for predicate, least in [*_proposals(first, second), *_proposals(second, first)]:
+        needed[predicate] = min(least, needed.get(predicate, least))
+    needed |= {_NEAR + thing.text: 4.0 for thing in agreed_things(*captions) if thing.phrase.noun not in WORN}
+    odds = dict(zip(needed, views.odds([_question(predicate) for predicate in needed]).T, strict=True))
     upright = odds["stand"] - odds["sit"]
-    contradicted = {"stand": upright.min() < 0.7, "walk": upright.min() < 0.7, "sit": upright.max() > -0.7}
-    claims = [
-        Claim("lie down" if predicate == "lie" else predicate, round(float(odds[predicate].min()), 2))
-        for predicate, least in needed.items()
-        if odds[predicate].min() >= least and not contradicted.get(predicate.split()[0])
-    ]
-    return sorted(claims, key=lambda claim: (claim.text in POSTURES, " " not in claim.text, -claim.odds))
+    unsure = upright.min() < (0.9 if body_shown >= 1.5 else 1.7)
+    contradicted = {"stand": unsure, "walk": unsure, "sit": upright.max() > -0.7}
+    claims = []
+    for predicate, least in needed.items():
+        verb = predicate.split()[0]
+        if odds[predicate].min() >= least and not contradicted.get(verb) and body_shown >= _BODY_NEEDED.get(verb, 0):
+            gist = {"lie": "lie down", "lean": ""}.get(verb, verb) if verb in POSTURES else ""
+            claims.append(
+                Claim((predicate == verb and gist) or predicate, round(float(odds[predicate].min()), 2), gist, True)
+            )
+    return sorted(
+        claims, key=lambda claim: (claim.text.startswith(_NEAR), claim.text in POSTURES, not claim.gist, -claim.odds)
+    )
 
 
-def _own_phrases(caption: str) -> list[Phrase]:
-    """What the caption says its subject does, up to where it turns to other things. Of a group, nothing."""
-    phrases = phrases_of(caption)
+def _own_phrases(phrases: list[Phrase]) -> list[Phrase]:
+    """What a caption says its subject does, up to where it turns to other things. Of a group, nothing."""
     subject = next((index for index, phrase in enumerate(phrases) if phrase.noun in HUMANS), None)
-    if subject is None or phrases[subject].noun not in _ONE_PERSON:
+    if subject is None or phrases[subject].noun not in ONE_PERSON:
         return []
     own: list[Phrase] = []
     for phrase in takewhile(lambda phrase: phrase.verb or phrase.noun not in HUMANS, phrases[subject + 1 :]):
@@ -68,8 +67,7 @@ def _proposals(phrases: list[Phrase], others: list[Phrase]) -> Iterator[tuple[st
             yield phrase.verb, 1.2 if alike else 1.8
         if phrase.concrete and phrase.link != "with":
             twin = next((other for other in alike if other.noun == phrase.noun), None)
-            thing = phrase.agreed_with(twin or Phrase("", "", "", ()))
-            predicate = " ".join(filter(None, [phrase.verb, phrase.link, thing]))
+            predicate = " ".join(filter(None, [phrase.verb, phrase.link, phrase.named(twin)]))
             if phrase.verb in POSTURES:
                 yield predicate, 1.3 if twin else 2.4
             elif twin:
@@ -77,5 +75,7 @@ def _proposals(phrases: list[Phrase], others: list[Phrase]) -> Iterator[tuple[st
 
 
 def _question(predicate: str) -> str:
+    if predicate.startswith(_NEAR):
+        return f"Is there {predicate.removeprefix(_NEAR)} in this image?"
     verb, *rest = predicate.split()
     return f"Is the person {' '.join([participle(verb), *rest])}?"

@@ -26,7 +26,10 @@ def person_views(part: HeadTrack, others: Sequence[HeadTrack], aspect: float) ->
                     right = min(right, max(other[0] - 0.3 * sizes(other)[0], head[2] + 0.2 * sizes(head)[0]))
                 elif centres(other)[0] < head[0]:
                     left = max(left, min(other[2] + 0.3 * sizes(other)[0], head[0] - 0.2 * sizes(head)[0]))
-        box = np.clip([left, head[1] - 0.3 * reach * height, right, head[3] + 3 * reach * height], 0, 1)
+        # The model sees every view as a square, so a thin one would squash the person flat.
+        top = max(head[1] - 0.3 * reach * height, 0)
+        bottom = max(min(head[3] + 3 * reach * height, top + 1.8 * (right - left) * aspect), head[3])
+        box = np.clip([left, top, right, bottom], 0, 1)
         views.append(View(time, tuple(box.round(3).tolist())))
     return views
 

@@ -14,11 +14,11 @@ from kinescribe.film.looks import LookEncoder
 from kinescribe.film.progress import Progress
 from kinescribe.film.track_looks import looks_of
 from kinescribe.film.tracks import HeadTrack
-from kinescribe.film.words.doings import Claim
+from kinescribe.film.words.claims import OTHER, Claim
 from kinescribe.film.words.framing import body_shown, person_views, scene_views
 from kinescribe.film.words.labels import Appearance
-from kinescribe.film.words.moments import MEASURED_ODDS, OTHER, Moment
-from kinescribe.film.words.movement import find_movements
+from kinescribe.film.words.moments import Moment
+from kinescribe.film.words.movement import find_movements, travels
 from kinescribe.film.words.observe import Request, observe
 from kinescribe.film.words.subjects import Stretch, find_stretches
 from kinescribe.film.words.turning import Held, faced, facing_throughout, find_turns, held_facings
@@ -39,8 +39,8 @@ def gather(
     analysis: Analysis, start: float, end: float, viewer: Viewer, encoder: LookEncoder, progress: Progress
 ) -> Gathered:
     in_shot: dict[int, dict[int, HeadTrack]] = defaultdict(dict)
-    for index, track in enumerate(analysis.tracks):
-        in_shot[track.shot][index] = track
+    for index, whole in enumerate(analysis.tracks):
+        in_shot[whole.shot][index] = whole
     stretches = [stretch for stretch in find_stretches(analysis) if stretch.start < end and stretch.end > start]
     subjects = sorted({index for stretch in stretches for index in stretch.subjects})
     held = _facings(analysis, subjects, encoder, progress)
@@ -48,12 +48,12 @@ def gather(
     _ask_for_appearances(analysis, asked)
     gathered = Gathered([], {})
     observations = observe(analysis, [request for _, _, request in asked], viewer, progress)
-    for (stretch, index, _), observation in zip(asked, observations, strict=True):
-        if index is None:
+    for (stretch, track, _), observation in zip(asked, observations, strict=True):
+        if track is None:
             gathered.moments.append(Moment(stretch.start, stretch.end, "scene", observation.claims))
         else:
-            gathered.moments.append(_state(stretch, index, observation.claims, held[index], in_shot[stretch.shot]))
-            gathered.appearances |= {index: observation.appearance} if observation.appearance else {}
+            gathered.moments.append(_state(stretch, track, observation.claims, held[track], in_shot[stretch.shot]))
+            gathered.appearances |= {track: observation.appearance} if observation.appearance else {}
     for index in subjects:
         shot = analysis.tracks[index].shot
         gathered.moments += find_movements(
@@ -84,7 +84,7 @@ def _requests(
 ) -> Iterator[tuple[Stretch, int | None, Request]]:
     asked_at: dict[tuple[int, int | None], float] = {}
     for stretch in stretches:
-        for index in list(stretch.subjects) or [None]:
+        for index in list[int | None](stretch.subjects) or [None]:
             if stretch.start - asked_at.get((stretch.shot, index), -np.inf) < _LOOK_AGAIN:
                 continue
             if index is None:
@@ -101,7 +101,12 @@ def _requests(
                     stretch.subjects[index],
                     [track for key, track in in_shot[stretch.shot].items() if key != index],
                 )
-                yield stretch, index, Request(tuple(person_views(part, others, analysis.film.aspect)), body_shown(part))
+                views = tuple(person_views(part, others, analysis.film.aspect))
+                yield (
+                    stretch,
+                    index,
+                    Request(views, body_shown(part), travels(part, analysis.samples, analysis.film.aspect)),
+                )
             asked_at[stretch.shot, index] = stretch.start
 
 
@@ -110,9 +115,15 @@ def _ask_for_appearances(analysis: Analysis, asked: list[tuple[Stretch, int | No
     for tracks in analysis.people:
         own = [place for place, (_, index, _) in enumerate(asked) if index in tracks]
         if own:
-            best = min(own, key=lambda place: abs(np.log(((asked[place][2].body_shown or 0) + 0.1) / 2)))
+            best = max(own, key=lambda place: _clarity(*asked[place]))
             stretch, index, request = asked[best]
             asked[best] = stretch, index, request._replace(appearance=True)
+
+
+def _clarity(stretch: Stretch, index: int | None, request: Request) -> float:
+    part = stretch.subjects[index or 0]
+    size = min(float(np.median(sizes(part.boxes)[:, 1])), 0.25)
+    return size * min((request.body_shown or 0) + 0.1, 1.5) * part.odds() * min(part.end - part.start, 3)
 
 
 def _state(stretch: Stretch, index: int, seen: list[Claim], held: list[Held], tracks: dict[int, HeadTrack]) -> Moment:
@@ -125,4 +136,4 @@ def _state(stretch: Stretch, index: int, seen: list[Claim], held: list[Held], tr
     measured = {"back": ["face away from us"], "left": ["look to our left"], "right": ["look to our right"]}
     plain = [f"face {OTHER}"] if other is not None else measured.get(facing or "", [])
     plain.append("be seen close up" if np.median(sizes(part.boxes)[:, 1]) > 0.5 else "be in view")
-    return Moment(start, end, "state", [*seen, *(Claim(text, MEASURED_ODDS) for text in plain)], index, other)
+    return Moment(start, end, "state", [*seen, *(Claim(text) for text in plain)], index, other)

@@ -1,13 +1,9 @@
 """Something that could be said, before it is put into words."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
-from kinescribe.film.words.doings import Claim
-
-OTHER = "{other}"
-"""Where a predicate mentions a second person."""
-MEASURED_ODDS = 1.5
+from kinescribe.film.words.claims import Claim
 
 
 @dataclass
@@ -15,7 +11,8 @@ class Moment:
     start: float
     end: float
     kind: Literal["title", "scene", "state", "change"]
-    claims: list[Claim] = field(default_factory=list)
+    claims: list[Claim]
     """The first that hasn't been said lately is used."""
     track: int | None = None
     other: int | None = None
+    """The track that a claim's OTHER stands for."""

@@ -8,8 +8,8 @@ import numpy as np
 from kinescribe.film.boxes import Boxes, centres, sizes
 from kinescribe.film.scan import Sample
 from kinescribe.film.tracks import HeadTrack
-from kinescribe.film.words.doings import Claim
-from kinescribe.film.words.moments import MEASURED_ODDS, OTHER, Moment
+from kinescribe.film.words.claims import OTHER, Claim
+from kinescribe.film.words.moments import Moment
 
 _EDGE = 0.03
 _REACH = 3.0
@@ -27,22 +27,41 @@ def find_movements(
             part = track.during(track.times[first], track.times[last] + 1e-6)
             if moved := _movement(part, samples, aspect):
                 predicate, other = _in_context(moved, part, track, tracks, shot, aspect)
-                yield Moment(part.start, part.end, "change", [Claim(predicate, MEASURED_ODDS)], index, other)
+                yield Moment(part.start, part.end, "change", [Claim(predicate)], index, other)
                 first = last
                 break
         first += 1
 
 
-def _movement(part: HeadTrack, samples: Sequence[Sample], aspect: float) -> str | None:
-    """The picture and the background must tell the same story: as a camera travels, near things slide past far ones."""
+def travels(part: HeadTrack, samples: Sequence[Sample], aspect: float) -> bool:
+    """False only when the head is measured to stay where it is."""
+    carried, end = _carried(part, samples), part.boxes[-1]
+    if carried is None:
+        return True
+    height = sizes(end)[1]
+    return bool(
+        abs(centres(end) - centres(carried))[0] * aspect > 1.5 * height
+        or abs(np.log(sizes(carried)[1] / height)) > 0.25
+    )
+
+
+def _carried(part: HeadTrack, samples: Sequence[Sample]) -> Boxes | None:
+    """Where the first box would end if it were part of the background; None if that or the head is lost on the way."""
     between = samples[bisect_right(samples, part.start, key=_time) : bisect_left(samples, part.end, key=_time) + 1]
     shifts = [sample.shift for sample in between if sample.shift]
     if len(shifts) < len(between) or len(part.times) < 0.7 * len(between):
         return None
-    start, end = part.boxes[0], part.boxes[-1]
-    carried = start
+    box = part.boxes[0]
     for zoom, across, down in shifts:
-        carried = carried * zoom + [across, down, across, down]
+        box = box * zoom + [across, down, across, down]
+    return box
+
+
+def _movement(part: HeadTrack, samples: Sequence[Sample], aspect: float) -> str | None:
+    """The picture and the background must tell the same story: as a camera travels, near things slide past far ones."""
+    start, end, carried = part.boxes[0], part.boxes[-1], _carried(part, samples)
+    if carried is None:
+        return None
     height = np.median(sizes(part.boxes)[:, 1])
     shown, real = ((centres(end) - centres(box)) * [aspect, 1] / height for box in (start, carried))
     whole = min(start[1], end[1]) > 0.01 and max(start[3], end[3]) < 0.99

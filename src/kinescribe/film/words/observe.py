@@ -11,7 +11,8 @@ from kinescribe.film.boxes import Picture, cut_out
 from kinescribe.film.hub import WORDING
 from kinescribe.film.looks import LOOK_PIXELS
 from kinescribe.film.progress import Progress
-from kinescribe.film.words.doings import Claim, find_doings
+from kinescribe.film.words.claims import Claim
+from kinescribe.film.words.doings import find_doings
 from kinescribe.film.words.framing import View
 from kinescribe.film.words.labels import Appearance, find_appearance
 from kinescribe.film.words.scenery import find_scenery
@@ -22,6 +23,7 @@ class Request(NamedTuple):
     views: tuple[View, ...]
     body_shown: float | None = None
     """None for a scene."""
+    travels: bool = False
     appearance: bool = False
 
 
@@ -37,7 +39,7 @@ def observe(analysis: Analysis, requests: Sequence[Request], viewer: Viewer, pro
     for time, frame in analysis.film.frames_at(view.time for request in waiting for view in request.views):
         picture = frame.picture(LOOK_PIXELS)
         for view in (view for request in waiting for view in request.views if view.time == time):
-            held[view] = cut_out(picture, view.box * np.tile(picture.shape[1::-1], 2), 512, 512)
+            held[view] = cut_out(picture, np.array(view.box) * np.tile(picture.shape[1::-1], 2), 512, 512)
         for request in [request for request in waiting if set(request.views) <= held.keys()]:
             progress("Looking", len(known) - len(waiting), len(known))
             observation = _observed(request, viewer, [held[view] for view in request.views])
@@ -52,4 +54,4 @@ def _observed(request: Request, viewer: Viewer, pictures: list[Picture]) -> Obse
     if request.body_shown is None:
         return Observation(find_scenery(views))
     appearance = find_appearance(views, request.body_shown) if request.appearance else None
-    return Observation(find_doings(views, request.body_shown), appearance)
+    return Observation(find_doings(views, request.body_shown, request.travels), appearance)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from kinescribe.film.boxes import Boxes, centres, sizes
 from kinescribe.film.judge import FACINGS
 from kinescribe.film.tracks import HeadTrack
-from kinescribe.film.words.doings import Claim
-from kinescribe.film.words.moments import MEASURED_ODDS, OTHER, Moment
+from kinescribe.film.words.claims import OTHER, Claim
+from kinescribe.film.words.moments import Moment
 
 _SURE = 0.75
 _LONGEST_TURN = 1.8
@@ -44,9 +44,7 @@ def find_turns(index: int, held: list[Held], tracks: Mapping[int, HeadTrack]) ->
             predicate = "turn round"
         else:
             predicate = "turn toward us" if after.facing == "front" else f"turn to our {after.facing}"
-        yield Moment(
-            before.end, min(after.end, after.start + 1), "change", [Claim(predicate, MEASURED_ODDS)], index, other
-        )
+        yield Moment(before.end, min(after.end, after.start + 1), "change", [Claim(predicate)], index, other)
 
 
 def facing_throughout(held: list[Held], start: float, end: float) -> str | None:

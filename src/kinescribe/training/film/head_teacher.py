@@ -63,7 +63,7 @@ class Labeller:
             crops = [
                 film_like(hats[index], _SIDE, (20, 200), rng) for index in rng.integers(len(hats), size=_BATCH - 1)
             ]
-            crops.append(film_like(faces[rng.integers(len(faces))], _SIDE, (110, 300), rng))
+            crops.append(film_like(faces[int(rng.integers(len(faces)))], _SIDE, (110, 300), rng))
             features += list(self._features([crop.picture for crop in crops]).bfloat16())
             targets += [torch.from_numpy(head_targets(crop, _PATCH // 2)) for crop in crops]
 

@@ -11,7 +11,7 @@ from rich.progress import track
 from torch import Tensor
 
 from kinescribe.files import write_atomically
-from kinescribe.training.film.augment import film_like
+from kinescribe.training.film.augment import clutter, film_like
 from kinescribe.training.film.head_export import export_heads
 from kinescribe.training.film.head_loss import head_loss, head_targets
 from kinescribe.training.film.head_network import STRIDE, HeadNetwork
@@ -20,6 +20,8 @@ from kinescribe.training.film.pictures import Labelled, read_clip_frames, read_f
 from kinescribe.training.loop import fit
 
 _SIDE = 192
+_CLUTTER_FROM = 8 / 15
+"""The share of training that passes before crops with no head join each batch."""
 FULL_STEPS, _TEACHER_STEPS = 7500, 1500
 _FRAME_PIXELS, _FACE_PIXELS = 95_000, 126**2
 
@@ -51,6 +53,11 @@ def train_detector(data: Path, every: int, steps: int, checkpoints: Path, consol
             for pictures, count, head_sizes in mixture
             for index in rng.integers(len(pictures), size=count)
         ]
+        if step >= steps * _CLUTTER_FROM:
+            pool = hats + taught[:first_face]
+            crops += [
+                clutter([pool[index] for index in row], _SIDE, rng) for row in rng.integers(len(pool), size=(5, 3))
+            ]
         return np.stack([crop.picture for crop in crops]), np.stack([head_targets(crop, STRIDE) for crop in crops])
 
     def loss_of(batch: Sequence[Tensor]) -> Tensor:

@@ -1,0 +1,84 @@
+"""Heads found, heads covered by a track, and pairs of heads judged to be one person."""
+
+from bisect import bisect
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from benchmarks.common import Result, share
+from benchmarks.film.labels import LabelledFrame, labelled_frames
+from kinescribe import Description
+from kinescribe.film.boxes import areas, iou, shared_area
+from kinescribe.film.frames import Film
+from kinescribe.film.heads import DETECTOR_PIXELS, HeadDetector
+
+_SCORE = 0.5
+"""The paper's threshold on detections."""
+
+
+def detection(films: list[Path]) -> list[Result]:
+    detector, found, right = HeadDetector(), [], []
+    for path in films:
+        frames = labelled_frames(path.name)
+        for frame, (_, shown) in zip(frames, Film(path).frames_at(frame.time for frame in frames), strict=True):
+            boxes = detector(shown.picture(DETECTOR_PIXELS))
+            matches, verdicts = _matched(frame, boxes[boxes[:, 4] >= _SCORE])
+            found += [head in matches for head in range(len(frame.heads))]
+            right += verdicts
+    return [_counted("Head recall", found, 0.90), _counted("Head precision", right, 0.90)]
+
+
+def tracking(tracked: dict[Path, Description]) -> list[Result]:
+    covered, right, pairs = [], [], []
+    for path, description in tracked.items():
+        heads, cuts = [], [start for start, _ in description.shots]
+        for frame in labelled_frames(path.name):
+            people, boxes = _tracks_at(description, frame.time)
+            matches, verdicts = _matched(frame, boxes)
+            covered += [head in matches for head in range(len(frame.heads))]
+            right += verdicts
+            shot = bisect(cuts, frame.time + 0.002)
+            heads += [
+                (shot, true, people[matches[head]] if head in matches else None)
+                for head, true in enumerate(frame.people)
+                if true
+            ]
+        pairs += [
+            (one[1] == other[1], one[2] is not None and one[2] == other[2])
+            for one, other in combinations(heads, 2)
+            if one[0] != other[0]
+        ]
+    return [
+        _counted("Labelled heads covered by a track", covered, 0.88),
+        _counted("Track boxes that are labelled heads", right, None),
+        _counted("Same person across shots, precision", [true for true, judged in pairs if judged], 0.95),
+        _counted("Same person across shots, recall", [judged for true, judged in pairs if true], 0.80),
+    ]
+
+
+def _counted(what: str, verdicts: list[bool], target: float | None) -> Result:
+    return Result(what, share(verdicts), target, f"{sum(verdicts)} of {len(verdicts)}")
+
+
+def _tracks_at(description: Description, time: float) -> tuple[list[str], np.ndarray]:
+    people, boxes = [], []
+    for track in description.tracks:
+        times, *columns = np.array(track.boxes).T
+        if times[0] - 0.002 <= time <= times[-1] + 0.002:
+            x, y, width, height = (np.interp(time, times, column) for column in columns)
+            people.append(track.person)
+            boxes.append([x, y, x + width, y + height])
+    return people, np.array(boxes).reshape(-1, 4)
+
+
+def _matched(frame: LabelledFrame, boxes: np.ndarray) -> tuple[dict[int, int], list[bool]]:
+    """Each found head's box, at IoU 0.5, and whether each box outside the ignored regions is right."""
+    overlap = iou(np.array(frame.heads).reshape(-1, 1, 4), boxes)
+    pairs = zip(*linear_sum_assignment(overlap >= 0.5, maximize=True), strict=True)
+    matches = {head: box for head, box in pairs if overlap[head, box] >= 0.5}
+    ignored = (shared_area(np.array(frame.ignored).reshape(-1, 1, 4), boxes) > 0.5 * areas(boxes)).any(0)
+    return matches, [
+        box in matches.values() for box in range(len(boxes)) if box in matches.values() or not ignored[box]
+    ]

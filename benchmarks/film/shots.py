@@ -1,0 +1,59 @@
+"""Shot boundaries against labelled transitions, beside PySceneDetect."""
+
+import csv
+from pathlib import Path
+
+import scenedetect
+
+from benchmarks.common import Result
+from kinescribe.film.frames import Film
+from kinescribe.film.shots import GLIMPSE_PIXELS, Glimpse, find_boundaries
+
+_SLACK = 2
+"""Frames by which a boundary may miss its transition."""
+
+
+def score(folder: Path) -> list[Result]:
+    with (folder / "transitions.csv").open(newline="") as file:
+        rows = list(csv.DictReader(file))
+    videos = sorted({row["video"] for row in rows})
+    ours = {video: _ours(folder / video) for video in videos}
+    peers = {
+        detector.__name__: _f1(
+            rows, {video: _theirs(folder / video, detector()) for video in videos}, {"cut", "gradual"}
+        )[0]
+        for detector in (scenedetect.ContentDetector, scenedetect.AdaptiveDetector)
+    }
+    (cuts, cut_counts), (every, counts) = _f1(rows, ours, {"cut"}), _f1(rows, ours, {"cut", "gradual"})
+    beside = ", ".join(f"{name} {value:.3f}" for name, value in peers.items())
+    return [
+        Result("Shot F1, cuts", cuts, 0.98, cut_counts),
+        Result("Shot F1, all transitions", every, max(peers.values()), f"{counts}; PySceneDetect: {beside}"),
+    ]
+
+
+def _ours(path: Path) -> list[int]:
+    glimpses = [Glimpse(frame.time, frame.picture(GLIMPSE_PIXELS)) for frame in Film(path).frames()]
+    times = [glimpse.time for glimpse in glimpses]
+    return [times.index(time) for time in find_boundaries(glimpses)]
+
+
+def _theirs(path: Path, detector) -> list[int]:
+    return [start.frame_num for start, _ in scenedetect.detect(str(path), detector, backend="pyav")[1:]]
+
+
+def _f1(rows: list[dict], found: dict[str, list[int]], kinds: set[str]) -> tuple[float, str]:
+    """A transition takes one boundary. Boundaries within a transition of a kind that isn't scored count for nothing."""
+    left, hits = {video: list(frames) for video, frames in found.items()}, 0
+    for row in sorted(rows, key=lambda row: (row["kind"] not in kinds, row["kind"])):
+        first, last = int(row["first_frame"]), int(row["last_frame"])
+        inside = sorted(
+            (frame for frame in left[row["video"]] if first - _SLACK <= frame <= last + _SLACK),
+            key=lambda frame: abs(frame - (first + last) / 2),
+        )
+        if row["kind"] in kinds:
+            inside = inside[:1]
+            hits += len(inside)
+        left[row["video"]] = [frame for frame in left[row["video"]] if frame not in inside]
+    true, false = sum(row["kind"] in kinds for row in rows), sum(map(len, left.values()))
+    return 2 * hits / (hits + true + false), f"{hits} of {true} found, {false} false"
