@@ -4,6 +4,8 @@ import pytest
 from hypothesis import settings
 from takes import perform, style
 
+from kinescribe import ModelError
+from kinescribe.film.hub import APPEARANCE, WORDING, downloaded
 from kinescribe.performer import gaits, gestures, moves, to_bvh
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -31,3 +33,29 @@ def bvh(routine, tmp_path):
     path = tmp_path / "take.bvh"
     path.write_text(to_bvh(routine))
     return path
+
+
+@pytest.fixture(scope="session")
+def video_data():
+    folder = Path(__file__).parents[2] / "shared" / "data" / "video"
+    if not folder.is_dir():
+        pytest.skip("needs the video sets in ../shared/data/video")
+    return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def film_cache(tmp_path_factory):
+    """Tests neither read nor fill the user's own cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("KINESCRIBE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.delenv("KINESCRIBE_MODELS", raising=False)
+        yield
+
+
+@pytest.fixture(scope="session")
+def hub():
+    """The pretrained models' folders."""
+    try:
+        return {name: downloaded(name) for name in (APPEARANCE, WORDING)}
+    except ModelError as error:
+        pytest.skip(str(error))

@@ -30,7 +30,7 @@ def test_one_bad_file_does_not_stop_the_rest(bvh, tmp_path):
     sources = [json.loads(line)["source"] for line in result.stdout.splitlines()]
     assert [source["sha256"] for source in sources] == [hashlib.sha256(bvh.read_bytes()).hexdigest()] * 2
     errors = [line for line in result.stderr.splitlines() if line.startswith("kinescribe: ")]
-    causes = ["lost.bvh: can't be read", "photo.png: is not a motion file", "is a folder"]
+    causes = ["lost.bvh: can't be read", "photo.png: is a still picture", "is a folder"]
     assert all(cause in line for cause, line in zip(causes, errors, strict=True))
 
 

@@ -62,6 +62,12 @@ def packets(container: InputContainer, stream: av.stream.Stream, step: float) ->
         return  # the caller sees that the film ends early
 
 
+def declares_length(container: InputContainer) -> bool:
+    """Broadcast, DVD and raw streams have no header, and FFmpeg only guesses their length."""
+    guessed = av.format.Flags.ts_discont | av.format.Flags.no_timestamps
+    return not av.format.Flags(container.format.flags) & guessed and container.format.name != "mpegvideo"
+
+
 def declared_end(container: InputContainer, stream: av.VideoStream) -> float | None:
     """When the file's header says that the picture ends, on the file's own clock."""
     if container.format.name == "avi" and stream.frames and stream.time_base:

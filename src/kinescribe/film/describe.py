@@ -47,7 +47,7 @@ def describe_film(
 ) -> Description:
     """People are always found in the whole film, so that their ids don't depend on `start` and `end`."""
     film, encoder = Film(path), LookEncoder(models)
-    checked_stretch(start, end, film.length or math.inf)
+    checked_stretch(start, end, film.length if film.length and film.length_is_declared else math.inf)
     check_models(models, APPEARANCE, WORDING)
     lines = read_subtitles(subtitles) if subtitles else None
     analysis, description = _tracked(film, cast, encoder, progress)

@@ -14,7 +14,7 @@ from av.video.reformatter import VideoReformatter
 
 from kinescribe.errors import InputError
 from kinescribe.film.boxes import Picture
-from kinescribe.film.container import declared_end, ends_early, main_video, open_container, packets
+from kinescribe.film.container import declared_end, declares_length, ends_early, main_video, open_container, packets
 
 MAX_HOURS = 6
 _REORDERED_FRAMES = 4
@@ -53,6 +53,7 @@ class Film:
             if self.fps > 240 and stream.average_rate:  # a variable rate is guessed from the clock's resolution
                 self.fps = float(stream.average_rate)
             pixel_aspect = float(stream.sample_aspect_ratio or 1)
+            self.length_is_declared = declares_length(container)
             header_end, whole_length = declared_end(container, stream), (container.duration or 0) / av.time_base
         with closing(self._decode(lambda: -math.inf)) as decoded:
             first = list(islice(decoded, 2))
@@ -65,8 +66,8 @@ class Film:
         self.transposed, self.across, self.down = _orientation(frame)
         self._header_end = header_end and header_end - self.origin
         self.length = self._header_end or whole_length
-        """What the header claims, or 0."""
-        if self.length > MAX_HOURS * 3600:
+        """What the header claims, or else a guess, which may be 0."""
+        if self.length_is_declared and self.length > MAX_HOURS * 3600:
             raise InputError(f"is longer than the limit of {MAX_HOURS} hours; split it into parts")
 
     @property
@@ -93,6 +94,8 @@ class Film:
 
     def missing_after(self, end: float) -> float | None:
         """The length that the header promises, if the frames that stop at `end` fall short of it."""
+        if not self.length_is_declared:
+            return None
         if self._header_end:
             return self._header_end if self._header_end > end + 0.5 else None
         return ends_early(self.path)

@@ -22,7 +22,7 @@ def load_pretrained(name: str, models: Path | None) -> tuple[Any, Path]:
 
     from kinescribe.precision import HAS_BFLOAT16
 
-    folder = _in_folder(name, models) if models else _downloaded(name)
+    folder = _in_folder(name, models) if models else downloaded(name)
     kind = transformers.Dinov2Model if name == APPEARANCE else transformers.SmolVLMForConditionalGeneration
     transformers.logging.disable_progress_bar()
     transformers.logging.set_verbosity_error()
@@ -59,7 +59,7 @@ def _in_folder(name: str, models: Path) -> Path:
     return folder
 
 
-def _downloaded(name: str) -> Path:
+def downloaded(name: str) -> Path:
     from huggingface_hub import snapshot_download, try_to_load_from_cache
 
     stored = [try_to_load_from_cache(name, file) for file in _FILES[name]]

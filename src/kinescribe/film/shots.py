@@ -73,14 +73,14 @@ def _cuts(glimpses: Sequence[Glimpse]) -> list[int]:
     changes = np.array([0.0, *map(_change, glimpses, glimpses[1:])])
     cuts: list[int] = []
     settled = 0
-    for index in np.flatnonzero(changes > 0.3).tolist():
-        # The third largest neighbour passes over other cuts close by, and over repeated frames.
-        usual = sorted([0, 0, 0, *changes[max(index - 4, 1) : index], *changes[index + 1 : index + 5]])[-3]
+    for index in np.flatnonzero(changes > 0.18).tolist():
+        # The fourth largest neighbour passes over other cuts close by, and over repeated frames.
+        usual = sorted([0, 0, 0, 0, *changes[max(index - 4, 1) : index], *changes[index + 1 : index + 5]])[-4]
         if index <= settled or changes[index] < 1.05 * usual:
             continue
         before, after = glimpses[index - 1], glimpses[index]
         # The more a change stands out, the more points may survive it.
-        most_survival = np.interp(changes[index] / (usual + 1e-6), [1.05, 1.4, 4], [0.01, 0.06, 0.2])
+        most_survival = np.interp(changes[index] / (usual + 1e-6), [1.05, 1.6, 4, 12], [0.0, 0.05, 0.17, 0.25])
         if (before.blank and after.blank) or _survival(before, after) > most_survival:
             continue
         if back := _return_after_flash(glimpses, index):
@@ -97,7 +97,8 @@ def _return_after_flash(glimpses: Sequence[Glimpse], index: int) -> int | None:
     for later in range(index + 1, len(glimpses)):
         if glimpses[later].time - glimpses[index].time > _FLASH:
             break
-        if _survival(before, glimpses[later]) > 0.3:
+        closer = _change(before, glimpses[later]) < 0.7 * _change(before, glimpses[index])
+        if closer and _survival(before, glimpses[later]) > 0.3:
             return later
     return None
 

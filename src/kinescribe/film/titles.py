@@ -1,7 +1,7 @@
 """Which of the text in a film is worth reading out: titles and signs, but not logos, clocks or subtitles."""
 
 from bisect import bisect
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import groupby
@@ -37,14 +37,23 @@ def find_titles(readings: Sequence[Reading], cuts: Sequence[float], length: floa
             runs[-1].append((time, text))
         elif text:
             runs.append([(time, text)])
-    titles = []
-    for run in runs:
-        counts = Counter(_letters(text) for _, text in run)
-        if repeated := [text for _, text in run if counts[_letters(text)] > 1]:
-            titles.append(
-                Title(run[0][0], run[-1][0], max(repeated, key=lambda text: (len(text), repeated.count(text))))
-            )
-    return titles
+    return [title for run in runs for title in _titles_in(run)]
+
+
+def _titles_in(run: list[tuple[float, str]]) -> list[Title]:
+    """Among readings that are alike, one is no title of its own if it is part of another, or alternates with it."""
+    versions = defaultdict(list)
+    for time, text in run:
+        versions[_letters(text)].append((time, text))
+    titles: list[Title] = []
+    for letters, seen in sorted(versions.items(), key=lambda version: (-len(version[0]), -len(version[1]))):
+        start, end = seen[0][0], seen[-1][0]
+        apart = all(
+            letters not in _letters(other.text) and (start > other.end or end < other.start) for other in titles
+        )
+        if len(seen) > 1 and apart:
+            titles.append(Title(start, end, seen[len(seen) // 2][1]))
+    return sorted(titles)
 
 
 def _overlays(readings: Sequence[Reading], cuts: Sequence[float], length: float) -> list[Reading]:

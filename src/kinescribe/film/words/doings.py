@@ -50,7 +50,7 @@ def _own_phrases(phrases: list[Phrase]) -> list[Phrase]:
         return []
     own: list[Phrase] = []
     for phrase in takewhile(lambda phrase: phrase.verb or phrase.noun not in HUMANS, phrases[subject + 1 :]):
-        if own and not phrase.verb and phrase.link == "with":
+        if not phrase.verb and phrase.link == "with" and (own or phrase.noun not in WORN):
             break
         if phrase.verb in FROM_PARTICIPLE.values():
             own.append(phrase)

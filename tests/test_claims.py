@@ -1,0 +1,103 @@
+"""What is kept of the vision-language model's answers. The answers here are scripted."""
+
+import numpy as np
+import pytest
+
+from kinescribe.film.words.doings import find_doings
+from kinescribe.film.words.labels import Appearance, choose_labels, find_appearance
+from kinescribe.film.words.scenery import find_scenery
+
+
+class Scripted:
+    def __init__(self, first, second, yes=(), odds=3.0):
+        self.said, self.yes, self.sure = [first, second], yes, odds
+
+    def answers(self, question, most_tokens):
+        return self.said
+
+    def odds(self, questions):
+        return np.array(
+            [[self.sure if any(word in question for word in self.yes) else -1 for question in questions]] * 2
+        )
+
+
+def doings(first, second, yes, body_shown=3, travels=False):
+    return [claim.text for claim in find_doings(Scripted(first, second, yes), body_shown, travels)]
+
+
+def test_only_what_both_views_name_and_confirm_is_kept():
+    first = "A man in a black jacket is sitting on a red leather couch, holding a gun."
+    second = "A woman is sitting on a brown leather couch and holding a phone."
+    assert doings(first, second, ["sitting", "holding"]) == ["sit on a leather couch", "sit"]
+    assert doings(first, first, ["holding"]) == ["hold a gun"]
+    assert doings(first, first, []) == []
+
+
+@pytest.mark.parametrize(
+    "caption",
+    [
+        "A man and a woman are dancing on a stage.",
+        "Two people are dancing.",
+        "A man is talking to a woman who is dancing.",
+        "A man is talking, while another man is dancing.",
+        "A man is talking in a room with a dog dancing.",
+        'A man is reading a sign that says "dancing".',
+    ],
+)
+def test_what_others_do_is_not_given_to_the_subject(caption):
+    assert doings(caption, caption, ["dancing"]) == []
+
+
+def test_the_models_guess_at_gender_never_reaches_a_sentence():
+    caption = "A woman is holding her umbrella."
+    assert doings(caption, caption, ["holding"]) == ["hold an umbrella"]
+    assert doings("A man is holding a girl.", "A man is holding a girl.", ["holding"]) == []
+
+
+def test_a_phrase_cut_short_by_the_token_limit_is_left_out():
+    caption = "A man is holding a large, black"
+    assert doings(caption, caption, ["holding"]) == []
+
+
+def test_walking_needs_measured_travel_and_standing_needs_a_body():
+    caption, yes = "A man is walking on a bridge.", ["walking", "standing"]
+    assert doings(caption, caption, yes, travels=True)[0] == "walk on a bridge"
+    assert doings(caption, caption, yes)[0] == "stand on a bridge"
+    assert doings(caption, caption, yes, body_shown=0.2) == []
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "sentences"),
+    [
+        (
+            "A large, glowing ship is flying over a cityscape.",
+            "A large ship is flying above a city.",
+            ["a large ship flies over a city"],
+        ),
+        ("The image shows a kitchen with a table.", "A dim kitchen with a stove.", ["a kitchen"]),
+        ("A satellite in the background.", "A tank in the background.", []),
+        ("A man is standing on a bridge.", "A person is walking on a bridge.", []),
+    ],
+)
+def test_a_scene_is_what_two_captions_share(first, second, sentences):
+    assert [claim.text for claim in find_scenery(Scripted(first, second, ["Is there"]))] == sentences
+
+
+def test_clothes_are_told_only_as_exactly_as_the_views_agree():
+    def marks(first, second):
+        return find_appearance(Scripted(first, second, ["hat"]), body_shown=2).marks
+
+    assert marks("A red coat.", "Red coat and boots.") == ["in the red coat", "in the hat"]
+    assert marks("Red coat.", "Red shirt.")[0] == "in red"
+    assert marks("Blue coat.", "Red shirt.") == ["in the hat"]
+
+
+def test_labels_tell_people_apart():
+    red = "in the red shirt"
+    people = {"p1": [red, "with glasses"], "p2": [red], "p3": [red], "p4": []}
+    assert choose_labels({person: Appearance(marks, []) for person, marks in people.items()}) == {
+        "p1": "the person with glasses",
+        "p2": "the person in the red shirt",
+        "p3": "the second person in the red shirt",
+        "p4": "person 4",
+    }

@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+from films import head_track, panning
+
+from kinescribe.film.camera import background_shift
+from kinescribe.film.judge import FACINGS
+from kinescribe.film.points import levelled
+from kinescribe.film.scan import Sample
+from kinescribe.film.words.movement import find_movements
+from kinescribe.film.words.turning import find_turns, held_facings
+
+STILL = (1.0, 0.0, 0.0)
+
+
+def movements(*tracks, shift=STILL):
+    samples = [Sample(step / 6, [], shift, False) for step in range(60)]
+    return [moment.claims[0].text for moment in find_movements(0, dict(enumerate(tracks)), (0, 10), samples, 16 / 9)]
+
+
+@pytest.mark.parametrize(
+    ("track", "said"),
+    [
+        (head_track(0, 9, (0.5, 0.4), (0.55, 0.4)), []),
+        (head_track(2, 4, (0.05, 0.4), (0.5, 0.4)), ["enter from our left"]),
+        (head_track(0, 2, (0.05, 0.4), (0.5, 0.4)), ["move to our right"]),
+        (head_track(0, 2, (0.5, 0.4), (0.95, 0.4)), ["leave to our right"]),
+        (head_track(0, 2, (0.5, 0.4), last_size=0.35), ["come closer"]),
+        (head_track(0, 2, (0.5, 0.6), (0.5, 0.25)), ["rise"]),
+    ],
+)
+def test_movement_is_measured_from_the_track(track, said):
+    assert movements(track) == said
+
+
+def test_going_up_to_somebody_mentions_them():
+    assert movements(head_track(0, 2, (0.2, 0.4), (0.6, 0.4)), head_track(0, 9, (0.8, 0.4))) == ["approach {other}"]
+
+
+def test_a_pan_or_a_zoom_moves_nobody():
+    assert movements(head_track(0, 2, (0.2, 0.4), (0.8, 0.4)), shift=(1, 0.05, 0)) == []
+    assert movements(head_track(0, 2, (0.5, 0.5), last_size=0.36), shift=(1.05, -0.025, -0.025)) == []
+    assert movements(head_track(0, 2, (0.2, 0.4), (0.8, 0.4)), shift=None) == []
+
+
+def test_a_pan_is_measured():
+    before, after = map(levelled, panning(1, 2, speed=8))
+    assert background_shift(before, after, np.zeros((0, 5))) == pytest.approx((1, -8 / 320, 0), abs=0.002)
+
+
+def turns(facings, *others):
+    chances = np.array([[facing == known for known in FACINGS] for facing in facings.split()], float)
+    held = held_facings(np.arange(len(chances)) / 3, chances)
+    tracks = dict(enumerate([head_track(0, 5, (0.5, 0.4)), *others]))
+    return [(moment.claims[0].text, moment.other) for moment in find_turns(0, held, tracks)]
+
+
+def test_a_turn_names_the_person_turned_to_only_when_it_can_be_nobody_else():
+    beside, behind = head_track(0, 5, (0.2, 0.4)), head_track(0, 5, (0.2, 0.4), size=0.08)
+    assert turns("front front left left", beside) == [("turn to {other}", 1)]
+    assert turns("front front left left", behind) == [("turn to our left", None)]
+    assert turns("front front right right", beside) == [("turn to our right", None)]
+
+
+def test_one_odd_frame_is_no_turn():
+    assert turns("front front left front front") == []

@@ -1,0 +1,40 @@
+from kinescribe.film.reading import Reading
+from kinescribe.film.subtitles import Line
+from kinescribe.film.titles import EVERY, find_titles
+
+MIDDLE, BELOW, FOOT = (0.3, 0.4, 0.7, 0.48), (0.3, 0.5, 0.7, 0.58), (0.2, 0.85, 0.8, 0.92)
+
+
+def shown(text, start, frames, box=MIDDLE, score=0.99):
+    return [Reading(start + step * EVERY, text, score, box, True) for step in range(frames)]
+
+
+def titles(*readings, said=()):
+    together = sorted((reading for group in readings for reading in group), key=lambda reading: reading.time)
+    return [title.text for title in find_titles(together, [0, 10, 20, 30], 40, said)]
+
+
+def test_lines_are_read_in_order_and_once():
+    assert titles(shown("later", 0, 4, BELOW), shown("Forty years", 0, 4)) == ["Forty years later"]
+
+
+def test_titles_in_one_place_are_kept_apart():
+    assert titles(shown("Day 1", 0, 3), shown("Day 2", 3 * EVERY, 3), shown("Paris", 6 * EVERY, 3)) == [
+        "Day 1",
+        "Day 2",
+        "Paris",
+    ]
+
+
+def test_text_that_frames_disagree_on_or_that_is_half_legible_is_not_read():
+    assert titles(shown("EXIT", 0, 1), shown("EXII", EVERY, 1)) == []
+    assert titles(shown("Supported by", 0, 4), shown("the Neth3rl", 0, 4, BELOW, score=0.6)) == []
+
+
+def test_a_logo_or_a_running_clock_is_not_read_but_a_title_beside_it_is():
+    clock = [Reading(step * EVERY, f"TC 00:{step:02}", 0.99, FOOT, True) for step in range(60)]
+    assert titles(clock, shown("Channel Four", 0, 60, (0.7, 0.05, 0.95, 0.12)), shown("The End", 0, 3)) == ["The End"]
+
+
+def test_burnt_in_subtitles_are_not_read_out():
+    assert titles(shown("How are you?", 1, 3, FOOT), said=[Line(1, 3, "How are you?")]) == []
