@@ -1,8 +1,9 @@
 PYTHON ?= python3
 DATA ?= ../shared/data/motion
+VIDEO ?= ../shared/data/video
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench bench-film
 
 demo: .venv/core
 	$(BIN)/python examples/make_take.py build/synthetic.bvh
@@ -19,13 +20,17 @@ lint: .venv/full
 bench: .venv/core
 	$(BIN)/python -m benchmarks --data $(DATA)
 
+bench-film: .venv/full
+	$(BIN)/pip install --quiet --editable ".[bench]"
+	$(BIN)/python -m benchmarks.film --data $(VIDEO)
+
 .venv/core: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-# The bundled model was trained with this release of PyTorch.
+# The bundled models were trained with this release of PyTorch.
 .venv/full: .venv/core
 	$(BIN)/pip install --quiet torch==2.13.0
-	$(BIN)/pip install --quiet --editable ".[train,test]"
+	$(BIN)/pip install --quiet --editable ".[film,train,test]"
 	touch $@

@@ -7,7 +7,7 @@ from kinescribe.film.judge import FACINGS
 from kinescribe.film.points import levelled
 from kinescribe.film.scan import Sample
 from kinescribe.film.words.movement import find_movements
-from kinescribe.film.words.turning import find_turns, held_facings
+from kinescribe.film.words.turning import find_turns
 
 STILL = (1.0, 0.0, 0.0)
 
@@ -49,9 +49,9 @@ def test_a_pan_is_measured():
 
 def turns(facings, *others):
     chances = np.array([[facing == known for known in FACINGS] for facing in facings.split()], float)
-    held = held_facings(np.arange(len(chances)) / 3, chances)
+    times = np.arange(len(chances)) / 3
     tracks = dict(enumerate([head_track(0, 5, (0.5, 0.4)), *others]))
-    return [(moment.claims[0].text, moment.other) for moment in find_turns(0, held, tracks)]
+    return [(moment.claims[0].text, moment.other) for moment in find_turns(0, times, chances, tracks)]
 
 
 def test_a_turn_names_the_person_turned_to_only_when_it_can_be_nobody_else():

@@ -79,7 +79,7 @@ def test_sentences_are_grounded_and_renaming_looks_at_nothing_again(sitcom, tmp_
     (tmp_path / "cast.csv").write_text(f"name,person\nLeft,{left.id}\nRight,{right.id}\n")
     named = kinescribe.describe(copy, end=2, cast=tmp_path / "cast.csv")
     cue, owners = named.cues[0], {track.id: track.person for track in named.tracks}
-    assert "sit on a couch" in cue.text
+    assert " sit" in cue.text
     assert {cue.text[slice(*mention.span)]: owners[mention.track] for mention in cue.mentions} == {
         "Left": left.id,
         "Right": right.id,

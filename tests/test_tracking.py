@@ -47,7 +47,8 @@ class ByNumber:
 
 def test_heads_seen_together_are_never_one_person():
     twins = [head_track(0, 2, (0.2, 0.5)), head_track(0, 2, (0.8, 0.5)), head_track(3, 5, (0.5, 0.5), shot=1)]
-    assert find_people(twins, np.array([0.0, 0.1, 0.1]), ByNumber()) == [[0], [1, 2]]
+    assert find_people(twins, np.array([0.0, 0.3, 0.3]), ByNumber()) == [[0], [1, 2]]
+    assert find_people(twins, np.array([0.0, 0.02, 0.02]), ByNumber()) == [[0], [1], [2]], "too close to call"
 
 
 def test_a_person_is_recognised_across_a_whole_film():

@@ -1,6 +1,7 @@
 """Everything that is known about a film before any sentence: shots, head tracks and people."""
 
 import hashlib
+import math
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -16,6 +17,9 @@ from kinescribe.film.progress import Progress
 from kinescribe.film.scan import Sample, Scan, scan
 from kinescribe.film.track_looks import looks_of
 from kinescribe.film.tracks import HeadTrack, track_shots
+
+_REAL = 3.8
+"""The evidence, from the detector and the judge together, that makes a track a head."""
 
 
 @dataclass
@@ -46,7 +50,7 @@ def analyse(film: Film, encoder: LookEncoder, progress: Progress) -> Analysis:
     ends = np.cumsum([0, *map(len, sightings)])
     looks = np.concatenate([np.zeros(0, LOOK), *(mean_look(crops[first:last]) for first, last in pairwise(ends))])
     judge = load_judge()
-    real = judge.odds_real(looks) + [track.odds() for track in candidates] > _REAL
+    real = judge.odds_real(looks) + [_detector_evidence(track) for track in candidates] > _REAL
     tracks = [track for track, kept in zip(candidates, real, strict=True) if kept]
     shots = list(pairwise([0.0, *(round(time, 3) for time in found.boundaries), duration]))
     people = find_people(tracks, looks[real], judge)
@@ -55,7 +59,9 @@ def analyse(film: Film, encoder: LookEncoder, progress: Progress) -> Analysis:
     )
 
 
-_REAL = 5.0
+def _detector_evidence(track: HeadTrack) -> float:
+    """A false alarm seldom lasts, so a track of under six detections needs more from them."""
+    return 1.5 * track.odds() + 2 * min(math.log(len(track.times) / 6), 0)
 
 
 def _damage(film: Film, found: Scan) -> list[str]:

@@ -11,7 +11,7 @@ from kinescribe.film.boxes import Boxes, Picture
 from kinescribe.film.head_maps import find_heads
 
 BUNDLED_DETECTOR = Path(__file__).with_name("heads-1.onnx")
-DETECTOR_PIXELS = 512 * 288
+DETECTOR_PIXELS = 576 * 324
 _FAINT = 0.3
 """The least score that can belong to a track."""
 

@@ -12,7 +12,7 @@ from kinescribe.film.looks import Looks
 from kinescribe.film.multicut import NEVER, multicut
 from kinescribe.film.tracks import HeadTrack
 
-_CAUTION = 0.3
+_CAUTION = 0.7
 """A split takes one line of a cast to mend, but a merge gives somebody the wrong name."""
 _SAME_PLACE = 2.0
 _SCENE = 90.0
@@ -30,7 +30,7 @@ def find_people(tracks: Sequence[HeadTrack], looks: Looks, judge: Judge) -> list
     odds -= _CAUTION + np.log(np.clip(abs(times[:, None] - times) / _SCENE, 1, 5))
     for first, second in _resumed(tracks):
         odds[[first, second], [second, first]] += _SAME_PLACE
-    odds[seen_together(tracks)] = NEVER
+    _weigh_against_rivals(odds, seen_together(tracks))
     groups = []
     for first in range(0, len(tracks), _STRETCH):
         stretch = slice(first, first + _STRETCH)
@@ -52,6 +52,17 @@ def seen_together(tracks: Sequence[HeadTrack]) -> NDArray[np.bool_]:
         together[np.ix_(members, members)] = True
     np.fill_diagonal(together, False)
     return together
+
+
+def _weigh_against_rivals(odds: Boxes, together: NDArray[np.bool_]) -> None:
+    """Of two heads in one frame, only one can be a given person: a clear favourite gains, and a close call loses."""
+    odds[together] = NEVER
+    np.fill_diagonal(odds, NEVER)
+    rivals = np.array([odds[beside].max(0, initial=NEVER) for beside in together])
+    for row, own in enumerate(odds):
+        rival = np.maximum(rivals[row], rivals[:, row])
+        lead = own - rival
+        own[:] = np.minimum(own + (rival > NEVER) * np.clip(0.4 * lead, 0, 1.2), np.maximum(2 * lead - 1, -2))
 
 
 def _resumed(tracks: Sequence[HeadTrack]) -> Iterator[tuple[int, int]]:

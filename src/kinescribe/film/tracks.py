@@ -6,7 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
-from kinescribe.film.boxes import Boxes, areas
+from kinescribe.film.boxes import Boxes, areas, shared_area
 from kinescribe.film.linking import link
 from kinescribe.film.scan import Scan
 
@@ -34,6 +34,10 @@ class HeadTrack:
         kept = (self.times >= start) & (self.times < end)
         return HeadTrack(self.shot, self.times[kept], self.boxes[kept], self.scores[kept])
 
+    def box_near(self, time: float) -> Boxes | None:
+        nearest = abs(self.times - time).argmin()
+        return self.boxes[nearest] if abs(self.times[nearest] - time) < 0.4 else None
+
     def length_by_area(self) -> float:
         """The paper's LxA: how long the head is seen, times its mean area."""
         return float(areas(self.boxes).sum())
@@ -54,7 +58,7 @@ def track_shots(found: Scan, aspect: float) -> list[HeadTrack]:
     tracks = []
     for shot, samples in groupby(found.samples, lambda sample: bisect(found.boundaries, sample.time)):
         detections = [(sample.time, *head) for sample in samples for head in sample.heads]
-        tracks += tracks_among(np.array(detections).reshape(-1, 6), shot, aspect)
+        tracks += _without_echoes(tracks_among(np.array(detections).reshape(-1, 6), shot, aspect))
     return tracks
 
 
@@ -68,3 +72,18 @@ def tracks_among(detections: Boxes, shot: int, aspect: float) -> list[HeadTrack]
         HeadTrack(shot, times[own], boxes[own], scores[own]) for own in link(times, boxes * [aspect, 1, aspect, 1])
     ]
     return [track for track in tracks if track.end - track.start >= _SHORTEST and track.odds() >= 0]
+
+
+def _without_echoes(tracks: list[HeadTrack]) -> list[HeadTrack]:
+    """A close-up can give a second, fainter track on part of the same head."""
+
+    def echoes(track: HeadTrack, other: HeadTrack) -> bool:
+        _, own, theirs = np.intersect1d(track.times, other.times, return_indices=True)
+        covered = shared_area(track.boxes[own], other.boxes[theirs]) > 0.35 * areas(track.boxes[own])
+        return track.odds() < other.odds() - 1.5 and covered.sum() >= max(len(own) * 0.7, len(track.times) * 0.4)
+
+    return [
+        track
+        for track in tracks
+        if not any(echoes(track, other) for other in tracks if other.start <= track.end and other.end >= track.start)
+    ]

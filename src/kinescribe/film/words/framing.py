@@ -20,15 +20,15 @@ def person_views(part: HeadTrack, others: Sequence[HeadTrack], aspect: float) ->
     for (time, head), reach in zip(part.clearest(2), (1.5, 2.2), strict=True):
         (middle, _), height = centres(head), max(sizes(head)[1], sizes(head)[0] * aspect)
         left, right = middle - reach * height / aspect, middle + reach * height / aspect
-        for other in (box for track in others for box in track.boxes[abs(track.times - time) < 0.2]):
-            if areas(other) > 0.12 * areas(head):
+        for other in (track.box_near(time) for track in others):
+            if other is not None and areas(other) > 0.12 * areas(head):
                 if centres(other)[0] > head[2]:
                     right = min(right, max(other[0] - 0.3 * sizes(other)[0], head[2] + 0.2 * sizes(head)[0]))
                 elif centres(other)[0] < head[0]:
                     left = max(left, min(other[2] + 0.3 * sizes(other)[0], head[0] - 0.2 * sizes(head)[0]))
         # The model sees every view as a square, so a thin one would squash the person flat.
         top = max(head[1] - 0.3 * reach * height, 0)
-        bottom = max(min(head[3] + 3 * reach * height, top + 1.8 * (right - left) * aspect), head[3])
+        bottom = max(min(head[3] + 3 * reach * height, top + 1.5 * (right - left) * aspect), head[3])
         box = np.clip([left, top, right, bottom], 0, 1)
         views.append(View(time, tuple(box.round(3).tolist())))
     return views

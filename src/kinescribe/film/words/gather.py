@@ -8,20 +8,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from kinescribe.film.analysis import Analysis
-from kinescribe.film.boxes import sizes
+from kinescribe.film.boxes import Boxes, sizes
 from kinescribe.film.judge import load_judge
 from kinescribe.film.looks import LookEncoder
 from kinescribe.film.progress import Progress
 from kinescribe.film.track_looks import looks_of
 from kinescribe.film.tracks import HeadTrack
-from kinescribe.film.words.claims import OTHER, Claim
+from kinescribe.film.words.claims import Claim
 from kinescribe.film.words.framing import body_shown, person_views, scene_views
 from kinescribe.film.words.labels import Appearance
 from kinescribe.film.words.moments import Moment
 from kinescribe.film.words.movement import find_movements, travels
 from kinescribe.film.words.observe import Request, observe
 from kinescribe.film.words.subjects import Stretch, find_stretches
-from kinescribe.film.words.turning import Held, faced, facing_throughout, find_turns, held_facings
+from kinescribe.film.words.turning import faced, facing_throughout, facing_words, find_turns
 from kinescribe.film.words.viewer import Viewer
 
 _LOOK_AGAIN = 9.0
@@ -43,7 +43,7 @@ def gather(
         in_shot[whole.shot][index] = whole
     stretches = [stretch for stretch in find_stretches(analysis) if stretch.start < end and stretch.end > start]
     subjects = sorted({index for stretch in stretches for index in stretch.subjects})
-    held = _facings(analysis, subjects, encoder, progress)
+    facings = _facings(analysis, subjects, encoder, progress)
     asked = list(_requests(analysis, stretches, in_shot))
     _ask_for_appearances(analysis, asked)
     gathered = Gathered([], {})
@@ -52,20 +52,21 @@ def gather(
         if track is None:
             gathered.moments.append(Moment(stretch.start, stretch.end, "scene", observation.claims))
         else:
-            gathered.moments.append(_state(stretch, track, observation.claims, held[track], in_shot[stretch.shot]))
+            gathered.moments.append(_state(stretch, track, observation.claims, facings[track], in_shot[stretch.shot]))
             gathered.appearances |= {track: observation.appearance} if observation.appearance else {}
     for index in subjects:
         shot = analysis.tracks[index].shot
         gathered.moments += find_movements(
             index, in_shot[shot], analysis.shots[shot], analysis.samples, analysis.film.aspect
         )
-        gathered.moments += find_turns(index, held[index], in_shot[shot])
+        gathered.moments += find_turns(index, *facings[index], in_shot[shot])
     return gathered
 
 
 def _facings(
     analysis: Analysis, subjects: list[int], encoder: LookEncoder, progress: Progress
-) -> dict[int, list[Held]]:
+) -> dict[int, tuple[Boxes, Boxes]]:
+    """For each subject, three times a second: the times, and the chance of each facing."""
     times = {index: analysis.tracks[index].times[::2] for index in subjects}
     sightings = [
         seen
@@ -76,7 +77,7 @@ def _facings(
         looks_of(analysis.film, sightings, encoder, analysis.cache, progress, shoulders=False)
     )
     parts = np.split(chances, np.cumsum([len(times[index]) for index in subjects]))
-    return {index: held_facings(times[index], part) for index, part in zip(subjects, parts, strict=False)}
+    return {index: (times[index], part) for index, part in zip(subjects, parts, strict=False)}
 
 
 def _requests(
@@ -126,14 +127,15 @@ def _clarity(stretch: Stretch, index: int | None, request: Request) -> float:
     return size * min((request.body_shown or 0) + 0.1, 1.5) * part.odds() * min(part.end - part.start, 3)
 
 
-def _state(stretch: Stretch, index: int, seen: list[Claim], held: list[Held], tracks: dict[int, HeadTrack]) -> Moment:
+def _state(
+    stretch: Stretch, index: int, seen: list[Claim], facings: tuple[Boxes, Boxes], tracks: dict[int, HeadTrack]
+) -> Moment:
     """What the model saw, then which way the head faces, then merely that the person is there."""
     part = stretch.subjects[index]
     start = stretch.start if part.start - stretch.start < 0.35 else part.start
     end = stretch.end if stretch.end - part.end < 0.35 else part.end
-    facing = facing_throughout(held, part.start, part.end)
-    other = faced(index, facing or "", (part.start + part.end) / 2, tracks)
-    measured = {"back": ["face away from us"], "left": ["look to our left"], "right": ["look to our right"]}
-    plain = [f"face {OTHER}"] if other is not None else measured.get(facing or "", [])
+    facing = facing_throughout(*facings, part.start, part.end)
+    other = faced(index, facing, (part.start + part.end) / 2, tracks)
+    plain = [facing_words(facing, other)] if facing else []
     plain.append("be seen close up" if np.median(sizes(part.boxes)[:, 1]) > 0.5 else "be in view")
     return Moment(start, end, "state", [*seen, *(Claim(text) for text in plain)], index, other)

@@ -75,4 +75,4 @@ def _clothes(answer: str) -> list[str]:
     marks = [f"in the {own[0]} {garment}"] if garment and len(own) == 1 else []
     marks += [f"in {' and '.join(colours)}"] if len(colours) == 2 else []
     marks += [f"in {colour}" for colour in own[:1]]
-    return marks + ([f"in the {garment}"] if garment not in (None, "shirt", "top") else [])
+    return marks + ([f"in the {garment}"] if garment not in (None, "shirt", "top", "jacket") else [])

@@ -25,6 +25,7 @@ class Narrator:
         self._said_at: dict[tuple[str, ...], float] = {}
         self._mentioned_at: dict[str, float] = {}
         self._before: list[Seen] = []
+        self._last_gist = ""
         self._cues: list[Cue] = []
 
     def narrate(self, moments: Sequence[Moment]) -> list[Cue]:
@@ -48,6 +49,8 @@ class Narrator:
     def _news(self, moment: Moment) -> Claim | None:
         for claim in moment.claims:
             last = self._said_at.get(self._topic(moment, claim), -math.inf)
+            if moment.kind == "scene" and claim.gist != self._last_gist:  # one word can fit two scenes
+                last = self._said_at.get((claim.text,), -math.inf)
             if claim.mere_presence and moment.track is not None:
                 last = self._mentioned_at.get(self._seen[moment.track].person.id, -math.inf)
             if moment.start - last > _MEMORY[moment.kind] and not self._to_self(moment, claim):
@@ -69,7 +72,8 @@ class Narrator:
 
     def _shares(self, other: Moment, moment: Moment, claim: Claim) -> bool:
         """Whether two people do the same thing at once, or do it to each other."""
-        if other.track is None or moment.track is None or other.start >= min(moment.start + 1, moment.end):
+        together = min(moment.end, other.end) - other.start > 0.6 * (max(moment.end, other.end) - moment.start)
+        if other.track is None or moment.track is None or not together:
             return False
         if OTHER in claim.text and (other.track, other.other) != (moment.other, moment.track):
             return False
@@ -80,14 +84,16 @@ class Narrator:
     def _say(self, told: list[Moment], claim: Claim) -> None:
         start, end = round(told[-1].start, 3), round(min(moment.end for moment in told), 3)
         subjects = [self._seen[moment.track] for moment in told if moment.track is not None]
-        predicate = claim.text.replace(OTHER, "each other") if len(told) > 1 else claim.text
+        predicate, gist = (
+            text.replace(OTHER, "each other") if len(told) > 1 else text for text in (claim.text, claim.gist)
+        )
         other = self._seen[told[0].other or 0] if OTHER in predicate else None
         recent = bool(self._cues) and start - self._cues[-1].end <= _PRONOUN_REACH
         sentence = compose(subjects, predicate, other, self._before, recent)
         self._busy_until = max(self._busy_until, start) + speaking_time(sentence.text)
         # A pronoun can't lean on a sentence that the listener never heard.
         heard = recent and self._cues[-1].spoken is not None
-        wordings = [compose(subjects, text, other, self._before, heard) for text in (predicate, claim.gist) if text]
+        wordings = [compose(subjects, text, other, self._before, heard) for text in (predicate, gist) if text]
         (text, mentions), spoken = self._fitted(wordings, (start, end)) or (sentence, None)
         words = [Word(word, start, end) for word in text.removesuffix(".").split()]
         confidence = round(min(1 / (1 + math.exp(-claim.odds)), 0.99), 2)
@@ -95,6 +101,7 @@ class Narrator:
         self._cues.append(Cue(f"c{number}", start, end, text, None, confidence, {}, words, mentions, spoken))
         self._before = [*subjects, *filter(None, [other])]
         self._said_at |= {self._topic(moment, claim): moment.end for moment in told}
+        self._said_at[claim.text,], self._last_gist = end, claim.gist
         self._mentioned_at |= {seen.person.id: end for seen in self._before}
 
     def _fitted(self, wordings: list[Sentence], seen: Span) -> tuple[Sentence, Span] | None:

@@ -12,7 +12,7 @@ from kinescribe.film.words.captions import (
     phrases_of,
 )
 from kinescribe.film.words.claims import Claim
-from kinescribe.film.words.nouns import HUMANS
+from kinescribe.film.words.nouns import HUMANS, WORN
 from kinescribe.film.words.verbs import FROM_PARTICIPLE, conjugated
 from kinescribe.film.words.viewer import Views
 
@@ -25,7 +25,11 @@ def find_scenery(views: Views) -> list[Claim]:
     first, second = (_things(phrases_of(caption)) for caption in views.answers(CAPTION_REQUEST, CAPTION_TOKENS))
     agreed = agreed_things(first, second)[:3]
     nouns = {thing.phrase.noun for thing in agreed}
-    lone = [Thing(phrase.named(), phrase, phrase) for phrase in (*first[:1], *second[:1]) if phrase.noun not in nouns]
+    lone = [
+        Thing(phrase.named(), phrase, phrase)
+        for phrase in (*first[:1], *second[:1])
+        if phrase.noun not in nouns and phrase.link in ("", "of")
+    ]
     if not lone + agreed:
         return []
     odds = views.odds([f"Is there {thing.text} in this image?" for thing in lone + agreed]).min(0)
@@ -49,4 +53,4 @@ def _things(phrases: list[Phrase]) -> list[Phrase]:
     """Where the model sees a person whom the detector doesn't, it is guessing, and makes up a place to suit."""
     if any(phrase.noun in HUMANS for phrase in phrases[:1]):
         phrases = [phrase for phrase in phrases if phrase.verb == "hold"]
-    return [phrase for phrase in phrases if phrase.concrete]
+    return [phrase for phrase in phrases if phrase.concrete and phrase.noun not in WORN]

@@ -14,25 +14,25 @@ _SURE = 0.75
 _LONGEST_TURN = 1.8
 
 
-class Held(NamedTuple):
+class _Held(NamedTuple):
     facing: str
     start: float
     end: float
 
 
-def held_facings(times: Boxes, chances: Boxes) -> list[Held]:
+def _held_facings(times: Boxes, chances: Boxes) -> list[_Held]:
     """Stretches in which at least two frames running are sure of one facing."""
     facings = [FACINGS[row.argmax()] if row.max() >= _SURE else "" for row in chances]
     held = []
     for facing, run in groupby(zip(facings, times.tolist(), strict=True), lambda pair: pair[0]):
         seen = [time for _, time in run]
         if facing and len(seen) > 1:
-            held.append(Held(facing, seen[0], seen[-1]))
+            held.append(_Held(facing, seen[0], seen[-1]))
     return held
 
 
-def find_turns(index: int, held: list[Held], tracks: Mapping[int, HeadTrack]) -> Iterator[Moment]:
-    for before, after in pairwise(held):
+def find_turns(index: int, times: Boxes, chances: Boxes, tracks: Mapping[int, HeadTrack]) -> Iterator[Moment]:
+    for before, after in pairwise(_held_facings(times, chances)):
         if before.facing == after.facing or after.start - before.end > _LONGEST_TURN:
             continue
         other = faced(index, after.facing, after.start, tracks)
@@ -44,29 +44,36 @@ def find_turns(index: int, held: list[Held], tracks: Mapping[int, HeadTrack]) ->
             predicate = "turn round"
         else:
             predicate = "turn toward us" if after.facing == "front" else f"turn to our {after.facing}"
-        yield Moment(before.end, min(after.end, after.start + 1), "change", [Claim(predicate)], index, other)
+        yield Moment(
+            before.end,
+            min(after.end, after.start + 1),
+            "change",
+            [Claim(predicate, gist=facing_words(after.facing, other))],
+            index,
+            other,
+        )
 
 
-def facing_throughout(held: list[Held], start: float, end: float) -> str | None:
-    shares = dict.fromkeys(FACINGS, 0.0)
-    for facing, first, last in held:
-        shares[facing] += max(min(last, end) - max(first, start), 0) / (end - start)
-    return next((facing for facing, share in shares.items() if share >= 0.6), None)
+def facing_words(facing: str, other: int | None) -> str:
+    if other is not None:
+        return f"face {OTHER}"
+    return {"front": "face us", "back": "face away from us"}.get(facing, f"look to our {facing}")
 
 
-def faced(index: int, facing: str, time: float, tracks: Mapping[int, HeadTrack]) -> int | None:
+def facing_throughout(times: Boxes, chances: Boxes, start: float, end: float) -> str | None:
+    within = chances[(times >= start) & (times <= end)]
+    return FACINGS[within.mean(0).argmax()] if len(within) > 1 and within.mean(0).max() >= _SURE else None
+
+
+def faced(index: int, facing: str | None, time: float, tracks: Mapping[int, HeadTrack]) -> int | None:
     """The one person on that side who is about as far from the camera, and about level."""
-    if facing not in ("left", "right"):
+    boxes = {key: box for key, track in tracks.items() if (box := track.box_near(time)) is not None}
+    if facing not in ("left", "right") or index not in boxes:
         return None
-    boxes = {
-        key: track.boxes[abs(track.times - time).argmin()]
-        for key, track in tracks.items()
-        if abs(track.times - time).min() < 0.4
-    }
-    head, there = boxes.pop(index, None), []
-    for key, box in boxes.items() if head is not None else ():
-        assert head is not None
-        (across, down), height = centres(box) - centres(head), sizes(head)[1]
+    head = boxes.pop(index)
+    height, level = sizes(head)[1], {}
+    for key, box in boxes.items():
+        across, down = centres(box) - centres(head)
         if (across < 0) == (facing == "left") and 0.72 < sizes(box)[1] / height < 1.4:
-            there.append((key, abs(down) < 1.2 * height))
-    return there[0][0] if len(there) == 1 and there[0][1] else None
+            level[key] = abs(down) < 1.2 * height
+    return next(iter(level)) if list(level.values()) == [True] else None
