@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
+from kinescribe.film.words.captions import captions_of
 from kinescribe.film.words.doings import find_doings
-from kinescribe.film.words.labels import Appearance, choose_labels, find_appearance
+from kinescribe.film.words.labels import Appearance, captioned_clothes, choose_labels, find_appearance
 from kinescribe.film.words.scenery import find_scenery
 
 
@@ -22,7 +23,8 @@ class Scripted:
 
 
 def doings(first, second, yes, body_shown=3, travels=False):
-    return [claim.text for claim in find_doings(Scripted(first, second, yes), body_shown, travels)]
+    views = Scripted(first, second, yes)
+    return [claim.text for claim in find_doings(views, captions_of(views), body_shown, travels)]
 
 
 def test_only_what_both_views_name_and_confirm_is_kept():
@@ -75,12 +77,14 @@ def test_walking_needs_measured_travel_and_standing_needs_a_body():
             ["a large ship flies over a city"],
         ),
         ("The image shows a kitchen with a table.", "A dim kitchen with a stove.", ["a kitchen"]),
+        ("A red and black car.", "A red and black car.", ["a car"]),
         ("A satellite in the background.", "A tank in the background.", []),
         ("A man is standing on a bridge.", "A person is walking on a bridge.", []),
     ],
 )
 def test_a_scene_is_what_two_captions_share(first, second, sentences):
-    assert [claim.text for claim in find_scenery(Scripted(first, second, ["Is there"]))] == sentences
+    views = Scripted(first, second, ["Is there"])
+    assert [claim.text for claim in find_scenery(views, captions_of(views))] == sentences
 
 
 def test_clothes_are_told_only_as_exactly_as_the_views_agree():
@@ -90,6 +94,14 @@ def test_clothes_are_told_only_as_exactly_as_the_views_agree():
     assert marks("A red coat.", "Red coat and boots.") == ["in the red coat", "in the hat"]
     assert marks("Red coat.", "Red shirt.")[0] == "in red"
     assert marks("Blue coat.", "Red shirt.") == ["in the hat"]
+
+
+def test_clothes_in_a_caption_count_only_when_they_are_the_subjects():
+    def marks(caption):
+        return captioned_clothes(captions_of(Scripted(caption, caption))).marks
+
+    assert marks("A man in a yellow and black uniform is sitting.") == ["in black and yellow"]
+    assert marks("A man is sitting next to a woman in a red dress.") == []
 
 
 def test_labels_tell_people_apart():

@@ -1,6 +1,7 @@
 """Tracking or describing one film, from its path to a Description."""
 
 import math
+from collections import defaultdict
 from itertools import groupby
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from kinescribe.film.titles import EVERY, find_titles
 from kinescribe.film.voice import find_speech, has_sound
 from kinescribe.film.words.claims import Claim
 from kinescribe.film.words.gather import Gathered, gather
-from kinescribe.film.words.labels import choose_labels, numbered
+from kinescribe.film.words.labels import Appearance, choose_labels, numbered
 from kinescribe.film.words.moments import Moment
 from kinescribe.film.words.narrator import Narrator
 from kinescribe.film.words.viewer import Viewer
@@ -109,8 +110,10 @@ def _titles(analysis: Analysis, lines: list[Line], start: float, end: float, pro
 
 
 def _label(description: Description, gathered: Gathered, mentioned: list[str]) -> None:
-    seen = {description.tracks[track].person: appearance for track, appearance in gathered.appearances.items()}
+    seen: dict[str | None, Appearance] = defaultdict(lambda: Appearance([], []))
+    for track, appearance in gathered.appearances:
+        seen[description.tracks[track].person] += appearance
     unnamed = {person.id for person in description.people if not person.name}
-    labels = choose_labels({person: seen[person] for person in mentioned if person in seen and person in unnamed})
+    labels = choose_labels({person: seen[person] for person in mentioned if person in unnamed})
     for person in description.people:
         person.label = labels.get(person.id, numbered(person.id))

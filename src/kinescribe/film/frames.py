@@ -78,7 +78,7 @@ class Film:
     def frames(self, start: float = 0.0) -> Iterator[Frame]:
         for time, frame in self._decode(lambda: start):
             if time >= start:
-                yield Frame(self, frame, time)
+                yield Frame(self, frame, max(0.0, time))
 
     def frames_at(self, times: Iterable[float]) -> Iterator[tuple[float, Frame]]:
         """Each time, in rising order, with the first frame from then on."""

@@ -4,11 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from kinescribe.film.words.nouns import ADJECTIVES, HUMANS, SAME_THING, VAGUE, words
+from kinescribe.film.words.nouns import ADJECTIVES, COLOURS, HUMANS, SAME_THING, VAGUE, words
 from kinescribe.film.words.verbs import FROM_PARTICIPLE, POSTURES, third_person
-
-CAPTION_REQUEST = "Describe this image in one short sentence."
-CAPTION_TOKENS = 26
+from kinescribe.film.words.viewer import Views
 
 _DETERMINERS = words("a an the his her their its another some several two three many various multiple")
 _PREPOSITIONS = words(
@@ -42,11 +40,13 @@ class Phrase:
     @property
     def concrete(self) -> bool:
         """Whether it names a thing that isn't a person, and that a listener could picture."""
-        return bool(self.words) and self.noun not in VAGUE and self.noun not in HUMANS
+        return bool(self.words) and self.noun not in VAGUE | HUMANS | ADJECTIVES
 
     def named(self, twin: "Phrase | None" = None) -> str:
         """The noun, with those of its describing words that `twin` has too."""
-        kept = [*[word for word in self.words[:-1] if twin and word in twin.words][-2:], self.noun]
+        shared = [word for word in self.words[:-1] if twin and word in twin.words]
+        several_colours = len(COLOURS.intersection(self.words)) > 1
+        kept = [*[word for word in shared if not (several_colours and word in COLOURS)][-2:], self.noun]
         if self.determiner in ("a", "an", "his", "her", "their", "its", "another") and not is_plural(self.noun):
             return " ".join(["an" if kept[0][0] in "aeiou" else "a", *kept])
         return " ".join(["the"] * (self.determiner == "the" and not is_plural(self.noun)) + kept)
@@ -72,16 +72,23 @@ def is_plural(noun: str) -> bool:
     return noun.endswith("s") and not noun.endswith(("ss", "us"))
 
 
+def captions_of(views: Views) -> list[list[Phrase]]:
+    """The request is neutral, because a leading one makes the model invent."""
+    return [phrases_of(caption) for caption in views.answers("Describe this image in one short sentence.", 26)]
+
+
 def phrases_of(caption: str) -> list[Phrase]:
     """The phrases of the first sentence. One that the caption's end may have cut short is left out."""
     text = re.split(r'["“]', caption.lower())[0].replace("in front of", "in_front_of").replace("next to", "beside")
-    tokens = re.findall(r"[a-z][a-z_'-]*|[,.;:]", text.replace("black and white", "black-and-white"))
+    tokens = re.findall(r"[a-z][a-z_'-]*|[,.;:]", text)
     phrases = []
     verb, links, determiner, held = "", list[str](), "", list[str]()
     for token, following in zip(tokens, [*tokens[1:], "."], strict=False):
         describing = held[-1] in ADJECTIVES if held else determiner  # as in "a large, glowing orb"
         is_verb = not describing and _is_verb(token)
         is_link = token in _PREPOSITIONS or token == "in_front_of"
+        if token == "and" and held and describing:  # as in "a red and black shirt"
+            continue
         ends = token in _BREAKS or (token == "," and not (held and (describing or _is_plain(following))))
         if (held and (is_verb or is_link or token in _DETERMINERS)) or ends or (is_verb and verb):
             if verb or held:

@@ -12,7 +12,7 @@ class Claim(Struct, frozen=True):
     odds: float = 1.5
     """The default is for what was measured from tracks."""
     gist: str = ""
-    """A shorter form, for a short gap. Claims with one gist repeat each other."""
+    """A shorter form, for a short gap. A person's claims with one gist repeat each other."""
     seen_by_model: bool = False
 
     @property

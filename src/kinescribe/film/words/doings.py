@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
 
-from kinescribe.film.words.captions import CAPTION_REQUEST, CAPTION_TOKENS, Phrase, agreed_things, phrases_of
+from kinescribe.film.words.captions import Phrase, agreed_things
 from kinescribe.film.words.claims import Claim
-from kinescribe.film.words.nouns import HUMANS, ONE_PERSON, WORN
+from kinescribe.film.words.nouns import EVERYWHERE, HUMANS, ONE_PERSON, WORN
 from kinescribe.film.words.verbs import FROM_PARTICIPLE, NEED_AN_OBJECT, POSTURES, participle
 from kinescribe.film.words.viewer import Views
 
@@ -15,9 +15,8 @@ _BODY_NEEDED = {"stand": 0.5, "walk": 1.5, "run": 2.0, "kneel": 2.5, "crouch": 2
 _NEAR = "be near "
 
 
-def find_doings(views: Views, body_shown: float, travels: bool) -> list[Claim]:
+def find_doings(views: Views, captions: list[list[Phrase]], body_shown: float, travels: bool) -> list[Claim]:
     """The claims that hold, the most telling first. A picture can't show walking, so `travels` decides that."""
-    captions = [phrases_of(caption) for caption in views.answers(CAPTION_REQUEST, CAPTION_TOKENS)]
     first, second = (
         [replace(phrase, verb="stand") if phrase.verb in ("walk", "run") and not travels else phrase for phrase in own]
         for own in map(_own_phrases, captions)
@@ -25,7 +24,7 @@ def find_doings(views: Views, body_shown: float, travels: bool) -> list[Claim]:
     needed = {"smile": 1.9, "stand": 2.0, "sit": 2.0}
     for predicate, least in [*_proposals(first, second), *_proposals(second, first)]:
         needed[predicate] = min(least, needed.get(predicate, least))
-    needed |= {_NEAR + thing.text: 4.0 for thing in agreed_things(*captions) if thing.phrase.noun not in WORN}
+    needed |= dict(_things_near(captions))
     odds = dict(zip(needed, views.odds([_question(predicate) for predicate in needed]).T, strict=True))
     upright = odds["stand"] - odds["sit"]
     unsure = upright.min() < (0.9 if body_shown >= 1.5 else 1.7)
@@ -69,9 +68,17 @@ def _proposals(phrases: list[Phrase], others: list[Phrase]) -> Iterator[tuple[st
             twin = next((other for other in alike if other.noun == phrase.noun), None)
             predicate = " ".join(filter(None, [phrase.verb, phrase.link, phrase.named(twin)]))
             if phrase.verb in POSTURES:
-                yield predicate, 1.3 if twin else 2.4
+                yield predicate, 1.6 if twin else 2.4
             elif twin:
                 yield predicate, 2.0
+
+
+def _things_near(captions: list[list[Phrase]]) -> Iterator[tuple[str, float]]:
+    """The model says yes to most things, so these need high odds, and more if only one caption names them."""
+    agreed = {thing.phrase.noun: thing.text for thing in agreed_things(*captions)}
+    for phrase in (phrase for phrases in captions for phrase in phrases[:3]):
+        if phrase.concrete and phrase.noun not in WORN | EVERYWHERE and phrase.verb != "wearing":
+            yield _NEAR + agreed.get(phrase.noun, phrase.named()), 4.0 if phrase.noun in agreed else 4.5
 
 
 def _question(predicate: str) -> str:

@@ -31,8 +31,8 @@ _LOOK_AGAIN = 9.0
 @dataclass
 class Gathered:
     moments: list[Moment]
-    appearances: dict[int, Appearance]
-    """By track."""
+    appearances: list[tuple[int, Appearance]]
+    """Each with its track, and the closer looks first."""
 
 
 def gather(
@@ -46,19 +46,22 @@ def gather(
     facings = _facings(analysis, subjects, encoder, progress)
     asked = list(_requests(analysis, stretches, in_shot))
     _ask_for_appearances(analysis, asked)
-    gathered = Gathered([], {})
+    gathered = Gathered([], [])
     observations = observe(analysis, [request for _, _, request in asked], viewer, progress)
-    for (stretch, track, _), observation in zip(asked, observations, strict=True):
+    for (stretch, track, request), observation in zip(asked, observations, strict=True):
         if track is None:
             gathered.moments.append(Moment(stretch.start, stretch.end, "scene", observation.claims))
         else:
             gathered.moments.append(_state(stretch, track, observation.claims, facings[track], in_shot[stretch.shot]))
-            gathered.appearances |= {track: observation.appearance} if observation.appearance else {}
+            place = 0 if request.appearance else len(gathered.appearances)
+            gathered.appearances.insert(place, (track, observation.appearance or Appearance([], [])))
+    seated = {moment.track for moment in gathered.moments if any(claim.gist == "sit" for claim in moment.claims)}
     for index in subjects:
         shot = analysis.tracks[index].shot
-        gathered.moments += find_movements(
-            index, in_shot[shot], analysis.shots[shot], analysis.samples, analysis.film.aspect
-        )
+        moves = list(find_movements(index, in_shot[shot], analysis.shots[shot], analysis.samples, analysis.film.aspect))
+        # A camera that circles somebody seated slides them across a still background.
+        if index not in seated or any(move.claims[0].text == "rise" for move in moves):
+            gathered.moments += moves
         gathered.moments += find_turns(index, *facings[index], in_shot[shot])
     return gathered
 

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from kinescribe.film.words.nouns import COLOURS, GARMENTS, SAME_THING, words
+from kinescribe.film.words.captions import Phrase
+from kinescribe.film.words.nouns import COLOURS, GARMENTS, HUMANS, ONE_PERSON, SAME_THING
 from kinescribe.film.words.viewer import Views
 
 _TRAITS = {
@@ -15,11 +16,8 @@ _TRAITS = {
     "with glasses": "Is the person wearing glasses?",
 }
 _LEAST_ODDS = 2.3
-_HAIR = {
-    "with dark hair": words("black brown dark"),
-    "with fair hair": words("blond blonde"),
-    "with red hair": words("red"),
-}
+_HAIR = {"black": "with dark hair", "brown": "with brown hair", "blonde": "with fair hair", "red": "with red hair"}
+_HUES = COLOURS - {"black", "white", "grey"}
 _ORDINALS = ("", "second ", "third ", "fourth ", "fifth ", "sixth ", "seventh ", "eighth ", "ninth ", "tenth ")
 _BRIEFLY = "\nGive a very brief answer."
 
@@ -30,19 +28,45 @@ class Appearance(Struct):
     maybe: list[str]
     """Marks that the person may have too, which therefore can't single out anybody else."""
 
+    def __add__(self, other: "Appearance") -> "Appearance":
+        return Appearance(self.marks + other.marks, self.maybe + other.maybe)
+
 
 def find_appearance(views: Views, body_shown: float) -> Appearance:
     odds = dict(zip(_TRAITS, views.odds(list(_TRAITS.values())).T, strict=True))
-    marks = [trait for trait in _TRAITS if odds[trait].min() >= _LEAST_ODDS]
-    maybe = [trait for trait in _TRAITS if odds[trait].min() > 1.5]
-    if body_shown >= 0.4:
-        first, second = map(_clothes, views.answers(f"What is the person wearing?{_BRIEFLY}", 8))
-        maybe += first + second
-        marks = [mark for mark in first if mark in second][:1] + marks
-    if not {"with the bald head", "in the hat"} & set(maybe):
-        answers = [set(_words_of(answer)) for answer in views.answers(f"What color is the person's hair?{_BRIEFLY}", 3)]
-        marks += [mark for mark, colours in _HAIR.items() if all(answer & colours for answer in answers)]
-    return Appearance(marks, maybe)
+    found = Appearance(
+        [trait for trait in _TRAITS if odds[trait].min() >= _LEAST_ODDS],
+        [trait for trait in _TRAITS if odds[trait].min() > 1.5],
+    )
+    if not {"with the bald head", "in the hat"} & set(found.maybe):
+        answers = views.answers(f"What color is the person's hair?{_BRIEFLY}", 3)
+        first, second = ({_HAIR[word] for word in _words_of(answer) if word in _HAIR} for answer in answers)
+        found.maybe += sorted(first | second)
+        mixed = len(first) == len(second) == 1 and first | second == {_HAIR["black"], _HAIR["brown"]}
+        found.marks += [_HAIR["black"]] if mixed else sorted(first & second)
+    if body_shown < 0.4:
+        return found
+    return _agreed_clothes(views.answers(f"What is the person wearing?{_BRIEFLY}", 8)) + found
+
+
+def captioned_clothes(captions: list[list[Phrase]]) -> Appearance:
+    """What two captions, unasked, both say that their subject wears."""
+    worn = []
+    for phrases in captions:
+        subject = next((index for index, phrase in enumerate(phrases) if phrase.noun in HUMANS), None)
+        own = [] if subject is None or phrases[subject].noun not in ONE_PERSON else phrases[subject + 1 : subject + 2]
+        worn.append(" ".join(word for phrase in own if phrase.noun in GARMENTS for word in phrase.words))
+    return _agreed_clothes(worn)
+
+
+def without_hues(appearance: Appearance) -> Appearance:
+    """The model sees colours in black-and-white films too."""
+    return Appearance([mark for mark in appearance.marks if not _HUES & set(mark.split())], appearance.maybe)
+
+
+def _agreed_clothes(answers: list[str]) -> Appearance:
+    first, second = map(_clothes, answers)
+    return Appearance([mark for mark in first if mark in second][:1], first + second)
 
 
 def choose_labels(appearances: Mapping[str, Appearance]) -> dict[str, str]:
@@ -50,7 +74,8 @@ def choose_labels(appearances: Mapping[str, Appearance]) -> dict[str, str]:
     holders = Counter(mark for appearance in appearances.values() for mark in {*appearance.marks, *appearance.maybe})
     labels, used = {}, Counter[str]()
     for person, appearance in appearances.items():
-        mark = min(appearance.marks, key=lambda mark: holders[mark] > 1, default="")
+        # Hair colour is the last resort: many share it, and the model often has it wrong.
+        mark = min(appearance.marks, key=lambda mark: (holders[mark] > 1, mark.endswith("hair")), default="")
         family = " ".join(word for word in mark.split() if word in COLOURS) if holders[mark] > 1 else ""
         count = used[family or mark]
         used[family or mark] += 1

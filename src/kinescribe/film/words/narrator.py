@@ -1,6 +1,7 @@
 """Telling moments in order, as a describer would: say what is new, at a pace that can be spoken, between the lines."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,6 +14,8 @@ from kinescribe.film.words.sentences import Seen, Sentence, compose
 _MEMORY = {"title": 30.0, "scene": 40.0, "state": 40.0, "change": 8.0}
 """Seconds for which the same thing isn't said again; also the order of things that start together."""
 _PRONOUN_REACH = 12.0
+_LONGEST_OVERRUN = 1.5
+"""A crowded shot may take this much from the next."""
 
 
 class Narrator:
@@ -25,7 +28,6 @@ class Narrator:
         self._said_at: dict[tuple[str, ...], float] = {}
         self._mentioned_at: dict[str, float] = {}
         self._before: list[Seen] = []
-        self._last_gist = ""
         self._cues: list[Cue] = []
 
     def narrate(self, moments: Sequence[Moment]) -> list[Cue]:
@@ -33,7 +35,7 @@ class Narrator:
         while waiting:
             moment = waiting.pop(0)
             claim = self._news(moment)
-            if claim is None or (self._busy_until > moment.end + 0.3 and not self._essential(moment)):
+            if claim is None or (self._busy_until > moment.end + 0.3 and not self._essential(moment, claim)):
                 continue
             told = [moment]
             if waiting and self._shares(waiting[0], moment, claim):
@@ -49,8 +51,8 @@ class Narrator:
     def _news(self, moment: Moment) -> Claim | None:
         for claim in moment.claims:
             last = self._said_at.get(self._topic(moment, claim), -math.inf)
-            if moment.kind == "scene" and claim.gist != self._last_gist:  # one word can fit two scenes
-                last = self._said_at.get((claim.text,), -math.inf)
+            if moment.kind == "scene" and self._cues and _words(claim.text) <= _words(self._cues[-1].text):
+                continue
             if claim.mere_presence and moment.track is not None:
                 last = self._mentioned_at.get(self._seen[moment.track].person.id, -math.inf)
             if moment.start - last > _MEMORY[moment.kind] and not self._to_self(moment, claim):
@@ -59,16 +61,17 @@ class Narrator:
 
     def _topic(self, moment: Moment, claim: Claim) -> tuple[str, ...]:
         tracks = [moment.track, moment.other if OTHER in claim.text else None]
-        return claim.gist or claim.text, *(self._seen[track].person.id for track in tracks if track is not None)
+        what = claim.text if moment.track is None else claim.gist or claim.text
+        return what, *(self._seen[track].person.id for track in tracks if track is not None)
 
     def _to_self(self, moment: Moment, claim: Claim) -> bool:
         """A cast can give two heads in one frame the same name."""
         people = self._topic(moment, claim)[1:]
         return len(set(people)) < len(people)
 
-    def _essential(self, moment: Moment) -> bool:
+    def _essential(self, moment: Moment, claim: Claim) -> bool:
         newcomer = moment.track is not None and self._seen[moment.track].person.id not in self._mentioned_at
-        return moment.kind == "title" or (newcomer and moment.kind == "state" and moment.end - moment.start > 1.5)
+        return moment.kind == "title" or (newcomer and not claim.mere_presence and moment.end - moment.start > 1.5)
 
     def _shares(self, other: Moment, moment: Moment, claim: Claim) -> bool:
         """Whether two people do the same thing at once, or do it to each other."""
@@ -90,7 +93,7 @@ class Narrator:
         other = self._seen[told[0].other or 0] if OTHER in predicate else None
         recent = bool(self._cues) and start - self._cues[-1].end <= _PRONOUN_REACH
         sentence = compose(subjects, predicate, other, self._before, recent)
-        self._busy_until = max(self._busy_until, start) + speaking_time(sentence.text)
+        self._busy_until = min(max(self._busy_until, start) + speaking_time(sentence.text), end + _LONGEST_OVERRUN)
         # A pronoun can't lean on a sentence that the listener never heard.
         heard = recent and self._cues[-1].spoken is not None
         wordings = [compose(subjects, text, other, self._before, heard) for text in (predicate, gist) if text]
@@ -101,7 +104,6 @@ class Narrator:
         self._cues.append(Cue(f"c{number}", start, end, text, None, confidence, {}, words, mentions, spoken))
         self._before = [*subjects, *filter(None, [other])]
         self._said_at |= {self._topic(moment, claim): moment.end for moment in told}
-        self._said_at[claim.text,], self._last_gist = end, claim.gist
         self._mentioned_at |= {seen.person.id: end for seen in self._before}
 
     def _fitted(self, wordings: list[Sentence], seen: Span) -> tuple[Sentence, Span] | None:
@@ -109,3 +111,7 @@ class Narrator:
             if spoken := self._gaps.take(sentence.text, seen):
                 return sentence, spoken
         return None
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower()))

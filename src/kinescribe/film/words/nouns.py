@@ -26,5 +26,15 @@ WORN = GARMENTS | words(
     " clothing collar necklace earrings scarf bow hair beard mustache head hand hands arm arms eyes mouth smile chest"
     " shoulder neck badge emblem insignia"
 )
-ADJECTIVES = COLOURS | words("large small big tall long dark bright futuristic ornate old modern vast massive sleek")
-SAME_THING = {"cityscape": "city", "sofa": "couch", "spacecraft": "spaceship", "starship": "spaceship", "gray": "grey"}
+ADJECTIVES = COLOURS | words(
+    "large small big tall long dark bright futuristic ornate old modern vast massive sleek serious"
+)
+EVERYWHERE = words("wall walls floor ceiling window windows ground light lights sky")
+SAME_THING = {
+    "cityscape": "city",
+    "sofa": "couch",
+    "spacecraft": "spaceship",
+    "starship": "spaceship",
+    "gray": "grey",
+    "blond": "blonde",
+}

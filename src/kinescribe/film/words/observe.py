@@ -11,10 +11,11 @@ from kinescribe.film.boxes import Picture, cut_out
 from kinescribe.film.hub import WORDING
 from kinescribe.film.looks import LOOK_PIXELS
 from kinescribe.film.progress import Progress
+from kinescribe.film.words.captions import captions_of
 from kinescribe.film.words.claims import Claim
 from kinescribe.film.words.doings import find_doings
 from kinescribe.film.words.framing import View
-from kinescribe.film.words.labels import Appearance, find_appearance
+from kinescribe.film.words.labels import Appearance, captioned_clothes, find_appearance, without_hues
 from kinescribe.film.words.scenery import find_scenery
 from kinescribe.film.words.viewer import Viewer
 
@@ -51,7 +52,12 @@ def observe(analysis: Analysis, requests: Sequence[Request], viewer: Viewer, pro
 
 def _observed(request: Request, viewer: Viewer, pictures: list[Picture]) -> Observation:
     views = viewer.look(pictures)
+    captions = captions_of(views)
     if request.body_shown is None:
-        return Observation(find_scenery(views))
-    appearance = find_appearance(views, request.body_shown) if request.appearance else None
-    return Observation(find_doings(views, request.body_shown, request.travels), appearance)
+        return Observation(find_scenery(views, captions))
+    appearance = captioned_clothes(captions)
+    if request.appearance:
+        appearance = find_appearance(views, request.body_shown) + appearance
+    if np.percentile(np.ptp(pictures[0][::8, ::8], axis=2), 95) < 10:
+        appearance = without_hues(appearance)
+    return Observation(find_doings(views, captions, request.body_shown, request.travels), appearance)

@@ -3,13 +3,10 @@
 from itertools import compress, pairwise
 
 from kinescribe.film.words.captions import (
-    CAPTION_REQUEST,
-    CAPTION_TOKENS,
     Phrase,
     Thing,
     agreed_things,
     is_plural,
-    phrases_of,
 )
 from kinescribe.film.words.claims import Claim
 from kinescribe.film.words.nouns import HUMANS, WORN
@@ -20,9 +17,9 @@ _LEAST_AGREED, _LEAST_ALONE = 2.0, 4.3
 """The odds needed by a thing that both captions name, and by the subject of only one."""
 
 
-def find_scenery(views: Views) -> list[Claim]:
+def find_scenery(views: Views, captions: list[list[Phrase]]) -> list[Claim]:
     """At most one claim: the main thing, and up to two more."""
-    first, second = (_things(phrases_of(caption)) for caption in views.answers(CAPTION_REQUEST, CAPTION_TOKENS))
+    first, second = map(_things, captions)
     agreed = agreed_things(first, second)[:3]
     nouns = {thing.phrase.noun for thing in agreed}
     lone = [

@@ -15,9 +15,10 @@ from kinescribe.film.tracks import HeadTrack
 _STRETCH = 6.0
 _SHORTEST_SHOT, _SHORTEST_SIGHT = 0.7, 0.45
 _SMALLEST_HEAD = 0.06
-_MOST_SUBJECTS = 2
-_SECOND_SHARE = 0.2
-"""Of the first subject's LxA."""
+_SHARES = (1.0, 0.2, 0.3)
+"""Of the first subject's LxA, that the first, second and third need."""
+_LEAST_ODDS = 1.0
+"""A doubtful head may be tracked, but nothing is said of it."""
 
 
 @dataclass
@@ -41,13 +42,17 @@ def find_stretches(analysis: Analysis) -> Iterator[Stretch]:
         ):
             seen = {index: analysis.tracks[index].during(start - 0.001, end - 0.001) for index in in_shot[shot]}
             weights = {index: part.length_by_area() for index, part in seen.items() if _noticeable(part)}
-            ranked = sorted(weights, key=lambda index: -weights[index])[:_MOST_SUBJECTS]
-            chosen = [index for index in ranked if weights[index] >= _SECOND_SHARE * weights[ranked[0]]]
+            ranked = sorted(weights, key=lambda index: -weights[index])
+            chosen = [
+                index
+                for index, share in zip(ranked, _SHARES, strict=False)
+                if weights[index] >= share * weights[ranked[0]]
+            ]
             yield Stretch(shot, start, end, {index: seen[index] for index in chosen})
 
 
 def _noticeable(part: HeadTrack) -> bool:
-    if len(part.times) < 2 or part.end - part.start < _SHORTEST_SIGHT:
+    if len(part.times) < 2 or part.end - part.start < _SHORTEST_SIGHT or part.odds() < _LEAST_ODDS:
         return False
     # The top of a head at the foot of the picture is a foreground blur, and not who the shot is about.
     return bool(np.median(sizes(part.boxes)[:, 1]) >= _SMALLEST_HEAD and np.median(part.boxes[:, 1]) < 0.78)
