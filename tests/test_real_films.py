@@ -7,6 +7,7 @@ import av
 import numpy as np
 import pytest
 from films import panning, write_film
+from PIL import Image
 from test_cli import run
 
 import kinescribe
@@ -68,6 +69,26 @@ def test_renamed_portraits_name_their_people_and_a_stranger_names_nobody(sitcom,
     ]
     assert the_two(named)[1] == right
     assert named.source.notes == ["nobody matches Stranger"]
+
+
+def test_every_portrait_names_its_own_person(sitcom, tmp_path):
+    run("track", sitcom, "--portraits", tmp_path)
+    for portrait in list(tmp_path.iterdir()):
+        portrait.rename(tmp_path / f"Was {portrait.name}")
+    people = kinescribe.track(sitcom, cast=tmp_path).people
+    assert len(people) >= 6 and all(person.name == f"Was {person.id}" for person in people)
+
+
+def test_a_still_is_matched_by_looks_and_an_unclear_one_is_refused(sitcom, tmp_path):
+    ((_, frame),) = Film(sitcom).frames_at([1])
+    picture = frame.picture()
+    Image.fromarray(picture[20:260, 60:260]).save(tmp_path / "Left.png")
+    named = kinescribe.track(sitcom, cast=tmp_path)
+    assert [person for person in named.people if person.name] == [the_two(named, 7)[0]]
+    for unclear, cause in [(picture, "more than one person"), (picture[350:], "no head")]:
+        Image.fromarray(unclear).save(tmp_path / "Left.png")
+        with pytest.raises(kinescribe.InputError, match=f"Left.png: shows {cause}"):
+            kinescribe.track(sitcom, cast=tmp_path)
 
 
 def test_sentences_are_grounded_and_renaming_looks_at_nothing_again(sitcom, tmp_path, monkeypatch):

@@ -12,7 +12,8 @@ from kinescribe.film.frames import Film
 from kinescribe.film.gaps import Span, merged
 from kinescribe.film.hub import APPEARANCE, WORDING, check_models
 from kinescribe.film.looks import LookEncoder
-from kinescribe.film.naming import find_photographed, name_people
+from kinescribe.film.naming import name_people
+from kinescribe.film.photographs import read_photographs
 from kinescribe.film.progress import Progress
 from kinescribe.film.reading import read_text
 from kinescribe.film.result import without_sentences
@@ -72,9 +73,9 @@ def _tracked(
     film: Film, cast_path: Path | None, encoder: LookEncoder, progress: Progress
 ) -> tuple[Analysis, Description]:
     cast = read_cast(cast_path) if cast_path else None
-    photographed = find_photographed(cast) if cast else []
+    photographs = read_photographs(cast) if cast else []
     analysis = analyse(film, encoder, progress)
-    named = name_people(analysis, cast, photographed, encoder) if cast else {}
+    named = name_people(analysis, cast, photographs, encoder) if cast else {}
     description = without_sentences(analysis, named)
     if cast and (absent := [character.name for character in cast.characters if character not in named.values()]):
         description.source.notes.append(f"nobody matches {', '.join(absent)}")

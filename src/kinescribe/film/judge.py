@@ -32,23 +32,16 @@ class Judge:
         return linear(self.pair_features(first, second), self.same)[..., 0]
 
     def odds_same_head(self, first: Looks, second: Looks) -> Boxes:
-        return linear(self.pair_features(first, second)[..., :1], self.same_head)[..., 0]
+        return linear(_product(first, second, "head", self.head)[..., None], self.same_head)[..., 0]
 
     def pair_features(self, first: Looks, second: Looks) -> Boxes:
         """Eq. 1: element-wise products, summed within each part. Clothes count as far as both show them."""
-
-        def product(field: str, whitening: Boxes | None = None) -> Boxes:
-            one, other = (
-                looks[field] if whitening is None else linear(looks[field], whitening) for looks in (first, second)
-            )
-            return _unit(one) @ _unit(other).T
-
         seen = np.minimum.outer(first["clothes_seen"], second["clothes_seen"])
         parts = [
-            product("head", self.head),
-            product("shoulders", self.shoulders),
-            product("hair"),
-            (product("clothes") - 0.7) * seen,
+            _product(first, second, "head", self.head),
+            _product(first, second, "shoulders", self.shoulders),
+            _product(first, second, "hair"),
+            (_product(first, second, "clothes") - 0.7) * seen,
             seen,
             np.minimum.outer(first["log_size"], second["log_size"]),
             abs(np.subtract.outer(first["log_size"], second["log_size"])),
@@ -81,6 +74,11 @@ def linear(features: Boxes, weights: Boxes) -> Boxes:
 def load_judge(path: Path = BUNDLED_JUDGE) -> Judge:
     with np.load(path) as stored:
         return Judge(**{name: stored[name].astype(np.float32) for name in stored})
+
+
+def _product(first: Looks, second: Looks, field: str, whitening: Boxes | None = None) -> Boxes:
+    one, other = (looks[field] if whitening is None else linear(looks[field], whitening) for looks in (first, second))
+    return _unit(one) @ _unit(other).T
 
 
 def _unit(vectors: Boxes) -> Boxes:

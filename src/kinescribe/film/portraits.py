@@ -1,15 +1,35 @@
 """A picture of each person, to see who `p3` is, or to rename into a cast."""
 
+import io
+import re
 from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
-import cv2
 import numpy as np
+from PIL import Image
 
 from kinescribe.description import Description
 from kinescribe.files import make_folder, write_atomically
 from kinescribe.film.frames import Film
 from kinescribe.film.looks import LOOK_PIXELS
+
+_COMMENT = re.compile(rb"kinescribe portrait 1: film ([0-9a-f]{64}), time (\d+\.\d+), x (\d\.\d+), y (\d\.\d+)")
+
+
+class Origin(NamedTuple):
+    """Where a portrait was taken. Unlike a person's id, this holds when the models change."""
+
+    film_digest: str
+    time: float
+    x: float
+    y: float
+
+
+def origin_in(image: Image.Image) -> Origin | None:
+    comment = image.info.get("comment")
+    found = _COMMENT.fullmatch(comment) if isinstance(comment, bytes) else None
+    return Origin(found[1].decode(), *map(float, found.groups()[1:])) if found else None
 
 
 def write_portraits(description: Description, film: Path, folder: Path) -> None:
@@ -18,14 +38,16 @@ def write_portraits(description: Description, film: Path, folder: Path) -> None:
     for track in sorted(description.tracks, key=lambda track: sum(box[4] for box in track.boxes)):
         best[track.person] = track.boxes[len(track.boxes) // 2]
     wanted = defaultdict(list)
-    for person, (time, *box) in best.items():
-        wanted[time - 0.001].append((person, box))  # stored times are rounded
+    for person, box in best.items():
+        wanted[box[0] - 0.001].append((person, box))  # stored times are rounded
     make_folder(folder)
-    for time, frame in Film(film).frames_at(wanted):
+    for when, frame in Film(film).frames_at(wanted):
         picture = frame.picture(LOOK_PIXELS)
-        for person, box in wanted[time]:
-            x, y, width, height = box * np.tile(picture.shape[1::-1], 2)
+        for person, (time, x, y, width, height) in wanted[when]:
             edges = np.array([x - 0.35 * width, y - 0.2 * height, x + 1.35 * width, y + 1.7 * height])
-            left, top, right, bottom = edges.clip(0).round().astype(int)
-            _, content = cv2.imencode(".jpg", picture[top:bottom, left:right, ::-1])
-            write_atomically(folder / f"{person}.jpg", content.tobytes())
+            left, top, right, bottom = (edges.clip(0) * np.tile(picture.shape[1::-1], 2)).round().astype(int)
+            place = f"time {time:.3f}, x {x + width / 2:.4f}, y {y + height / 2:.4f}"
+            comment = f"kinescribe portrait 1: film {description.source.sha256}, {place}"
+            content = io.BytesIO()
+            Image.fromarray(picture[top:bottom, left:right]).save(content, "JPEG", quality=92, comment=comment)
+            write_atomically(folder / f"{person}.jpg", content.getvalue())

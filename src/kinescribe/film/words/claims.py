@@ -18,4 +18,4 @@ class Claim(Struct, frozen=True):
     @property
     def mere_presence(self) -> bool:
         """It is news only when the person hasn't been mentioned for a while."""
-        return self.text.startswith("be ")
+        return self.text.startswith(("be in view", "be seen", "be near"))

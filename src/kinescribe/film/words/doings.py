@@ -33,7 +33,7 @@ def find_doings(views: Views, captions: list[list[Phrase]], body_shown: float, t
     for predicate, least in needed.items():
         verb = predicate.split()[0]
         if odds[predicate].min() >= least and not contradicted.get(verb) and body_shown >= _BODY_NEEDED.get(verb, 0):
-            gist = {"lie": "lie down", "lean": ""}.get(verb, verb) if verb in POSTURES else ""
+            gist = {"lie": "be lying down", "lean": ""}.get(verb, verb) if verb in POSTURES else ""
             claims.append(
                 Claim((predicate == verb and gist) or predicate, round(float(odds[predicate].min()), 2), gist, True)
             )

@@ -1,0 +1,58 @@
+"""The photographs of a cast, and the one head in each."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from kinescribe.errors import InputError, reading
+from kinescribe.film.boxes import Boxes, Picture, areas, centres
+from kinescribe.film.cast import Cast, Character
+from kinescribe.film.heads import HeadDetector
+from kinescribe.film.portraits import Origin, origin_in
+
+_FORMATS = ["JPEG", "PNG", "WEBP", "BMP", "TIFF", "AVIF"]
+
+
+@dataclass
+class Photograph:
+    character: Character
+    picture: Picture
+    head: Boxes | None
+    origin: Origin | None
+    """Set for a portrait that `track` wrote, which then needs no head to be found in it."""
+
+
+def read_photographs(cast: Cast) -> list[Photograph]:
+    """This is quick, so a bad photograph is refused before the film is read."""
+    detector, photographs = HeadDetector(), []
+    for character in cast.characters:
+        for path in character.photographs:
+            with reading(path):
+                picture, origin = _read(path)
+                heads = _main_heads(detector(picture))
+                if not origin and not len(heads):
+                    raise InputError("shows no head that can be found; use a photograph of the head and shoulders")
+                if not origin and len(heads) > 1:
+                    raise InputError("shows more than one person; crop it to the one whom it names")
+            photographs.append(Photograph(character, picture, heads[0] if len(heads) == 1 else None, origin))
+    return photographs
+
+
+def _read(path: Path) -> tuple[Picture, Origin | None]:
+    with path.open("rb") as file:
+        try:
+            image = Image.open(file, formats=_FORMATS)
+            upright = ImageOps.exif_transpose(image).convert("RGB")
+        except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+            raise InputError("can't be read as a photograph; save it as JPEG or PNG") from error
+    upright.thumbnail((640, 640))
+    return np.asarray(upright), origin_in(image)
+
+
+def _main_heads(heads: Boxes) -> Boxes:
+    """Somebody else may show at the edge, or small in the background."""
+    heads = heads[heads[:, 4] >= 0.5]
+    prominence = areas(heads) * np.exp(-(((centres(heads)[:, 0] - 0.5) / 0.45) ** 2))
+    return heads[prominence > 0.4 * prominence.max(initial=0)]
