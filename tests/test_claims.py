@@ -104,12 +104,14 @@ def test_clothes_in_a_caption_count_only_when_they_are_the_subjects():
     assert marks("A man is sitting next to a woman in a red dress.") == []
 
 
-def test_labels_tell_people_apart():
+def test_labels_differ_but_count_people_only_when_they_were_seen_together():
     red = "in the red shirt"
-    people = {"p1": [red, "with glasses"], "p2": [red], "p3": [red], "p4": []}
-    assert choose_labels({person: Appearance(marks, []) for person, marks in people.items()}) == {
+    people = {"p1": [red, "with glasses"], "p2": [red], "p3": [red], "p4": [red], "p5": []}
+    appearances = {person: Appearance(marks, []) for person, marks in people.items()}
+    assert choose_labels(appearances, lambda *pair: "p4" not in pair) == {
         "p1": "the person with glasses",
         "p2": "the person in the red shirt",
         "p3": "the second person in the red shirt",
-        "p4": "person 4",
+        "p4": "person 4 in the red shirt",
+        "p5": "person 5",
     }

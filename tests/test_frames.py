@@ -39,6 +39,11 @@ def test_a_variable_rate_and_a_late_start_count_from_the_first_frame(tmp_path, s
     assert film.missing_after(times[-1] - 7.5 + 1 / film.fps) is None
 
 
+def test_a_frame_that_stays_up_is_seen_until_the_next(tmp_path):
+    film = Film(write_film(tmp_path / "slides.mkv", numbered(3), times=[0, 40, 45]))
+    assert [number_of(frame) for _, frame in film.frames_at([0, 39, 40, 43, 45])] == [0, 0, 1, 1, 2]
+
+
 def test_joined_broadcast_streams_run_on_one_clock(tmp_path):
     part = write_film(tmp_path / "part.ts", numbered(50), 25).read_bytes()
     (tmp_path / "film.ts").write_bytes(part * 2)

@@ -7,7 +7,7 @@ from kinescribe.film.judge import FACINGS
 from kinescribe.film.points import levelled
 from kinescribe.film.scan import Sample
 from kinescribe.film.words.movement import find_movements
-from kinescribe.film.words.turning import find_turns
+from kinescribe.film.words.turning import Facings, find_turns
 
 STILL = (1.0, 0.0, 0.0)
 
@@ -47,19 +47,25 @@ def test_a_pan_is_measured():
     assert background_shift(before, after, np.zeros((0, 5))) == pytest.approx((1, -8 / 320, 0), abs=0.002)
 
 
-def turns(facings, *others):
-    chances = np.array([[facing == known for known in FACINGS] for facing in facings.split()], float)
-    times = np.arange(len(chances)) / 3
+def facings(names, sureness=1.0):
+    chances = np.array([[name == known for known in FACINGS] for name in names.split()]) * sureness
+    return Facings(np.arange(len(chances)) / 3, chances)
+
+
+def turns(names, *others, theirs="front", sureness=1.0):
     tracks = dict(enumerate([head_track(0, 5, (0.5, 0.4)), *others]))
-    return [(moment.claims[0].text, moment.other) for moment in find_turns(0, times, chances, tracks)]
+    found = find_turns(0, {0: facings(names, sureness), 1: facings(theirs)}, tracks)
+    return [(moment.claims[0].text, moment.other) for moment in found]
 
 
 def test_a_turn_names_the_person_turned_to_only_when_it_can_be_nobody_else():
     beside, behind = head_track(0, 5, (0.2, 0.4)), head_track(0, 5, (0.2, 0.4), size=0.08)
     assert turns("front front left left", beside) == [("turn to {other}", 1)]
     assert turns("front front left left", behind) == [("turn to our left", None)]
+    assert turns("front front left left", beside, theirs="left") == [("turn to our left", None)]
     assert turns("front front right right", beside) == [("turn to our right", None)]
 
 
-def test_one_odd_frame_is_no_turn():
+def test_one_odd_frame_or_a_half_turned_head_is_no_turn():
     assert turns("front front left front front") == []
+    assert turns("front front left left", sureness=0.8) == []

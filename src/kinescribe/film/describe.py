@@ -115,6 +115,10 @@ def _label(description: Description, gathered: Gathered, mentioned: list[str]) -
     for track, appearance in gathered.appearances:
         seen[description.tracks[track].person] += appearance
     unnamed = {person.id for person in description.people if not person.name}
-    labels = choose_labels({person: seen[person] for person in mentioned if person in unnamed})
+    times = defaultdict[str | None, set[float]](set)
+    for tracked in description.tracks:
+        times[tracked.person] |= {box[0] for box in tracked.boxes}
+    appearances = {person: seen[person] for person in mentioned if person in unnamed}
+    labels = choose_labels(appearances, lambda one, other: not times[one].isdisjoint(times[other]))
     for person in description.people:
         person.label = labels.get(person.id, numbered(person.id))

@@ -17,6 +17,7 @@ from kinescribe.film.boxes import Picture
 from kinescribe.film.container import declared_end, declares_length, ends_early, main_video, open_container, packets
 
 MAX_HOURS = 6
+_LONGEST_HOLD = 0.45
 _REORDERED_FRAMES = 4
 _MOST_HELD_PACKETS = 1000
 
@@ -101,6 +102,15 @@ class Film:
         return ends_early(self.path)
 
     def _decode(self, needed_from: Callable[[], float]) -> Generator[tuple[float, av.VideoFrame]]:
+        """A frame that stays up for long, as in a screen recording, is repeated, so that it is looked at again."""
+        shown: tuple[float, av.VideoFrame] | None = None
+        for time, frame in self._in_order(needed_from):
+            if shown and time - shown[0] > _LONGEST_HOLD:
+                for again in np.arange(shown[0] + 0.2, min(time - 0.1, MAX_HOURS * 3600 + 1), 0.2).round(6).tolist():
+                    yield again, shown[1]
+            yield (shown := (time, frame))
+
+    def _in_order(self, needed_from: Callable[[], float]) -> Iterator[tuple[float, av.VideoFrame]]:
         """Frames with rising times. AVI stamps frames in coding order, so stamps are sorted apart from frames."""
         frames: deque[av.VideoFrame] = deque()
         stamps: list[float] = []

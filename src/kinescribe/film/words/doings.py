@@ -63,7 +63,7 @@ def _proposals(phrases: list[Phrase], others: list[Phrase]) -> Iterator[tuple[st
     for phrase in phrases:
         alike = [other for other in others if other.verb == phrase.verb]
         if phrase.verb not in NEED_AN_OBJECT and phrase.verb != "lean":
-            yield phrase.verb, 1.2 if alike else 1.8
+            yield phrase.verb, 1.2 if alike and phrase.verb not in ("walk", "run") else 1.8
         if phrase.concrete and phrase.link != "with":
             twin = next((other for other in alike if other.noun == phrase.noun), None)
             predicate = " ".join(filter(None, [phrase.verb, phrase.link, phrase.named(twin)]))

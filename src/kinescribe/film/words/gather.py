@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kinescribe.film.analysis import Analysis
-from kinescribe.film.boxes import Boxes, sizes
+from kinescribe.film.boxes import sizes
 from kinescribe.film.judge import load_judge
 from kinescribe.film.looks import LookEncoder
 from kinescribe.film.progress import Progress
@@ -21,7 +21,7 @@ from kinescribe.film.words.moments import Moment
 from kinescribe.film.words.movement import find_movements, travels
 from kinescribe.film.words.observe import Request, observe
 from kinescribe.film.words.subjects import Stretch, find_stretches
-from kinescribe.film.words.turning import faced, facing_throughout, facing_words, find_turns
+from kinescribe.film.words.turning import Facings, faced, facing_words, find_turns
 from kinescribe.film.words.viewer import Viewer
 
 _LOOK_AGAIN = 9.0
@@ -52,7 +52,7 @@ def gather(
         if track is None:
             gathered.moments.append(Moment(stretch.start, stretch.end, "scene", observation.claims))
         else:
-            gathered.moments.append(_state(stretch, track, observation.claims, facings[track], in_shot[stretch.shot]))
+            gathered.moments.append(_state(stretch, track, observation.claims, facings, in_shot[stretch.shot]))
             place = 0 if request.appearance else len(gathered.appearances)
             gathered.appearances.insert(place, (track, observation.appearance or Appearance([], [])))
     seated = {moment.track for moment in gathered.moments if any(claim.gist == "sit" for claim in moment.claims)}
@@ -62,14 +62,12 @@ def gather(
         # A camera that circles somebody seated slides them across a still background.
         if index not in seated or any(move.claims[0].text == "rise" for move in moves):
             gathered.moments += moves
-        gathered.moments += find_turns(index, *facings[index], in_shot[shot])
+        gathered.moments += find_turns(index, facings, in_shot[shot])
     return gathered
 
 
-def _facings(
-    analysis: Analysis, subjects: list[int], encoder: LookEncoder, progress: Progress
-) -> dict[int, tuple[Boxes, Boxes]]:
-    """For each subject, three times a second: the times, and the chance of each facing."""
+def _facings(analysis: Analysis, subjects: list[int], encoder: LookEncoder, progress: Progress) -> dict[int, Facings]:
+    """For each subject, three times a second."""
     times = {index: analysis.tracks[index].times[::2] for index in subjects}
     sightings = [
         seen
@@ -80,7 +78,7 @@ def _facings(
         looks_of(analysis.film, sightings, encoder, analysis.cache, progress, shoulders=False)
     )
     parts = np.split(chances, np.cumsum([len(times[index]) for index in subjects]))
-    return {index: (times[index], part) for index, part in zip(subjects, parts, strict=False)}
+    return {index: Facings(times[index], part) for index, part in zip(subjects, parts, strict=False)}
 
 
 def _requests(
@@ -131,14 +129,14 @@ def _clarity(stretch: Stretch, index: int | None, request: Request) -> float:
 
 
 def _state(
-    stretch: Stretch, index: int, seen: list[Claim], facings: tuple[Boxes, Boxes], tracks: dict[int, HeadTrack]
+    stretch: Stretch, index: int, seen: list[Claim], facings: dict[int, Facings], tracks: dict[int, HeadTrack]
 ) -> Moment:
     """What the model saw, then which way the head faces, then merely that the person is there."""
     part = stretch.subjects[index]
     start = stretch.start if part.start - stretch.start < 0.35 else part.start
     end = stretch.end if stretch.end - part.end < 0.35 else part.end
-    facing = facing_throughout(*facings, part.start, part.end)
-    other = faced(index, facing, (part.start + part.end) / 2, tracks)
+    facing = facings[index].throughout(part.start, part.end)
+    other = faced(index, facing, (part.start + part.end) / 2, facings, tracks)
     plain = [facing_words(facing, other)] if facing else []
     plain.append("be seen close up" if np.median(sizes(part.boxes)[:, 1]) > 0.5 else "be in view")
     return Moment(start, end, "state", [*seen, *(Claim(text) for text in plain)], index, other)

@@ -1,8 +1,9 @@
 """What to call somebody who has no name. A label says what they wear or have, and never guesses a gender or age."""
 
 import re
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
+from itertools import combinations
 
 from msgspec import Struct
 
@@ -18,7 +19,7 @@ _TRAITS = {
 _LEAST_ODDS = 2.3
 _HAIR = {"black": "with dark hair", "brown": "with brown hair", "blonde": "with fair hair", "red": "with red hair"}
 _HUES = COLOURS - {"black", "white", "grey"}
-_ORDINALS = ("", "second ", "third ", "fourth ", "fifth ", "sixth ", "seventh ", "eighth ", "ninth ", "tenth ")
+_ORDINALS = ("second", "third", "fourth", "fifth", "sixth")
 _BRIEFLY = "\nGive a very brief answer."
 
 
@@ -69,17 +70,30 @@ def _agreed_clothes(answers: list[str]) -> Appearance:
     return Appearance([mark for mark in first if mark in second][:1], first + second)
 
 
-def choose_labels(appearances: Mapping[str, Appearance]) -> dict[str, str]:
-    """A different label for each person: a mark that is theirs alone, or else a shared one with "second" or "third"."""
+def choose_labels(appearances: Mapping[str, Appearance], seen_together: Callable[[str, str], bool]) -> dict[str, str]:
+    """A different label for each person, with a mark that is theirs alone if they have one.
+
+    "The second person in red" says that there are two, which is known only of people seen together.
+    """
     holders = Counter(mark for appearance in appearances.values() for mark in {*appearance.marks, *appearance.maybe})
-    labels, used = {}, Counter[str]()
+    labels: dict[str, str] = {}
+    labelled = defaultdict[str, list[str]](list)
     for person, appearance in appearances.items():
         # Hair colour is the last resort: many share it, and the model often has it wrong.
         mark = min(appearance.marks, key=lambda mark: (holders[mark] > 1, mark.endswith("hair")), default="")
-        family = " ".join(word for word in mark.split() if word in COLOURS) if holders[mark] > 1 else ""
-        count = used[family or mark]
-        used[family or mark] += 1
-        labels[person] = f"the {_ORDINALS[count]}person {mark}" if mark and count < len(_ORDINALS) else numbered(person)
+        colour = " ".join(word for word in mark.split() if word in COLOURS and not mark.endswith("hair"))
+        alike = labelled[colour if colour and holders[mark] > 1 else mark]
+        if mark and not alike:
+            labels[person] = f"the person {mark}"
+        elif (
+            mark
+            and len(alike) <= len(_ORDINALS)
+            and all(seen_together(*pair) for pair in combinations([*alike, person], 2))
+        ):
+            labels[person] = f"the {_ORDINALS[len(alike) - 1]} person {mark}"
+        else:
+            labels[person] = f"{numbered(person)} {mark}".strip()
+        alike.append(person)
     return labels
 
 

@@ -50,4 +50,6 @@ def _things(phrases: list[Phrase]) -> list[Phrase]:
     """Where the model sees a person whom the detector doesn't, it is guessing, and makes up a place to suit."""
     if any(phrase.noun in HUMANS for phrase in phrases[:1]):
         phrases = [phrase for phrase in phrases if phrase.verb == "hold"]
+    elif any({"futuristic", "city"} <= set(phrase.words) for phrase in phrases[:1]):
+        return []  # its guess at any dark, cluttered picture
     return [phrase for phrase in phrases if phrase.concrete and phrase.noun not in WORN]
