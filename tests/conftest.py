@@ -5,7 +5,7 @@ from hypothesis import settings
 from takes import perform, style
 
 from kinescribe import ModelError
-from kinescribe.film.hub import APPEARANCE, WORDING, downloaded
+from kinescribe.film.hub import APPEARANCE, WORDING, model_folder
 from kinescribe.performer import gaits, gestures, moves, to_bvh
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -56,6 +56,6 @@ def film_cache(tmp_path_factory):
 def hub():
     """The pretrained models' folders."""
     try:
-        return {name: downloaded(name) for name in (APPEARANCE, WORDING)}
+        return {name: model_folder(name, None) for name in (APPEARANCE, WORDING)}
     except ModelError as error:
         pytest.skip(str(error))

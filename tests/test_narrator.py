@@ -77,6 +77,11 @@ def test_the_same_thing_is_not_said_twice():
     ]
 
 
+def test_a_posture_taken_up_again_is_told_again():
+    postures = [does(10 * step, STRANGER, verb, gist=verb) for step, verb in enumerate(["sit", "stand", "sit"])]
+    assert [text.split()[-1] for text in texts(*postures)] == ["sits.", "stands.", "sits."]
+
+
 def test_a_short_gap_gets_the_short_form():
     assert texts(does(1, THOM, "sit on a couch", gist="sit"), dialogue=[(0, 2), (3, 20)]) == ["Thom sits."]
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,8 +14,8 @@ from kinescribe.files import write_atomically
 
 Value = TypeVar("Value")
 
-_REVISION = 1
-"""Raise it when stored results change their meaning."""
+_RELEASE = version("kinescribe")
+"""Part of every key, since another release may compute another result."""
 
 
 class Cache:
@@ -41,5 +42,5 @@ class Cache:
         return value
 
     def _path(self, key: tuple[object, ...]) -> Path:
-        digest = hashlib.sha256(msgspec.msgpack.encode((_REVISION, key))).hexdigest()
+        digest = hashlib.sha256(msgspec.msgpack.encode((_RELEASE, key))).hexdigest()
         return self.folder / f"{key[0]}-{digest[:24]}"

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from kinescribe.description import Description
 from kinescribe.film.analysis import Analysis, analyse
-from kinescribe.film.cast import read_cast
+from kinescribe.film.cast import Cast, read_cast
 from kinescribe.film.frames import Film
 from kinescribe.film.gaps import Span, merged
-from kinescribe.film.hub import APPEARANCE, WORDING, check_models
+from kinescribe.film.hub import APPEARANCE, WORDING, model_folder
 from kinescribe.film.looks import LookEncoder
 from kinescribe.film.naming import name_people
-from kinescribe.film.photographs import read_photographs
+from kinescribe.film.photographs import Photograph, read_photographs
 from kinescribe.film.progress import Progress
 from kinescribe.film.reading import read_text
 from kinescribe.film.result import without_sentences
@@ -33,9 +33,9 @@ _LONGEST_TITLE = 30
 
 
 def track_film(path: Path, cast: Path | None, models: Path | None, progress: Progress) -> Description:
-    film = Film(path)
-    check_models(models, APPEARANCE)
-    return _tracked(film, cast, LookEncoder(models), progress)[1]
+    film, characters = Film(path), _read_cast(cast)
+    model_folder(APPEARANCE, models)
+    return _tracked(film, characters, LookEncoder(models), progress)[1]
 
 
 def describe_film(
@@ -50,9 +50,10 @@ def describe_film(
     """People are always found in the whole film, so that their ids don't depend on `start` and `end`."""
     film, encoder = Film(path), LookEncoder(models)
     checked_stretch(start, end, film.length if film.length and film.length_is_declared else math.inf)
-    check_models(models, APPEARANCE, WORDING)
-    lines = read_subtitles(subtitles) if subtitles else None
-    analysis, description = _tracked(film, cast, encoder, progress)
+    lines, characters = read_subtitles(subtitles) if subtitles else None, _read_cast(cast)
+    for name in (APPEARANCE, WORDING):  # so that a failed download comes before the long work
+        model_folder(name, models)
+    analysis, description = _tracked(film, characters, encoder, progress)
     start, end = checked_stretch(start, end, analysis.duration)
     description.dialogue, heard = _dialogue(analysis, lines, progress)
     description.source.notes.append(heard)
@@ -69,15 +70,19 @@ def describe_film(
     return description
 
 
+def _read_cast(path: Path | None) -> tuple[Cast, list[Photograph]]:
+    cast = read_cast(path) if path else Cast(Path())
+    return cast, read_photographs(cast)
+
+
 def _tracked(
-    film: Film, cast_path: Path | None, encoder: LookEncoder, progress: Progress
+    film: Film, characters: tuple[Cast, list[Photograph]], encoder: LookEncoder, progress: Progress
 ) -> tuple[Analysis, Description]:
-    cast = read_cast(cast_path) if cast_path else None
-    photographs = read_photographs(cast) if cast else []
+    cast, photographs = characters
     analysis = analyse(film, encoder, progress)
-    named = name_people(analysis, cast, photographs, encoder) if cast else {}
+    named = name_people(analysis, cast, photographs, encoder) if cast.characters else {}
     description = without_sentences(analysis, named)
-    if cast and (absent := [character.name for character in cast.characters if character not in named.values()]):
+    if absent := [character.name for character in cast.characters if character not in named.values()]:
         description.source.notes.append(f"nobody matches {', '.join(absent)}")
     return analysis, description
 

@@ -22,7 +22,7 @@ def load_pretrained(name: str, models: Path | None) -> tuple[Any, Path]:
 
     from kinescribe.precision import HAS_BFLOAT16
 
-    folder = _in_folder(name, models) if models else downloaded(name)
+    folder = model_folder(name, models)
     kind = transformers.Dinov2Model if name == APPEARANCE else transformers.SmolVLMForConditionalGeneration
     transformers.logging.disable_progress_bar()
     transformers.logging.set_verbosity_error()
@@ -45,10 +45,9 @@ def damaged(name: str, folder: Path) -> ModelError:
     return ModelError(f"is damaged or isn't {name}; fetch it again: hf download {name} --force-download", folder)
 
 
-def check_models(models: Path | None, *names: str) -> None:
-    """Refuse an incomplete folder before any long work."""
-    for name in names if models else ():
-        _in_folder(name, Path(models or ""))
+def model_folder(name: str, models: Path | None) -> Path:
+    """Checked, or downloaded if need be."""
+    return _in_folder(name, models) if models else _downloaded(name)
 
 
 def _in_folder(name: str, models: Path) -> Path:
@@ -59,7 +58,7 @@ def _in_folder(name: str, models: Path) -> Path:
     return folder
 
 
-def downloaded(name: str) -> Path:
+def _downloaded(name: str) -> Path:
     from huggingface_hub import snapshot_download, try_to_load_from_cache
 
     stored = [try_to_load_from_cache(name, file) for file in _FILES[name]]

@@ -1,8 +1,6 @@
 """All the moments of a film that are about people or places. Nothing here depends on the cast."""
 
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,18 +12,15 @@ from kinescribe.film.looks import LookEncoder
 from kinescribe.film.progress import Progress
 from kinescribe.film.track_looks import looks_of
 from kinescribe.film.tracks import HeadTrack
+from kinescribe.film.words.asking import what_to_ask
 from kinescribe.film.words.claims import Claim
-from kinescribe.film.words.framing import body_shown, person_views, scene_views
 from kinescribe.film.words.labels import Appearance
 from kinescribe.film.words.moments import Moment
-from kinescribe.film.words.movement import find_movements, travels
-from kinescribe.film.words.observe import Request, observe
+from kinescribe.film.words.movement import find_movements
+from kinescribe.film.words.observe import observe
 from kinescribe.film.words.subjects import Stretch, find_stretches
 from kinescribe.film.words.turning import Facings, faced, facing_words, find_turns
 from kinescribe.film.words.viewer import Viewer
-
-_LOOK_AGAIN = 9.0
-"""Seconds before the same track, or the same empty shot, is shown to the model again."""
 
 
 @dataclass
@@ -44,8 +39,7 @@ def gather(
     stretches = [stretch for stretch in find_stretches(analysis) if stretch.start < end and stretch.end > start]
     subjects = sorted({index for stretch in stretches for index in stretch.subjects})
     facings = _facings(analysis, subjects, encoder, progress)
-    asked = list(_requests(analysis, stretches, in_shot))
-    _ask_for_appearances(analysis, asked)
+    asked = what_to_ask(analysis, stretches, in_shot)
     gathered = Gathered([], [])
     observations = observe(analysis, [request for _, _, request in asked], viewer, progress)
     for (stretch, track, request), observation in zip(asked, observations, strict=True):
@@ -79,53 +73,6 @@ def _facings(analysis: Analysis, subjects: list[int], encoder: LookEncoder, prog
     )
     parts = np.split(chances, np.cumsum([len(times[index]) for index in subjects]))
     return {index: Facings(times[index], part) for index, part in zip(subjects, parts, strict=False)}
-
-
-def _requests(
-    analysis: Analysis, stretches: list[Stretch], in_shot: dict[int, dict[int, HeadTrack]]
-) -> Iterator[tuple[Stretch, int | None, Request]]:
-    asked_at: dict[tuple[int, int | None], float] = {}
-    for stretch in stretches:
-        for index in list[int | None](stretch.subjects) or [None]:
-            if stretch.start - asked_at.get((stretch.shot, index), -np.inf) < _LOOK_AGAIN:
-                continue
-            if index is None:
-                first, last = (
-                    bisect_left(analysis.samples, time, key=lambda sample: sample.time)
-                    for time in (stretch.start, stretch.end)
-                )
-                times = [sample.time for sample in analysis.samples[first:last] if not sample.blank]
-                if len(times) < 2:
-                    continue
-                yield stretch, None, Request(tuple(scene_views(np.array(times))))
-            else:
-                part, others = (
-                    stretch.subjects[index],
-                    [track for key, track in in_shot[stretch.shot].items() if key != index],
-                )
-                views = tuple(person_views(part, others, analysis.film.aspect))
-                yield (
-                    stretch,
-                    index,
-                    Request(views, body_shown(part), travels(part, analysis.samples, analysis.film.aspect)),
-                )
-            asked_at[stretch.shot, index] = stretch.start
-
-
-def _ask_for_appearances(analysis: Analysis, asked: list[tuple[Stretch, int | None, Request]]) -> None:
-    """Each person's label comes from the views that best show both head and clothes."""
-    for tracks in analysis.people:
-        own = [place for place, (_, index, _) in enumerate(asked) if index in tracks]
-        if own:
-            best = max(own, key=lambda place: _clarity(*asked[place]))
-            stretch, index, request = asked[best]
-            asked[best] = stretch, index, request._replace(appearance=True)
-
-
-def _clarity(stretch: Stretch, index: int | None, request: Request) -> float:
-    part = stretch.subjects[index or 0]
-    size = min(float(np.median(sizes(part.boxes)[:, 1])), 0.25)
-    return size * min((request.body_shown or 0) + 0.1, 1.5) * part.odds() * min(part.end - part.start, 3)
 
 
 def _state(

@@ -4,12 +4,14 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 from kinescribe.description import Cue, Description, Word
 from kinescribe.film.gaps import Gaps, Span, speaking_time
 from kinescribe.film.words.claims import OTHER, Claim
 from kinescribe.film.words.moments import Moment
 from kinescribe.film.words.sentences import Seen, Sentence, compose
+from kinescribe.film.words.verbs import POSTURES
 
 _MEMORY = {"title": 30.0, "scene": 40.0, "state": 40.0, "change": 8.0}
 """Seconds for which the same thing isn't said again; also the order of things that start together."""
@@ -103,6 +105,9 @@ class Narrator:
         number = len(self._cues) + 1
         self._cues.append(Cue(f"c{number}", start, end, text, None, confidence, {}, words, mentions, spoken))
         self._before = [*subjects, *filter(None, [other])]
+        if claim.gist in POSTURES:  # once somebody has stood up, sitting is news again
+            for posture, seen in product(POSTURES, subjects):
+                self._said_at.pop((posture, seen.person.id), None)
         self._said_at |= {self._topic(moment, claim): moment.end for moment in told}
         self._mentioned_at |= {seen.person.id: end for seen in self._before}
 

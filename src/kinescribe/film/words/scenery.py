@@ -2,12 +2,7 @@
 
 from itertools import compress, pairwise
 
-from kinescribe.film.words.captions import (
-    Phrase,
-    Thing,
-    agreed_things,
-    is_plural,
-)
+from kinescribe.film.words.captions import Phrase, Thing, agreed_things, is_plural
 from kinescribe.film.words.claims import Claim
 from kinescribe.film.words.nouns import HUMANS, WORN
 from kinescribe.film.words.verbs import FROM_PARTICIPLE, conjugated
