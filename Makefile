@@ -32,5 +32,5 @@ bench-film: .venv/full
 # The bundled models were trained with this release of PyTorch.
 .venv/full: .venv/core
 	$(BIN)/pip install --quiet torch==2.13.0
-	$(BIN)/pip install --quiet --editable ".[film,train,test]"
+	$(BIN)/pip install --quiet --editable ".[film,formats,ray,train,test]"
 	touch $@

@@ -1,13 +1,25 @@
 """Synthetic takes for tests, in styles that training never draws."""
 
 import numpy as np
+from typer.testing import CliRunner
 
 import kinescribe
+from kinescribe.cli import app
 from kinescribe.motion.joints import ADULT_LEG_METRES
+from kinescribe.motion.readers import Given, read_takes
 from kinescribe.performer import Controls, pose
 
 REST_SECONDS = 1.0
 ROUTINE = [("wave", "left"), ("walk", None), ("kick", "right")]
+
+
+def read_take(path, fps=None):
+    (take,) = read_takes(path, Given(fps))
+    return take
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
 
 def style(seed):

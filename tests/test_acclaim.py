@@ -1,41 +1,9 @@
 import numpy as np
 import pytest
+from takes import read_take
+from writers import AMC, ASF
 
 from kinescribe import InputError
-from kinescribe.motion.readers import read_take
-
-ASF = """# two bones
-:version 1.10
-:units
-  angle deg
-:root
-  order TX TY TZ RX RY RZ
-  axis XYZ
-:bonedata
-  begin
-    name upper
-    direction 1 0 0
-    length 2
-    axis 0 0 90 XYZ
-    dof rx
-    limits (-180 180)
-  end
-  begin
-    name lower
-    direction 0 1 0
-    length 3
-    axis 0 0 0 XYZ
-    dof rx rz
-  end
-:hierarchy
-  begin
-    root upper
-    upper lower
-  end
-"""
-AMC = (
-    ":FULLY-SPECIFIED\n:DEGREES\n1\nroot 1 0 0 0 0 0\nupper 90\nlower 0 0\n2\nroot 0 0 0 0 0 0\nupper 0\nlower 90 90\n"
-)
 
 
 @pytest.fixture

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
+from takes import read_take
 
 import kinescribe
 from kinescribe import InputError
-from kinescribe.motion.readers import read_take
 from kinescribe.performer import Controls, gaits, pose, to_bvh
 
 ORDERS = ["".join(order) for order in permutations("XYZ")]
@@ -125,7 +125,8 @@ def first_rows(text, count):
         (lambda text: text.replace("0.0333333\n0.000", "0.0333333\nabc"), "other than a number in frame 1"),
         (lambda text: text.replace("0.0333333\n", "0.0333333\n7 "), "49 values in frame 1 for 48 channels"),
         (lambda text: text.replace("Xrotation", "Wrotation", 1), "unknown channel"),
-        (lambda text: "HIERARCHY\nROOT a\n{\n" + "JOINT b\n{\n" * 3000, "limit of 2000 joints"),
+        (lambda text: "HIERARCHY\nROOT a\n{\n" + "JOINT b\n{\n" * 3000, "limit of 500 joints nested"),
+        (lambda text: "HIERARCHY\nROOT a\n{\n" + "JOINT b\n{\n}\n" * 6000, "limit of 5000 joints"),
     ],
 )
 def test_a_bad_file_gets_one_line_with_its_name_and_the_cause(bvh, spoil, cause):

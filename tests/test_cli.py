@@ -5,14 +5,9 @@ import subprocess
 import sys
 
 import pytest
-from typer.testing import CliRunner
+from takes import run
 
 import kinescribe
-from kinescribe.cli import app
-
-
-def run(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
 
 def test_sentences_go_to_stdout_and_notes_to_stderr(bvh):

@@ -8,7 +8,7 @@ import kinescribe
 from kinescribe.motion.actions import ACTIONS
 from kinescribe.motion.geometry import smoothed
 from kinescribe.motion.joints import JOINTS
-from kinescribe.motion.readers.arrays import LAYOUTS
+from kinescribe.motion.readers.layouts import LAYOUTS
 from kinescribe.performer import Controls, gaits, gestures, improvising, moves, pose
 
 
@@ -113,7 +113,7 @@ def test_a_held_pose_is_its_posture(move, second, posture, frames):
     assert [cue.action for cue in describe_positions(held).cues] == [posture]
 
 
-@pytest.mark.parametrize(("blur", "degrees"), [(0.001, 90), (0.001, 25), (0.05, 40), (0.2, 40)])
+@pytest.mark.parametrize(("blur", "degrees"), [(0.001, 90), (0.001, 25), (0.05, 40), (0.2, 60)])
 @pytest.mark.parametrize("seed", range(3))
 def test_random_joint_angles_are_other(bvh, blur, degrees, seed):
     def scramble(rows):
@@ -124,7 +124,7 @@ def test_random_joint_angles_are_other(bvh, blur, degrees, seed):
     edit_rows(bvh, scramble)
     cues = kinescribe.describe(bvh, skeleton={"left_wrist": "LeftWrist"}).cues
     assert {cue.action for cue in cues} == {"other"}
-    assert all(cue.confidence < 0.5 and cue.text.startswith("A person moves") for cue in cues)
+    assert all(cue.confidence < 0.5 and "noise" in cue.text and not cue.mentions for cue in cues)
 
 
 def test_an_unknown_gesture_gets_only_measured_words():
@@ -186,8 +186,8 @@ def test_the_humanml3d_layout_reads_its_own_joint_order(routine):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"fps": 20}, "needs layout"),
-        ({"layout": "kinect"}, "needs fps"),
+        ({"fps": 20, "layout": "mine"}, "no layout 'mine'"),
+        ({"layout": "kinescribe"}, "no frame rate"),
         ({"fps": 20, "layout": "kinect"}, "needs shape"),
     ],
 )

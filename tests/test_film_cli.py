@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 from films import card, panning, write_film
-from test_cli import run
+from takes import run
 
 import kinescribe
 from kinescribe.film.hub import APPEARANCE

@@ -8,16 +8,16 @@ import numpy as np
 import pytest
 from films import panning, write_film
 from PIL import Image
-from test_cli import run
+from takes import run
 
 import kinescribe
 from kinescribe.film.frames import Film
 from kinescribe.film.heads import HeadDetector
 from kinescribe.film.judge import load_judge
 from kinescribe.film.looks import LOOK
-from kinescribe.film.progress import silent
 from kinescribe.film.voice import find_speech
 from kinescribe.film.words.viewer import Viewer
+from kinescribe.progress import silent
 
 
 @pytest.fixture(scope="module")

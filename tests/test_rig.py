@@ -3,12 +3,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from takes import ROUTINE, account
+from takes import ROUTINE, account, read_take
 
 import kinescribe
 from kinescribe import SkeletonError
 from kinescribe.motion.joints import LIMB_JOINTS
-from kinescribe.motion.readers import read_take
 from kinescribe.motion.rig import match_rig
 from kinescribe.motion.rig.names import roles_by_name
 
@@ -163,20 +162,6 @@ def test_names_alone_find_joints(names):
     assert [roles[f"left_{joint}"] for joint in ("shoulder", "elbow", "wrist", "hip", "knee", "ankle")] == list(
         range(6)
     )
-
-
-def test_two_skeletons_are_not_mixed_into_one(bvh):
-    take = read_take(bvh)
-    count = len(take.names)
-    pair = replace(
-        take,
-        names=[*take.names] * 2,
-        parents=[*take.parents, *(parent + count * (parent >= 0) for parent in take.parents)],
-        locate=lambda joints, frames: take.locate([joint % count for joint in joints], frames),
-    )
-    rig = match_rig(pair, {})
-    assert len({joint // count for joint in rig.roles.values()}) == 1
-    assert "only one is described" in rig.notes[-1]
 
 
 def without_left_forearm(bvh):

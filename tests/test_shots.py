@@ -5,9 +5,9 @@ from films import backdrop, panning, write_film
 
 from kinescribe.film.cache import Cache
 from kinescribe.film.frames import Film
-from kinescribe.film.progress import silent
 from kinescribe.film.scan import scan
 from kinescribe.film.shots import Glimpse, find_boundaries
+from kinescribe.progress import silent
 
 
 def boundaries(pictures):

@@ -4,13 +4,19 @@ from kinescribe.api import describe, describe_all, track
 from kinescribe.description import Cue, Description, Facts, Mention, Person, Source, Track, Word, load
 from kinescribe.errors import InputError, KinescribeError, ModelError, OutputError, SkeletonError
 from kinescribe.export import save
+from kinescribe.library.finding import find
+from kinescribe.library.indexing import Indexed, index
+from kinescribe.library.records import Found, Match
 
 __all__ = [
     "Cue",
     "Description",
     "Facts",
+    "Found",
+    "Indexed",
     "InputError",
     "KinescribeError",
+    "Match",
     "Mention",
     "ModelError",
     "OutputError",
@@ -21,6 +27,8 @@ __all__ = [
     "Word",
     "describe",
     "describe_all",
+    "find",
+    "index",
     "load",
     "save",
     "track",

@@ -1,37 +1,29 @@
-"""The calls that turn a file or an array into descriptions."""
+"""The calls that turn a file or an array into descriptions. Each imports only the front end that it needs."""
 
-import hashlib
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from numpy.typing import ArrayLike
-
-from kinescribe.description import Description, Source
+from kinescribe.description import Description
 from kinescribe.errors import InputError, reading
 from kinescribe.extras import require
-from kinescribe.files import path_as_text
-from kinescribe.film.progress import Progress, silent
 from kinescribe.film.suffixes import is_film, refuse_picture_or_sound
-from kinescribe.motion.body import canonical_body
-from kinescribe.motion.describe import describe_body, performer
-from kinescribe.motion.model import Model, load_model
-from kinescribe.motion.readers import read_take
-from kinescribe.motion.readers.arrays import read_array
-from kinescribe.motion.rig.mapping import SkeletonMapping, read_mapping
-from kinescribe.motion.take import Take
-from kinescribe.stretch import checked_stretch
+from kinescribe.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+    from kinescribe.motion.model import Model
 
 
 def describe(
-    source: str | PathLike[str] | ArrayLike,
+    source: "str | PathLike[str] | ArrayLike",
     *,
     fps: float | None = None,
     layout: str | None = None,
-    skeleton: SkeletonMapping | None = None,
-    model: str | PathLike[str] | Model | None = None,
+    skeleton: Mapping[str, str] | str | PathLike[str] | None = None,
+    model: "str | PathLike[str] | Model | None" = None,
     clip: str | None = None,
     start: float | None = None,
     end: float | None = None,
@@ -44,38 +36,22 @@ def describe(
 
     `start` and `end` limit the seconds described; times still count from the first frame.
 
-    Motion: `fps` replaces a file's own frame rate; an array needs it, and a `layout`. `skeleton` maps
-    canonical joints to the file's names, as a dict or a JSON file.
+    Motion: `fps` replaces a file's own frame rate; an array needs it. `layout` names the order of joints that
+    have no names. `skeleton` maps canonical joints to the file's names, as a dict or a JSON file. A file of
+    several clips needs `clip`, or `describe_all`.
 
     Film: `subtitles` says when people speak. The other options are those of `track`.
 
     Raises KinescribeError on bad input.
     """
-    if isinstance(source, str | PathLike) and is_film(Path(source)):
-        with reading(source):
-            _refuse_options("a film", fps=fps, layout=layout, skeleton=skeleton, model=model, clip=clip)
-            require("a film", "film")
-            from kinescribe.film.describe import describe_film
-
-            return describe_film(Path(source), _path(cast), _path(subtitles), _path(models), start, end, progress)
-    _refuse_options("motion", cast=cast, subtitles=subtitles, models=models)
-    loaded = model if isinstance(model, Model) else load_model(model)
-    mapping = {} if skeleton is None else read_mapping(skeleton)
-    if not isinstance(source, str | PathLike):
-        take = read_array(source, fps, layout)
-        digest = hashlib.sha256(np.ascontiguousarray(source, dtype=float).data).hexdigest()
-        return _describe_take(take, None, digest, mapping, loaded, clip, start, end)
-    with reading(source):
-        refuse_picture_or_sound(Path(source))
-        take = read_take(Path(source), fps)
-        with open(source, "rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
-        return _describe_take(take, path_as_text(source), digest, mapping, loaded, clip, start, end)
+    motion = {"fps": fps, "layout": layout, "skeleton": skeleton, "model": model, "clip": clip}
+    film = {"cast": cast, "subtitles": subtitles, "models": models}
+    return _describe(source, True, start, end, progress, **motion, **film)[0]
 
 
-def describe_all(source: str | PathLike[str] | ArrayLike, **options: Any) -> list[Description]:
-    """One description for each clip, with the options of `describe`. BVH, AMC, arrays and films hold one clip."""
-    return [describe(source, **options)]
+def describe_all(source: "str | PathLike[str] | ArrayLike", **options: Any) -> list[Description]:
+    """One description for each clip, with the options of `describe`. Only glTF and FBX hold more than one."""
+    return _describe(source, False, **options)
 
 
 def track(
@@ -98,33 +74,42 @@ def track(
         return track_film(Path(film), _path(cast), _path(models), progress)
 
 
+def _describe(
+    source: Any,
+    only_one: bool,
+    start: float | None = None,
+    end: float | None = None,
+    progress: Progress = silent,
+    **options: Any,
+) -> list[Description]:
+    film = {name: options.pop(name, None) for name in ("cast", "subtitles", "models")}
+    motion = {name: options.pop(name, None) for name in ("fps", "layout", "skeleton", "model", "clip")}
+    if options:
+        raise TypeError(f"there is no option {next(iter(options))!r}")
+    if isinstance(source, str | PathLike) and is_film(Path(source)):
+        with reading(source):
+            _refuse_options("a film", motion)
+            require("a film", "film")
+            from kinescribe.film.describe import describe_film
+
+            cast, subtitles, models = map(_path, film.values())
+            return [describe_film(Path(source), cast, subtitles, models, start, end, progress)]
+    _refuse_options("motion", film)
+    from kinescribe.motion.clips import Request, describe_array, describe_file
+
+    request = Request.of(**motion, start=start, end=end, only_one=only_one)
+    if not isinstance(source, str | PathLike):
+        return [clip.description for clip in describe_array(source, request)]
+    with reading(source):
+        refuse_picture_or_sound(Path(source))
+        return [clip.description for clip in describe_file(Path(source), request)]
+
+
 def _path(given: str | PathLike[str] | None) -> Path | None:
     return None if given is None else Path(given)
 
 
-def _refuse_options(kind: str, **options: object) -> None:
+def _refuse_options(kind: str, options: Mapping[str, object]) -> None:
     for name, value in options.items():
         if value is not None:
             raise InputError(f"{name} doesn't apply to {kind}; leave it out")
-
-
-def _describe_take(
-    take: Take,
-    path: str | None,
-    digest: str,
-    mapping: Mapping[str, str],
-    model: Model,
-    clip: str | None,
-    start: float | None,
-    end: float | None,
-) -> Description:
-    if clip is not None:
-        raise InputError(f"has no clip {clip!r}, only one unnamed take; leave the clip out")
-    duration = round(take.duration, 3)
-    start, end = checked_stretch(start, end, duration)
-    body = canonical_body(take, mapping)
-    cues = describe_body(body, model, start, end)
-    if not cues:
-        raise InputError("has under two frames of usable motion in that time; choose a longer stretch")
-    source = Source(path, None, digest, "motion", duration, round(float(take.fps), 6), body.notes)
-    return Description(source=source, model=model.settings.name, cues=cues, people=[performer()])

@@ -26,6 +26,14 @@ class InputError(KinescribeError):
     """A file or array can't be read, or holds no usable motion or picture."""
 
 
+class NotMotionError(InputError):
+    """A table, an array or a scene holds something other than motion."""
+
+
+class NoRateError(InputError):
+    """A file holds no frame rate, and none was given."""
+
+
 class SkeletonError(InputError):
     """The joints can't be matched to a human body."""
 

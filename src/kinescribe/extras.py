@@ -6,6 +6,8 @@ from kinescribe.errors import KinescribeError
 
 _MODULES = {
     "film": "av bioimage_cpp cv2 huggingface_hub PIL platformdirs pysubs2 rapidocr silero_vad torch transformers",
+    "formats": "ufbx",
+    "ray": "ray",
     "train": "onnx torch",
 }
 

@@ -1,5 +1,6 @@
 """Writing files so that a failure loses nothing."""
 
+import hashlib
 import os
 import secrets
 from collections.abc import Iterable
@@ -50,5 +51,10 @@ def check_empty_folder(path: Path) -> None:
         raise OutputError("is not an empty folder; choose a new name", path)
 
 
-def path_as_text(path: str | os.PathLike[str]) -> str:
+def path_as_text(path: str | bytes | os.PathLike[str]) -> str:
     return os.fsencode(path).decode(errors="replace")
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

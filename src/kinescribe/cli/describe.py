@@ -1,27 +1,23 @@
 """`kinescribe describe`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 import kinescribe
 from kinescribe.cli.failure import exit_on_error, report
-from kinescribe.cli.options import Cast, Models
+from kinescribe.cli.options import Cast, Fps, Layout, Model, Models, Skeleton
 from kinescribe.cli.progress import progress_bar
 from kinescribe.errors import InputError, KinescribeError, printable
 from kinescribe.export import writer_for
 from kinescribe.files import check_output
-from kinescribe.film.cast import read_cast
 from kinescribe.film.suffixes import is_film
-from kinescribe.motion.model import load_model
-from kinescribe.motion.rig.mapping import read_mapping
-from kinescribe.motion.take import MAX_FPS, MIN_FPS
 
 
 def describe(
-    files: Annotated[list[Path], Argument(help="Films, or BVH or AMC files.", readable=False, show_default=False)],
+    files: Annotated[list[Path], Argument(help="Films or motion files.", readable=False, show_default=False)],
     output: Annotated[Path | None, Option("--output", "-o", help="Write a .json, .vtt, .srt or .csv file.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print one description a line, as JSON.")] = False,
     start: Annotated[float | None, Option("--from", min=0, help="Describe from this second on.")] = None,
@@ -31,19 +27,18 @@ def describe(
         Path | None, Option(help="Film: SRT, WebVTT or ASS, for when people speak.", readable=False)
     ] = None,
     models: Models = None,
-    fps: Annotated[
-        float | None,
-        Option(min=MIN_FPS, max=MAX_FPS, help="Motion: frames a second, in place of the file's. AMC: 120."),
-    ] = None,
-    skeleton: Annotated[Path | None, Option(help='Motion: JSON that names joints: {"left_wrist": "joint7"}.')] = None,
-    model: Annotated[Path | None, Option(help="Motion: a model that `kinescribe train motion` wrote.")] = None,
+    clip: Annotated[str | None, Option(help="Motion: describe only this clip of a glTF or FBX file.")] = None,
+    fps: Fps = None,
+    layout: Layout = None,
+    skeleton: Skeleton = None,
+    model: Model = None,
 ) -> None:
     """Say what happens in each film or motion-capture file, in timed sentences."""
     if end is not None and not (start or 0) < end:
         raise typer.BadParameter("must be later than --from", param_hint="--to")
     films = [path for path in files if is_film(path)]
     if len(films) == len(files):
-        _refuse("is for motion files, not films", fps=fps, skeleton=skeleton, model=model)
+        _refuse("is for motion files, not films", clip=clip, fps=fps, layout=layout, skeleton=skeleton, model=model)
     if not films:
         _refuse("is for films, not motion files", cast=cast, subtitles=subtitles)
     if len(films) > 1:
@@ -56,31 +51,37 @@ def describe(
     with exit_on_error():
         if output:
             check_output(output, filter(None, [*files, skeleton, model, cast, subtitles]))
+        from kinescribe.film.cast import read_cast
+        from kinescribe.motion.model import load_model
+        from kinescribe.motion.rig.mapping import read_mapping
+
         if len(films) > 1 and cast and read_cast(cast).points_at_people:
             raise InputError("points at people such as p1, who differ from film to film; use photographs", cast)
         loaded = load_model(model) if len(films) < len(files) else None
         mapping = read_mapping(skeleton) if skeleton else None
+    film: dict[str, Any] = {"cast": cast, "subtitles": subtitles, "models": models}
+    motion: dict[str, Any] = {"clip": clip, "fps": fps, "layout": layout, "skeleton": mapping, "model": loaded}
     failed = False
     for path in files:
         try:
-            if path in films:
-                with progress_bar() as progress:
-                    description = kinescribe.describe(
-                        path, cast=cast, subtitles=subtitles, models=models, start=start, end=end, progress=progress
-                    )
-            else:
-                description = kinescribe.describe(path, fps=fps, skeleton=mapping, model=loaded, start=start, end=end)
+            with progress_bar() as progress:
+                options = {**(film if path in films else motion), "start": start, "end": end, "progress": progress}
+                described = (
+                    [kinescribe.describe(path, **options)] if output else kinescribe.describe_all(path, **options)
+                )
             if output:
-                kinescribe.save(description, output)
+                kinescribe.save(described[0], output)
         except KinescribeError as error:
             report(error)
             failed = True
             continue
-        typer.echo(printable(f"{path}: {'; '.join(description.source.notes)}"), err=True)
-        if as_json:
-            typer.echo(description.to_json())
-        elif not output:
-            _print_cues(description, heading=printable(str(path)) if len(files) > 1 else None)
+        for description in described:
+            name = printable(f"{path} [{description.source.clip}]" if description.source.clip else str(path))
+            typer.echo(f"{name}: {printable('; '.join(description.source.notes))}", err=True)
+            if as_json:
+                typer.echo(description.to_json())
+            elif not output:
+                _print_cues(description, heading=name if len(files) > 1 or description.source.clip else None)
     if failed:
         raise typer.Exit(1)
 

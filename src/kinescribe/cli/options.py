@@ -5,6 +5,15 @@ from typing import Annotated
 
 from typer import Option
 
+from kinescribe.motion.limits import MAX_FPS, MIN_FPS
+
+Fps = Annotated[float | None, Option(min=MIN_FPS, max=MAX_FPS, help="Motion: frames a second, in place of the file's.")]
+Layout = Annotated[
+    str | None, Option(help="Motion: the order of unnamed joints, such as coco or kinect. Usually worked out.")
+]
+Skeleton = Annotated[Path | None, Option(help='Motion: JSON that names joints: {"left_wrist": "joint7"}.')]
+Model = Annotated[Path | None, Option(help="Motion: a model that `kinescribe train motion` wrote.")]
+Db = Annotated[Path, Option(envvar="KINESCRIBE_DB", help="The index.", readable=False)]
 Cast = Annotated[
     Path | None,
     Option(help="Film: a folder of photographs named after the characters, or a CSV of names.", readable=False),

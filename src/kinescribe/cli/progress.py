@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from kinescribe.film.progress import Progress
+from kinescribe.progress import Progress
 
 
 @contextmanager

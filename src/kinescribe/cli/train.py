@@ -1,7 +1,7 @@
 """`kinescribe train`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Option
@@ -10,6 +10,9 @@ from kinescribe.cli.failure import exit_on_error
 from kinescribe.errors import OutputError
 from kinescribe.extras import require
 from kinescribe.files import check_output
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 app = typer.Typer(help="Make a model.", no_args_is_help=True)
 
@@ -27,11 +30,9 @@ def motion(
             raise OutputError("is no name for a model; choose a file that ends in .model", output)
         check_output(output)
 
-        from rich.console import Console
-
         from kinescribe.training.motion.recipe import read_training_sets, train
 
-        console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+        console = _console()
         recordings = read_training_sets(data, console)
         train(recordings, output, output.with_suffix(".checkpoint"), steps, console)
         console.print(f"wrote {output}")
@@ -48,10 +49,35 @@ def heads(
         require("training on film", "film", "train")
         check_output(output)
 
-        from rich.console import Console
-
         from kinescribe.training.film.recipe import train
 
-        console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+        console = _console()
         train(data, output, steps, console)
         console.print(f"wrote {output}")
+
+
+@app.command()
+def depth(
+    data: Annotated[Path, Option(help="The folder of motion sets.")] = Path("../shared/data/motion"),
+    output: Annotated[Path, Option("--output", "-o", help="The network to write.")] = Path("depth-1.onnx"),
+    steps: Annotated[int, Option(min=1, help="Batches.")] = 12_000,
+) -> None:
+    """Rebuild the bundled network that gives depth to points in a picture. Run it again to resume from OUTPUT.pt."""
+    with exit_on_error():
+        require("training", "train")
+        if output.suffix != ".onnx" or output.is_dir():
+            raise OutputError("is no name for a network; choose a file that ends in .onnx", output)
+        check_output(output)
+
+        from kinescribe.training.motion.depth_recipe import train
+        from kinescribe.training.motion.recipe import read_training_sets
+
+        console = _console()
+        train(read_training_sets(data, console), output, steps, console)
+        console.print(f"wrote {output}")
+
+
+def _console() -> "Console":
+    from rich.console import Console
+
+    return Console(stderr=True, markup=False, highlight=False, soft_wrap=True)

@@ -1,22 +1,22 @@
 """Everything that is known about a film before any sentence: shots, head tracks and people."""
 
-import hashlib
 import math
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
+from kinescribe.files import sha256_of
 from kinescribe.film.cache import Cache
 from kinescribe.film.frames import Film
 from kinescribe.film.heads import HeadDetector
 from kinescribe.film.judge import load_judge
 from kinescribe.film.looks import LOOK, LookEncoder, Looks, mean_look
 from kinescribe.film.people import find_people
-from kinescribe.film.progress import Progress
 from kinescribe.film.scan import Sample, Scan, scan
 from kinescribe.film.track_looks import looks_of
 from kinescribe.film.tracks import HeadTrack, track_shots
+from kinescribe.progress import Progress
 
 _REAL = 3.8
 """The evidence, from the detector and the judge together, that makes a track a head."""
@@ -39,8 +39,7 @@ class Analysis:
 
 
 def analyse(film: Film, encoder: LookEncoder, progress: Progress) -> Analysis:
-    with film.path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    digest = sha256_of(film.path)
     cache = Cache(digest)
     found = scan(film, HeadDetector(), cache, progress)
     duration = round(found.end or 0, 3)

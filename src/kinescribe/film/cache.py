@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,11 +10,9 @@ from platformdirs import user_cache_path
 
 from kinescribe.errors import OutputError
 from kinescribe.files import write_atomically
+from kinescribe.release import RELEASE
 
 Value = TypeVar("Value")
-
-_RELEASE = version("kinescribe")
-"""Part of every key, since another release may compute another result."""
 
 
 class Cache:
@@ -42,5 +39,6 @@ class Cache:
         return value
 
     def _path(self, key: tuple[object, ...]) -> Path:
-        digest = hashlib.sha256(msgspec.msgpack.encode((_RELEASE, key))).hexdigest()
+        # Another release may compute another result.
+        digest = hashlib.sha256(msgspec.msgpack.encode((RELEASE, key))).hexdigest()
         return self.folder / f"{key[0]}-{digest[:24]}"

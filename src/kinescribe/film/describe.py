@@ -14,7 +14,6 @@ from kinescribe.film.hub import APPEARANCE, WORDING, model_folder
 from kinescribe.film.looks import LookEncoder
 from kinescribe.film.naming import name_people
 from kinescribe.film.photographs import Photograph, read_photographs
-from kinescribe.film.progress import Progress
 from kinescribe.film.reading import read_text
 from kinescribe.film.result import without_sentences
 from kinescribe.film.subtitles import Line, read_subtitles
@@ -26,6 +25,7 @@ from kinescribe.film.words.labels import Appearance, choose_labels, numbered
 from kinescribe.film.words.moments import Moment
 from kinescribe.film.words.narrator import Narrator
 from kinescribe.film.words.viewer import Viewer
+from kinescribe.progress import Progress
 from kinescribe.stretch import checked_stretch
 
 _LONGEST_TITLE = 30

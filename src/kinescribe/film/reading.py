@@ -11,7 +11,7 @@ from msgspec import Struct
 from kinescribe.film.boxes import Picture
 from kinescribe.film.cache import Cache
 from kinescribe.film.frames import Film
-from kinescribe.film.progress import Progress
+from kinescribe.progress import Progress
 
 _PIXELS = 640 * 360
 

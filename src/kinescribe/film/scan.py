@@ -11,8 +11,8 @@ from kinescribe.film.cache import Cache
 from kinescribe.film.camera import Shift, background_shift
 from kinescribe.film.frames import MAX_HOURS, Film, Frame
 from kinescribe.film.heads import DETECTOR_PIXELS, HeadDetector
-from kinescribe.film.progress import Progress
 from kinescribe.film.shots import CONTEXT, GLIMPSE_PIXELS, Glimpse, find_boundaries
+from kinescribe.progress import Progress
 
 SAMPLES_A_SECOND = 6
 _BLOCK = 30.0

@@ -7,12 +7,13 @@ from kinescribe.errors import InputError
 _FILMS = (
     "3gp avi divx dv f4v flv gif h264 hevc m2ts m2v m4v mkv mov mp4 mpeg mpg mts mxf ogg ogv rm ts vob webm wmv y4m"
 )
+FILM_SUFFIXES = tuple(f".{suffix}" for suffix in _FILMS.split())
 _PICTURES = "avif bmp heic jpeg jpg png tif tiff webp"
 _SOUNDS = "aac aif aiff flac m4a mka mp3 oga opus wav wma"
 
 
 def is_film(path: Path) -> bool:
-    return _suffix(path) in _FILMS.split()
+    return path.suffix.lower() in FILM_SUFFIXES
 
 
 def is_picture(path: Path) -> bool:

@@ -9,7 +9,7 @@ from kinescribe.film.boxes import Boxes, Picture
 from kinescribe.film.cache import Cache
 from kinescribe.film.frames import Film
 from kinescribe.film.looks import LOOK, LOOK_PIXELS, LookEncoder, Looks
-from kinescribe.film.progress import Progress
+from kinescribe.progress import Progress
 
 Sighting = tuple[float, Boxes]
 """A time, and a head's box then."""

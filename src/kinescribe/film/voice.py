@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from kinescribe.film.container import open_container, packets
 from kinescribe.film.frames import Film
-from kinescribe.film.progress import Progress
+from kinescribe.progress import Progress
 
 _RATE = 16_000
 _PIECE = 120 * _RATE

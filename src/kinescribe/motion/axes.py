@@ -25,7 +25,7 @@ _METRES_PER_UNIT = {
 }
 
 
-def find_up(positions: Array, rest: Array | None) -> tuple[str, Array]:
+def find_up(positions: Array, rest: Array | None, hint: str | None) -> tuple[str, Array]:
     """The up axis, and the rotation that makes it Y.
 
     People are mostly upright, but a take may lie or crawl throughout, so the floor has a say too.
@@ -34,9 +34,11 @@ def find_up(positions: Array, rest: Array | None) -> tuple[str, Array]:
     pelvis = middle(poses, HIPS)
     stance = (unit(trunk(poses)) + unit(pelvis - middle(poses, ANKLES))) / 2
     rest_up = np.eye(3)[1] if rest is None else unit(rest[SHOULDERS].mean(axis=0) - rest[ANKLES].mean(axis=0))
+    if hint:
+        rest_up = np.array(_TO_Y_UP[hint][1])
 
     def score(up: Array) -> float:
-        lowest = (poses @ up).min(axis=1)
+        lowest = np.nanmin(poses @ up, axis=1)
         floor = np.quantile(lowest, 0.2)
         upright = (np.mean(stance @ up) + np.quantile(stance @ up, 0.9)) / 2
         floor_at_zero = -0.06 < floor < 0.25 and np.median(pelvis @ up) > 0.06
@@ -45,15 +47,24 @@ def find_up(positions: Array, rest: Array | None) -> tuple[str, Array]:
         lies_on_floor = floor_at_zero and up_at_rest and np.all((heights > 0.03) & (heights < 0.3))
         drift = min(float(np.median(abs(lowest - np.median(lowest)))) * 3, 0.6)
         on_one_side = np.mean(abs(unit(across(poses, HIPS)) @ up) > 0.9)  # rarer than standing beside the origin
-        habits = 0.55 * floor_at_zero + 0.5 * lies_on_floor + (0.3 if rest is None else 0.55) * up_at_rest
+        habits = 0.55 * floor_at_zero + 0.5 * lies_on_floor + (0.3 if rest is None and not hint else 0.55) * up_at_rest
         return float(upright + habits - drift - 0.5 * on_one_side)
 
     name = max(_TO_Y_UP, key=lambda axis: score(np.array(_TO_Y_UP[axis][1])))
     return name, np.array(_TO_Y_UP[name], float)
 
 
-def find_units(leg: float) -> tuple[str, float]:
-    """A note on the units, and the leg's length in metres."""
+def nearest_up(upward: Array, hint: str | None) -> tuple[str, Array]:
+    """The same for half a body, which is taken to be mostly upright."""
+    name = max(_TO_Y_UP, key=lambda axis: upward @ _TO_Y_UP[axis][1] + 0.4 * (axis == (hint or "Y")))
+    return name, np.array(_TO_Y_UP[name], float)
+
+
+def find_units(leg: float, stated: float | None) -> tuple[str, float]:
+    """A note on the units, and the leg's length in metres. The file's own units are believed if they fit a person."""
+    for name, metres in _METRES_PER_UNIT.items():
+        if stated and np.isclose(metres, stated) and 0.3 < leg * metres < 1.2:
+            return name, leg * metres
     name = min(_METRES_PER_UNIT, key=lambda name: abs(np.log(leg * _METRES_PER_UNIT[name] / ADULT_LEG_METRES)))
     metres = leg * _METRES_PER_UNIT[name]
     if 0.62 < metres < 1.08:

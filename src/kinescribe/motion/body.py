@@ -1,19 +1,27 @@
 """The canonical body: fixed joints, Y up, measured in leg lengths, at a fixed frame rate."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kinescribe.errors import SkeletonError
-from kinescribe.motion.axes import find_units, find_up
+from kinescribe.motion import halves
+from kinescribe.motion.anatomy import check_human
+from kinescribe.motion.axes import find_units, find_up, nearest_up
+from kinescribe.motion.depth import lifted, upright_picture
 from kinescribe.motion.geometry import leg_length, middle, sampled, smoothed, trunk
-from kinescribe.motion.joints import FPS, JOINTS, SHOULDERS, Array
+from kinescribe.motion.halves import Seen
+from kinescribe.motion.joints import ADULT_LEG_METRES, FPS, HEAD, JOINTS, SHOULDERS, Array
 from kinescribe.motion.repair import bridge_gaps, close_cuts, replace_reference_pose
-from kinescribe.motion.rig import match_rig
+from kinescribe.motion.rig import Rig, match_rig
 from kinescribe.motion.take import Take
 
 _BLUR_SECONDS = 0.018  # stops faster capture from aliasing, and makes every rate look alike
+_HALF_NOTES = {
+    "whole": [],
+    "upper": ["the legs weren't tracked, so nothing is said of them"],
+    "lower": ["the arms weren't tracked, so nothing is said of them"],
+}
 
 
 @dataclass(frozen=True)
@@ -24,30 +32,67 @@ class Body:
     gaps: list[tuple[float, float]]
     """Seconds during which the capture was lost."""
     notes: list[str]
+    seen: Seen = "whole"
+    path_is_known: bool = True
+    """Whether the capture says where the body goes."""
+    depth_is_known: bool = True
 
 
 def canonical_body(take: Take, mapping: Mapping[str, str] | None = None) -> Body:
     rig = match_rig(take, mapping or {})
-    numbers = [rig.roles[joint] for joint in JOINTS if joint in rig.roles]
-    positions = take.locate(numbers, np.arange(len(take.times)))
-    gaps, gap_notes = bridge_gaps(positions, take.times)
-    leg = leg_length(positions)
-    if leg < 1e-9:
-        raise SkeletonError("has legs of no length; export it with its skeleton's offsets")
-    pose_notes = replace_reference_pose(positions, take.fps)
-    up, rotation = find_up(positions, None if take.rest is None else take.rest[numbers])
+    positions = _in_order(take.locate(list(rig.roles.values()), np.arange(len(take.times))), rig)
+    seen = halves.half_seen(positions)
+    gaps, gap_notes = bridge_gaps(positions, take.times, take.fps)
+    in_picture = take.space in ("pixels", "fractions of a picture")
+    body = _from_picture(positions, take, seen) if in_picture else _from_space(positions, take, rig, seen)
+    positions = body.positions
+    if np.isnan(positions[0, HEAD]).any():
+        positions[:, HEAD] = middle(positions, SHOULDERS) + 0.35 * trunk(positions)
+    positions -= positions[0, 0].round(-2)  # single precision would be coarse far from the origin
+    notes = [*body.notes[:2], *rig.notes, *take.notes, *body.notes[2:], *_HALF_NOTES[body.seen], *gap_notes]
+    return replace(body, positions=positions.astype(np.float32), gaps=gaps, notes=notes)
+
+
+def _in_order(located: Array, rig: Rig) -> Array:
+    """With NaN for the joints that the take lacks."""
+    positions = np.full((len(located), len(JOINTS), 3), np.nan)
+    positions[:, [JOINTS.index(joint) for joint in rig.roles]] = located
+    return positions
+
+
+def _from_space(positions: Array, take: Take, rig: Rig, seen: Seen) -> Body:
+    rest = None if take.rest is None else _in_order(take.rest[None, list(rig.roles.values())], rig)[0]
+    check_human(positions, rest, rig.by_user)
+    leg = halves.arm_length(positions) / halves.ARM_IN_LEGS if seen == "upper" else leg_length(positions)
+    repairs = replace_reference_pose(positions, leg, take.fps)
+    if seen == "whole":
+        up, rotation = find_up(positions, rest, take.up)
+        seen = "upper" if halves.legs_are_untracked(positions, rest) else seen
+    else:
+        up, rotation = nearest_up(halves.upward(positions, seen), take.up)
     if rig.left_handed:
         rotation[0] *= -1
-    units, leg_metres = find_units(leg)
+    units, leg_metres = find_units(leg, take.metres_per_unit)
     positions = positions @ (rotation.T / leg)
-    cut_notes = close_cuts(positions, take.times)
-    positions = _resampled(positions, take)
-    positions -= positions[0, 0].round(-2)  # single precision would be coarse far from the origin
-    if "head" not in rig.roles:
-        head = middle(positions, SHOULDERS) + 0.35 * trunk(positions)
-        positions = np.concatenate([positions, head[:, None]], axis=1)
-    notes = [f"{up} up", units, *rig.notes, *take.notes, *pose_notes, *cut_notes, *gap_notes]
-    return Body(positions.astype(np.float32), leg_metres, gaps, notes)
+    if seen == "upper":
+        positions = halves.on_standing_legs(positions, take.fps)
+    elif seen == "lower":
+        positions = halves.with_hanging_arms(positions, take.fps)
+    if take.space == "from the hips":
+        positions[..., 1] -= positions[:, :HEAD, 1].min(axis=1, keepdims=True)
+        repairs.append("positions are from the hips, so no direction or speed is given")
+    repairs += close_cuts(positions, take.times)
+    return Body(_resampled(positions, take), leg_metres, [], [f"{up} up", units, *repairs], seen, take.space == "world")
+
+
+def _from_picture(positions: Array, take: Take, seen: Seen) -> Body:
+    up, points = upright_picture(_resampled(positions, take), seen)
+    positions = lifted(points, square_pixels=take.space == "pixels")
+    positions = np.concatenate([positions, np.full((len(positions), 1, 3), np.nan)], axis=1)
+    if seen == "upper":
+        positions = halves.on_standing_legs(positions, FPS)
+    caveat = "image coordinates: depth is estimated, so fewer actions are named, with no direction, speed or turn"
+    return Body(positions, ADULT_LEG_METRES, [], [f"{up} up", take.space, caveat], seen, False, False)
 
 
 def _resampled(positions: Array, take: Take) -> Array:

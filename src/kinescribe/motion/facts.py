@@ -6,8 +6,9 @@ import numpy as np
 
 from kinescribe.description import Direction, Facts, Side
 from kinescribe.motion.actions import Action
+from kinescribe.motion.halves import Seen
 from kinescribe.motion.joints import Array
-from kinescribe.motion.measures.posture import is_noise, is_still, posture_of
+from kinescribe.motion.measures.posture import is_still, posture_of
 from kinescribe.motion.measures.repetitions import count_repetitions
 from kinescribe.motion.measures.sides import acting_side, dominant
 from kinescribe.motion.measures.signals import NOTICEABLE_RANGE, foot_ranges, hand_ranges
@@ -25,12 +26,13 @@ class Measured:
     """Slot to the words that fill it."""
 
 
-def measure(positions: Array, segment: Segment, action: Action | None, leg_metres: float) -> Measured:
+def measure(positions: Array, segment: Segment, action: Action | None, leg_metres: float, seen: Seen) -> Measured:
     """`action` is None for a movement with no name."""
     measured = Measured()
     frames, padded = positions[segment.frames], positions[segment.frames_with_margin]
     if action is None:
-        _add_nameless(measured, frames, segment.arms_only)
+        if not segment.noise:
+            _add_nameless(measured, frames, segment.arms_only, seen)
         return measured
     side = acting_side(padded, action.name) if action.part else None
     if action.part and side:
@@ -90,14 +92,14 @@ def _add_turn(measured: Measured, frames: Array, on_the_move: bool) -> None:
     measured.phrases["<turn>"] = amount
 
 
-def _add_nameless(measured: Measured, frames: Array, arms_only: bool) -> None:
-    if is_noise(frames).mean() > 0.5:
-        measured.phrases["<pace>"] = "erratically"
-        return
+def _add_nameless(measured: Measured, frames: Array, arms_only: bool, seen: Seen) -> None:
+    half = f"the {seen} body"
     if is_still(frames):
-        measured.phrases["<still>"] = "holds a pose"
+        measured.phrases["<still>"] = "holds a pose" if seen == "whole" else f"keeps {half} still"
         return
-    roaming = {"arm": hand_ranges(frames)} | ({} if arms_only else {"leg": foot_ranges(frames)})
+    roaming = {} if seen == "lower" else {"arm": hand_ranges(frames)}
+    if not arms_only and seen != "upper":
+        roaming["leg"] = foot_ranges(frames)
     moving = [
         (part, dominant(ranges, 0.45, 0.45) or "both")
         for part, ranges in roaming.items()
@@ -105,6 +107,8 @@ def _add_nameless(measured: Measured, frames: Array, arms_only: bool) -> None:
     ]
     if moving:
         measured.phrases["<limb>"] = " and ".join(_limb(*limb) for limb in moving)
+    elif seen != "whole":
+        measured.phrases["<limb>"] = half
     if len(moving) == 1:
         measured.facts.update({"part": moving[0][0], "side": moving[0][1]})
     quarters = np.array_split(frames, min(len(frames), 4))

@@ -6,7 +6,6 @@ import zlib
 from dataclasses import dataclass
 from functools import cache
 from os import PathLike
-from pathlib import Path
 
 import msgspec
 import numpy as np
@@ -16,8 +15,8 @@ from kinescribe.errors import ModelError, reading
 from kinescribe.motion.actions import Action
 from kinescribe.motion.features import features, mirrored
 from kinescribe.motion.joints import Array
+from kinescribe.motion.model_file import BUNDLED
 
-BUNDLED = Path(__file__).with_name("motion-1.model")
 FORMAT = 1
 _MAX_MEMBER_BYTES = 500_000_000
 _STEPS_AT_ONCE, _CONTEXT_STEPS = 6000, 64
@@ -50,7 +49,7 @@ class Model:
     def __init__(self, settings: Settings, encoder: bytes, decoder: bytes) -> None:
         self.settings = settings
         self.actions = {action.name: action for action in settings.actions}
-        self.encoder, self.decoder = _session(encoder), _session(decoder)
+        self.encoder, self.decoder = session(encoder), session(decoder)
 
     def encode(self, positions: Array) -> Encoding:
         """No class depends on side, so the take and its mirror image vote together, and always agree."""
@@ -68,7 +67,7 @@ class Model:
         return [np.concatenate(outputs) for outputs in zip(*blocks, strict=True)]
 
 
-def _session(graph: bytes) -> onnxruntime.InferenceSession:
+def session(graph: bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # the graphs are too small to gain from more
     options.log_severity_level = 4

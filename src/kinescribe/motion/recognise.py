@@ -1,5 +1,6 @@
 """Decide what happens when: the network proposes, and geometry and calibrated confidence dispose."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -52,12 +53,14 @@ def _within_conditions(positions: Array, log_probabilities: Array, classes: list
     return np.log(probabilities + 1e-12)
 
 
-def recognise(positions: Array, encoding: Encoding, model: Model) -> list[Segment]:
+def recognise(positions: Array, encoding: Encoding, model: Model, may_name: Callable[[Segment], bool]) -> list[Segment]:
     """Segments in order of start. The body's never overlap each other, nor do the arms'."""
     judged = [_judged(positions, one, model.settings) for one in proposals(positions, encoding, model.settings)]
+    judged = [one if one is None or may_name(one) else replace(one, action=OTHER, confidence=0) for one in judged]
     noise = is_noise(positions)
     segments = [piece for segment in judged if segment for piece in _outside(segment, noise, _SHORTEST_FILLER)]
-    segments = _tidied(_merged(segments + [Segment(start, stop, OTHER) for start, stop in runs(noise)]), len(positions))
+    segments = [] if noise.all() else _tidied(_merged(segments), len(positions), bool(noise.any()))
+    segments += [Segment(start, stop, OTHER, noise=True) for start, stop in runs(noise)]
     return sorted(segments, key=lambda segment: (segment.start, segment.arms_only))
 
 
@@ -102,7 +105,7 @@ def _merged(segments: list[Segment]) -> list[Segment]:
     return merged
 
 
-def _tidied(segments: list[Segment], frames: int) -> list[Segment]:
+def _tidied(segments: list[Segment], frames: int, may_be_empty: bool) -> list[Segment]:
     """Drop what adds nothing: standing under a gesture, nameless movement under an action, and slivers of either."""
 
     def covered_by(chosen: list[Segment]) -> Array:
@@ -118,4 +121,6 @@ def _tidied(segments: list[Segment], frames: int) -> list[Segment]:
         pieces = [piece for filler in fillers for piece in _outside(filler, covered, _SHORTEST_FILLER)]
         kept += [piece for piece in pieces if piece.stop - piece.start >= min(_SHORTEST_FILLER, frames / 2)]
     kept += [segment for segment in segments if segment.action in POSTURE_NAMES[1:]]
-    return kept or [max(segments, key=lambda one: one.stop - one.start, default=Segment(0, frames, OTHER))]
+    if kept or may_be_empty:
+        return kept
+    return [max(segments, key=lambda one: one.stop - one.start, default=Segment(0, frames, OTHER))]

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.ndimage import median_filter
 
 from kinescribe.errors import InputError
-from kinescribe.motion.geometry import across, leg_length, length, middle, runs, trunk, turned, unit
-from kinescribe.motion.joints import HIPS, Array
+from kinescribe.motion.geometry import across, length, middle, runs, trunk, turned, unit
+from kinescribe.motion.joints import HEAD, HIPS, SHOULDERS, Array
 
 LONGEST_BRIDGE_SECONDS = 0.5
 _MOST_REFERENCE_FRAMES = 3
@@ -16,12 +16,14 @@ def is_known(positions: Array) -> Array:
     return np.asarray((abs(positions) < 1e15).all(axis=2))
 
 
-def bridge_gaps(positions: Array, times: Array) -> tuple[list[tuple[float, float]], list[str]]:
-    """Fill lost samples in place. Returns the gaps too long to trust the filling, and notes."""
+def bridge_gaps(positions: Array, times: Array, fps: float) -> tuple[list[tuple[float, float]], list[str]]:
+    """Fill lost samples in place. Returns the gaps too long to trust the filling, and notes.
+
+    A joint that was never captured stays NaN.
+    """
     lost = ~is_known(positions)
-    if not lost.any():
-        return [], []
-    whole = np.asarray(~lost.any(axis=1))
+    lost[:, lost.all(axis=0)] = False
+    whole = np.asarray(~lost[:, :HEAD].any(axis=1))
     if whole.sum() < 2:
         raise InputError("has missing values (NaN) in nearly every frame; fill the gaps and export it again")
     for joint in np.flatnonzero(lost.any(axis=0)):
@@ -36,16 +38,19 @@ def bridge_gaps(positions: Array, times: Array) -> tuple[list[tuple[float, float
         else:
             bridged += stop - start
     notes = [f"bridged {bridged} frame{'s' * (bridged > 1)} with missing values (NaN)"] if bridged else []
+    skips = np.flatnonzero(np.diff(times) > max(LONGEST_BRIDGE_SECONDS, 1.5 / fps) + 1e-6)  # rows that aren't there
+    gaps = sorted(gaps + [(float(times[row] + 1 / fps), float(times[row + 1])) for row in skips])
     if gaps:
         listing = ", ".join(f"{begin:.1f}-{end:.1f} s" for begin, end in gaps[:5]) + " and more" * (len(gaps) > 5)
         notes.append(f"missing values (NaN) at {listing}: too long to bridge, so not described")
     return gaps, notes
 
 
-def replace_reference_pose(positions: Array, fps: float) -> list[str]:
+def replace_reference_pose(positions: Array, leg: float, fps: float) -> list[str]:
     """Overwrite, in place, leading frames that the motion jumps away from. Frame numbers keep their times."""
-    opening = positions[: _MOST_REFERENCE_FRAMES + 8] / leg_length(positions)
-    pelvis = middle(opening, HIPS)
+    opening = positions[: _MOST_REFERENCE_FRAMES + 8] / leg
+    pelvis = middle(opening, SHOULDERS if np.isnan(opening[0, HIPS]).any() else HIPS)
+    opening = opening[:, is_known(opening)[0]]
     steps = length(np.diff(opening - pelvis[:, None], axis=0)).max(axis=1) + length(np.diff(pelvis, axis=0))
     for count in range(min(_MOST_REFERENCE_FRAMES, len(steps) - 1), 0, -1):
         if steps[count - 1] > max(0.1, 4 / fps, 4 * np.median(steps[count:])):

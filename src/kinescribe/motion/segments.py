@@ -37,6 +37,7 @@ class Segment:
     evidence: tuple[float, ...] = ()
     """What the confidence is worked out from."""
     confidence: float = 0.0
+    noise: bool = False
 
     @property
     def frames(self) -> slice:

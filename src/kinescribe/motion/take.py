@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 
-from kinescribe.errors import InputError
 from kinescribe.motion.joints import Array
+from kinescribe.motion.limits import check_length, check_rate
 
-MAX_JOINTS = 2000
-MAX_HOURS = 12
-MIN_FPS, MAX_FPS = 1, 10_000
+Space = Literal["world", "from the hips", "pixels", "fractions of a picture"]
 
 
 @dataclass(frozen=True)
@@ -26,33 +25,41 @@ class Take:
     rest: Array | None = None
     """The joints' positions with every rotation at zero, where the format has such a pose."""
     roles: dict[str, int] | None = None
-    """Canonical joint to joint number, where the format fixes it."""
+    """Canonical joint to joint number, for loose points. None for a hierarchy, whose shape tells."""
     notes: list[str] = field(default_factory=list)
+    clip: str | None = None
+    """Takes with the same clip are performers in one scene."""
+    performer: str | None = None
+    space: Space = "world"
+    up: str | None = None
+    """The axis that the format has up, as a hint."""
+    metres_per_unit: float | None = None
+    sides_are_labelled: bool = False
+    """The roles' left and right are true even if the axes mirror them."""
+    animated: frozenset[int] | None = None
+    """The joints that the clip moves, where a scene holds more than it moves."""
+    frame_numbers: Array | None = None
+    """The user's own, where they don't count rows from zero."""
 
     @property
     def duration(self) -> float:
         return float(self.times[-1]) + 1 / self.fps
 
-
-def check_rate(fps: float) -> None:
-    if not MIN_FPS <= fps <= MAX_FPS:
-        raise InputError(f"{fps:g} frames a second is outside {MIN_FPS} to {MAX_FPS}; give the real rate with --fps")
-
-
-def check_length(frames: int, fps: float) -> None:
-    if frames < 2:
-        held = "only one frame" if frames == 1 else "no frames"
-        raise InputError(f"holds {held}, so there is no motion to describe; export the whole animation")
-    if frames / fps > MAX_HOURS * 3600:
-        raise InputError(f"is longer than the limit of {MAX_HOURS} hours; split it into shorter takes")
-
-
-def check_joint_count(joints: int) -> None:
-    if joints > MAX_JOINTS:
-        raise InputError(f"has more than the limit of {MAX_JOINTS} joints; export the body's joints alone")
+    def frames_between(self, start: float, end: float) -> tuple[int, int]:
+        """The first and last frame of those seconds, in the user's own numbering."""
+        first, stop = np.searchsorted(self.times, np.array([start, end]) - 0.5 / self.fps)
+        first, last = np.minimum([first, max(stop - 1, first)], len(self.times) - 1)
+        numbers = self.frame_numbers
+        return (int(first), int(last)) if numbers is None else (int(numbers[first]), int(numbers[last]))
 
 
 def even_times(frames: int, fps: float) -> Array:
     check_rate(fps)
     check_length(frames, fps)
     return np.arange(frames) / fps
+
+
+def tidy_rate(fps: float) -> float:
+    """0.008333 s is 120 fps written short; taken as it stands, it would drift over a long take."""
+    check_rate(round(fps, 2))
+    return round(fps) if abs(fps - round(fps)) < 5e-4 * fps else fps

@@ -9,7 +9,6 @@ from kinescribe.film.analysis import Analysis
 from kinescribe.film.boxes import sizes
 from kinescribe.film.judge import load_judge
 from kinescribe.film.looks import LookEncoder
-from kinescribe.film.progress import Progress
 from kinescribe.film.track_looks import looks_of
 from kinescribe.film.tracks import HeadTrack
 from kinescribe.film.words.asking import what_to_ask
@@ -21,6 +20,7 @@ from kinescribe.film.words.observe import observe
 from kinescribe.film.words.subjects import Stretch, find_stretches
 from kinescribe.film.words.turning import Facings, faced, facing_words, find_turns
 from kinescribe.film.words.viewer import Viewer
+from kinescribe.progress import Progress
 
 
 @dataclass

@@ -10,7 +10,6 @@ from kinescribe.film.analysis import Analysis
 from kinescribe.film.boxes import Picture, cut_out
 from kinescribe.film.hub import WORDING
 from kinescribe.film.looks import LOOK_PIXELS
-from kinescribe.film.progress import Progress
 from kinescribe.film.words.captions import captions_of
 from kinescribe.film.words.claims import Claim
 from kinescribe.film.words.doings import find_doings
@@ -18,6 +17,7 @@ from kinescribe.film.words.framing import View
 from kinescribe.film.words.labels import Appearance, captioned_clothes, find_appearance, without_hues
 from kinescribe.film.words.scenery import find_scenery
 from kinescribe.film.words.viewer import Viewer
+from kinescribe.progress import Progress
 
 
 class Request(NamedTuple):

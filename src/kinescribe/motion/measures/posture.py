@@ -1,9 +1,10 @@
 """The posture that a body is in, and whether it is moving at all."""
 
 import numpy as np
+from scipy.ndimage import uniform_filter1d
 
-from kinescribe.motion.features import SHINS, THIGHS, TRUNK, bones
-from kinescribe.motion.geometry import as_seen_by_body, length, middle, runs, smoothed, unit
+from kinescribe.motion.features import HIP_LINE, SHINS, SHOULDER_LINE, THIGHS, TRUNK, bones
+from kinescribe.motion.geometry import as_seen_by_body, dot, length, middle, runs, smoothed, unit
 from kinescribe.motion.joints import ANKLES, FPS, HEAD, HIPS, KNEES, Array
 
 _ROUGHEST_REAL_MOTION = 0.014  # legs; a Kinect at its worst stays just under this
@@ -39,12 +40,23 @@ def is_still(positions: Array) -> bool:
     return bool(length(np.ptp(steady, axis=0)).max() < 0.06)
 
 
+def _is_contorted(positions: Array) -> Array:
+    """Backward knees, a wrung trunk and a tipped pelvis, each again and again. A depth camera's slips give fewer."""
+    directions = unit(bones(positions))
+    left = directions[:, HIP_LINE]
+    backward = (dot(np.cross(directions[:, THIGHS], directions[:, SHINS]), left[:, None]) < -0.35).any(axis=1)
+    wrung, tipped = dot(directions[:, SHOULDER_LINE], left) < 0, abs(dot(directions[:, TRUNK], left)) > 0.7
+    shares = uniform_filter1d(np.column_stack([backward, wrung, tipped]).astype(float), 8 * FPS, axis=0)
+    return np.asarray((shares > [0.15, 0.06, 0.06]).all(axis=1))
+
+
 def is_noise(positions: Array) -> Array:
-    """For each frame, whether the joints shake faster than any body can move them."""
+    """For each frame, whether the joints shake faster than any body can move them, or bend as none can."""
     limbs = positions[:, :HEAD] - middle(positions, HIPS)[:, None]
     shake = limbs - smoothed(limbs, 0.025)
     shake -= smoothed(shake, 0.025)  # twice, so that a sprint or a flip leaves little
     noisy = smoothed(length(shake).mean(axis=1), 0.3) > _ROUGHEST_REAL_MOTION
+    noisy |= _is_contorted(positions)
     for start, stop in runs(noisy):
         noisy[start:stop] = stop - start >= min(FPS, len(noisy))  # anything shorter is a glitch
     return noisy

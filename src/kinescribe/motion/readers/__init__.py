@@ -1,30 +1,66 @@
-"""One reader per file format, chosen by extension."""
+"""One reader per file format, chosen by extension. Importing this module loads none of them."""
 
+from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
+from stat import S_ISREG
+from types import ModuleType
+from typing import TYPE_CHECKING
 
 from kinescribe.errors import InputError
-from kinescribe.motion.readers.acclaim import read_amc
-from kinescribe.motion.readers.bvh import read_bvh
-from kinescribe.motion.take import Take
+from kinescribe.motion.limits import check_size
 
-READERS = {".bvh": read_bvh, ".amc": read_amc}
-MAX_GIGABYTES = 4
+if TYPE_CHECKING:
+    from kinescribe.motion.take import Take
+
+READERS = {
+    ".amc": "acclaim",
+    ".bvh": "bvh",
+    ".c3d": "c3d",
+    ".csv": "table",
+    ".fbx": "fbx",
+    ".glb": "gltf",
+    ".gltf": "gltf",
+    ".mvnx": "mvnx",
+    ".npy": "arrays",
+    ".npz": "amass",
+    ".trc": "trc",
+    ".tsv": "table",
+    ".txt": "table",
+}
+"""Each module has `read(path, given) -> list[Take]`, and `companions(path)` if it reads other files too."""
+EXPORT_AGAIN = "copy or export it again"
 
 
-def read_take(path: Path, fps: float | None = None) -> Take:
-    """`fps`, when given, replaces the file's own rate."""
-    size = path.stat().st_size
-    suffix = path.suffix.lower()
+@dataclass(frozen=True)
+class Given:
+    """What the user says about a file, in place of what it says itself."""
+
+    fps: float | None = None
+    layout: str | None = None
+
+
+def read_takes(path: Path, given: Given | None = None) -> list["Take"]:
+    status = path.stat()
     if path.is_dir():
-        raise InputError("is a folder; name the files in it")
-    if suffix == ".asf":
+        raise InputError("is a folder; name the files in it, or search it with `kinescribe index`")
+    if path.suffix.lower() == ".asf":
         raise InputError("is a skeleton with no motion; name the .amc file that goes with it")
-    if suffix not in READERS:
+    if path.suffix.lower() not in READERS or not S_ISREG(status.st_mode):
         raise InputError(
             f"is not a motion file or film that kinescribe reads; export it as {', '.join(READERS)} or .mp4"
         )
-    if size == 0:
-        raise InputError("is empty; copy or export it again")
-    if size > MAX_GIGABYTES * 2**30:
-        raise InputError(f"is larger than the limit of {MAX_GIGABYTES} GB; split it into shorter takes")
-    return READERS[suffix](path, fps)
+    if status.st_size == 0:
+        raise InputError(f"is empty; {EXPORT_AGAIN}")
+    check_size(status.st_size)
+    return _reader(path).read(path, given or Given())
+
+
+def companions(path: Path) -> list[Path]:
+    """The other files that reading this one opens."""
+    find = getattr(_reader(path), "companions", None)
+    return find(path) if find else []
+
+
+def _reader(path: Path) -> ModuleType:
+    return import_module(f"{__name__}.{READERS[path.suffix.lower()]}")

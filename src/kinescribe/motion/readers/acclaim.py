@@ -11,8 +11,10 @@ import numpy as np
 
 from kinescribe.errors import InputError, reading
 from kinescribe.motion.joints import Array
+from kinescribe.motion.limits import check_joint_count
+from kinescribe.motion.readers import Given
 from kinescribe.motion.readers.kinematics import Joint, locate, rest_positions
-from kinescribe.motion.take import Take, check_joint_count, even_times
+from kinescribe.motion.take import Take, even_times
 
 DEFAULT_FPS = 120
 
@@ -26,20 +28,24 @@ class _Skeleton:
     radians: bool = False
 
 
-def read_amc(path: Path, fps: float | None = None) -> Take:
+def read(path: Path, given: Given) -> list[Take]:
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         skeleton_path = _skeleton_beside(path)
         with reading(skeleton_path):
             skeleton = _read_asf(skeleton_path.read_text(encoding="utf-8-sig", errors="replace"))
         channels = _read_frames(file, skeleton)
     notes = [f"skeleton from {skeleton_path.name}"]
-    if fps is None:
-        fps = DEFAULT_FPS
+    fps = DEFAULT_FPS if given.fps is None else given.fps
+    if given.fps is None:
         notes.append(f"{fps} fps assumed, since AMC holds no rate")
     joints = skeleton.joints
     names, parents = [joint.name for joint in joints], [joint.parent for joint in joints]
     times = even_times(len(channels), fps)
-    return Take(names, parents, times, fps, partial(locate, joints, channels), rest_positions(joints), notes=notes)
+    return [Take(names, parents, times, fps, partial(locate, joints, channels), rest_positions(joints), notes=notes)]
+
+
+def companions(path: Path) -> list[Path]:
+    return [_skeleton_beside(path)]
 
 
 def _skeleton_beside(path: Path) -> Path:

@@ -11,32 +11,33 @@ import numpy as np
 
 from kinescribe.errors import InputError
 from kinescribe.motion.joints import Array
+from kinescribe.motion.limits import check_joint_count, check_length, check_nesting, check_rate
+from kinescribe.motion.readers import EXPORT_AGAIN, Given
 from kinescribe.motion.readers.kinematics import Joint, locate, rest_positions
-from kinescribe.motion.take import Take, check_joint_count, check_length, check_rate, even_times
+from kinescribe.motion.take import Take, even_times, tidy_rate
 
-_EXPORT_AGAIN = "copy or export it again"
 _MAX_HEADER_CHARACTERS = 4_000_000
 _ROWS_AT_ONCE = 8192
 _WINDOWS_NAN = re.compile(r"\S*#\S*|\S*nan\(\S*", re.IGNORECASE)  # -1.#IND, 1.#QNAN, -nan(ind)
 _CHANNEL = re.compile(r"([xyz])(position|rotation|scale)")
 
 
-def read_bvh(path: Path, fps: float | None = None) -> Take:
+def read(path: Path, given: Given) -> list[Take]:
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         header = _header_lines(file)
         joints, width = _read_hierarchy(header)
-        promised, fps = _read_timing(header, fps)
+        promised, fps = _read_timing(header, given.fps)
         channels = _read_rows(file, width)
     notes = []
     if len(channels) < promised - 1:  # some exporters count one frame too many
-        raise InputError(f"is cut off: it holds {len(channels)} of its {promised} frames; {_EXPORT_AGAIN}")
+        raise InputError(f"is cut off: it holds {len(channels)} of its {promised} frames; {EXPORT_AGAIN}")
     if len(channels) != promised:
         notes.append(f"the header says {promised} frames; read the {len(channels)} that the file holds")
     times = even_times(len(channels), fps)
     rest = rest_positions(joints)
     _drop_repeated_offsets(joints, channels)
     names, parents = [joint.name for joint in joints], [joint.parent for joint in joints]
-    return Take(names, parents, times, fps, partial(locate, joints, channels), rest, notes=notes)
+    return [Take(names, parents, times, fps, partial(locate, joints, channels), rest, notes=notes)]
 
 
 def _header_lines(file: TextIO) -> Iterator[str]:
@@ -55,7 +56,7 @@ def _words(lines: Iterable[str]) -> Iterator[str]:
         for piece in re.split(r"([{}])", line):
             named = re.match(r"\s*(?:HIERARCHY\s+)?(ROOT|JOINT|END)\b\s*(.*?)\s*$", piece, re.IGNORECASE)
             yield from named.groups() if named else piece.split()
-    raise InputError(f"is cut off before its MOTION section; {_EXPORT_AGAIN}")
+    raise InputError(f"is cut off before its MOTION section; {EXPORT_AGAIN}")
 
 
 def _read_hierarchy(lines: Iterator[str]) -> tuple[list[Joint], int]:
@@ -77,6 +78,7 @@ def _read_hierarchy(lines: Iterator[str]) -> tuple[list[Joint], int]:
                     joints.append(Joint(f"{joints[open_joints[-1]].name} end", open_joints[-1]))
                 case "{":
                     check_joint_count(len(joints))
+                    check_nesting(len(open_joints))
                     open_joints.append(len(joints) - 1)
                 case "}":
                     open_joints.pop()
@@ -95,7 +97,7 @@ def _read_hierarchy(lines: Iterator[str]) -> tuple[list[Joint], int]:
     except (ValueError, IndexError, StopIteration) as error:
         place = f" near joint {joints[-1].name[:60]!r}" if joints else ""
         detail = f" ({error})" if isinstance(error, ValueError) else ""
-        raise InputError(f"has a damaged or cut-off HIERARCHY{place}{detail}; {_EXPORT_AGAIN}") from error
+        raise InputError(f"has a damaged or cut-off HIERARCHY{place}{detail}; {EXPORT_AGAIN}") from error
     return joints, width
 
 
@@ -122,15 +124,12 @@ def _read_timing(lines: Iterator[str], fps: float | None) -> tuple[int, float]:
         re.IGNORECASE,
     )
     if timing is None:
-        raise InputError(f"is cut off or damaged: MOTION has no Frames and Frame Time lines; {_EXPORT_AGAIN}")
+        raise InputError(f"is cut off or damaged: MOTION has no Frames and Frame Time lines; {EXPORT_AGAIN}")
     if fps is None:
         frame_time = float(timing[2].replace(",", "."))
         if frame_time <= 0:
             raise InputError(f"has a Frame Time of {timing[2]}; give the real rate with --fps")
-        fps = 1 / frame_time
-        # 0.008333 is 120 fps written short; taken as it stands, it would drift over a long take.
-        if abs(fps - round(fps)) < 5e-4 * fps:
-            fps = round(fps)
+        fps = tidy_rate(1 / frame_time)
     check_rate(fps)
     check_length(max(int(timing[1]), 2), fps)
     return int(timing[1]), fps
@@ -157,14 +156,14 @@ def _fault_in(block: list[str], width: int, frames_before: int, at_end: bool) ->
     for number, row in enumerate(block, 1):
         frame, values = frames_before + number, row.split()
         if at_end and number == len(block) and len(values) < width:
-            return f"is cut off in frame {frame}, after {len(values)} of {width} values; {_EXPORT_AGAIN}"
+            return f"is cut off in frame {frame}, after {len(values)} of {width} values; {EXPORT_AGAIN}"
         if len(values) != width:
-            return f"has {len(values)} values in frame {frame} for {width} channels; {_EXPORT_AGAIN}"
+            return f"has {len(values)} values in frame {frame} for {width} channels; {EXPORT_AGAIN}"
         try:
             np.loadtxt([row], comments=None)
         except ValueError:
             break
-    return f"has something other than a number in frame {frame}; {_EXPORT_AGAIN}"
+    return f"has something other than a number in frame {frame}; {EXPORT_AGAIN}"
 
 
 def _drop_repeated_offsets(joints: list[Joint], channels: Array) -> None:

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from kinescribe.errors import InputError, SkeletonError
+from kinescribe.motion.geometry import length
 from kinescribe.motion.joints import LIMB_JOINTS, Array
 from kinescribe.motion.repair import is_known
 from kinescribe.motion.rig.mapping import EXAMPLE, mapped_roles
 from kinescribe.motion.rig.names import is_named, named_side, roles_by_name
 from kinescribe.motion.rig.shape import forms_limbs, roles_by_shape
-from kinescribe.motion.rig.sides import CLEAR_EVIDENCE, arms_match_legs, evidence_for_sides, swap_sides
+from kinescribe.motion.rig.sides import CLEAR_EVIDENCE, arms_match_legs, evidence_for_sides, is_mirror_image, swap_sides
 from kinescribe.motion.take import Take
 
 _SAMPLE_FRAMES = 48
@@ -20,51 +21,75 @@ _SAMPLE_FRAMES = 48
 @dataclass(frozen=True)
 class Rig:
     roles: dict[str, int]
-    """Canonical joint to the take's joint number. Only the head may be absent."""
+    """Canonical joint to the take's joint number. The head may be absent, and so may the arms or the legs."""
     left_handed: bool
     """The sides are known, and the take's axes mirror them."""
+    by_user: bool
     notes: list[str]
 
 
 def match_rig(take: Take, mapping: Mapping[str, str]) -> Rig:
-    poses = _sample_poses(take)
+    poses = sample_poses(take)
     given = mapped_roles(mapping, take.names)
-    found, method = (take.roles, "layout") if take.roles else _find_roles(take, poses)
+    found, method = _find_roles(take, poses) if take.roles is None else (take.roles, "layout")
     notes: list[str] = []
-    if _is_whole(found):
+    if _is_whole(found) and not take.sides_are_labelled and poses[:, list(found.values())].any(axis=(0, 2)).all():
         found, notes = _settle_sides(take, found, poses, given)
     roles = found | given
-    if missing := [joint for joint in LIMB_JOINTS if joint not in roles]:
+    limbs = [joint for joint in LIMB_JOINTS if joint in roles]
+    if not (_is_whole(roles) or _is_half(take, roles, poses)):
+        missing = [joint for joint in LIMB_JOINTS if joint not in roles]
         raise SkeletonError(
             f"can't find these joints of a human body: {', '.join(missing)}; "
             f"name them in a JSON file such as {EXAMPLE} and pass it with --skeleton"
         )
-    if len({roles[joint] for joint in LIMB_JOINTS}) < len(LIMB_JOINTS):
+    if len({roles[joint] for joint in limbs}) < len(limbs):
         raise SkeletonError("has one joint standing for two parts of the body; correct it with --skeleton")
-    if not take.roles and (roots := take.parents.count(-1)) > 1:
-        notes.append(f"{roots} skeletons in the file; only one is described")
-    left_handed = bool(given) and evidence_for_sides(take, roles, poses) < -CLEAR_EVIDENCE
+    left_handed = bool(given or take.sides_are_labelled) and is_mirror_image(take, roles, poses)
     if left_handed:
-        notes.append("left-handed axes, going by the sides in the mapping")
-    listing = ", ".join(f"{joint}={take.names[roles[joint]]}" for joint in (*LIMB_JOINTS, "head") if joint in roles)
-    return Rig(roles, left_handed, [f"joints by {'the mapping' if given else method}: {listing}", *notes])
+        notes.append(f"left-handed axes, going by the sides in the {'mapping' if given else 'labels'}")
+    names = {joint: take.names[roles[joint]] for joint in (*limbs, "head") if joint in roles}
+    if any(joint != name for joint, name in names.items()):
+        listing = ", ".join(f"{joint}={name}" for joint, name in names.items())
+        notes.insert(0, f"joints by {'the mapping' if given else method}: {listing}")
+    return Rig(roles, left_handed, bool(given), notes)
 
 
-def _sample_poses(take: Take) -> Array:
-    """Every joint in a few frames spread over the take."""
+def sample_poses(take: Take) -> Array:
+    """Every joint in a few frames spread over the take. One that is lost in them all is at zero."""
     everyone = range(len(take.names))
     for count in (_SAMPLE_FRAMES, 20 * _SAMPLE_FRAMES):
         poses = take.locate(everyone, np.unique(np.linspace(1, len(take.times) - 1, count).astype(int)))
         known = is_known(poses)
-        ever_known = np.asarray(known.any(axis=0))  # a finger that was never tracked shouldn't spoil the body
-        whole = known[:, ever_known].all(axis=1)
-        if ever_known.any() and whole.any():
-            return np.where(ever_known[:, None], poses[whole], 0)
+        if known.any():
+            # A finger or a stray marker that is seldom tracked shouldn't spoil the body.
+            poses = poses[known.sum(axis=1) >= np.quantile(known.sum(axis=1), 0.75, method="higher").clip(1)]
+            return np.where(np.asarray(is_known(poses).all(axis=0))[:, None], poses, 0)
     raise InputError("has missing values (NaN) in every frame; fill the gaps and export it again")
 
 
 def _is_whole(roles: dict[str, int]) -> bool:
     return all(joint in roles for joint in LIMB_JOINTS)
+
+
+def _is_half(take: Take, roles: dict[str, int], poses: Array) -> bool:
+    """Both arms or both legs. In a hierarchy, the other half must be absent, and not just unrecognised."""
+    arms, legs = LIMB_JOINTS[:6], LIMB_JOINTS[6:]
+    half, other = (arms, legs) if roles.keys() >= set(arms) else (legs, arms)
+    if not roles.keys() >= set(half):
+        return False
+    if take.roles is not None:
+        return True
+    if roles.keys() & set(other[2:]):
+        return False
+    top, hinge, end = (poses[0, [roles[joint] for joint in half[first : first + 2]]] for first in (0, 2, 4))
+    limb = (length(hinge - top) + length(end - hinge)).mean()
+    beyond = {roles[joint] for joint in half}
+    for number, parent in enumerate(take.parents):
+        if parent in beyond:
+            beyond.add(number)
+    bones = length(poses[0] - poses[0, list(take.parents)]) * (np.array(take.parents) >= 0)
+    return int(np.sum(np.delete(bones, list(beyond)) > 0.38 * limb)) < 4
 
 
 def _find_roles(take: Take, poses: Array) -> tuple[dict[str, int], str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from string import digits
 
 from kinescribe.motion.joints import LIMBS, SIDES
 
@@ -13,23 +14,28 @@ _ALIASES = {
     "hip": ("upperleg", "upleg", "legupper", "thigh", "femur", "hip"),
     "knee": ("knee", "lowerleg", "lowleg", "leglower", "shin", "calf", "tibia", "leg"),
     "ankle": ("ankle", "foot"),
-    "head": ("head",),
+    "head": ("head", "nose"),
 }
-_SIDE_WORDS = {"l": "left", "left": "left", "lf": "left", "r": "right", "right": "right", "rt": "right"}
+SIDE_WORDS = {"l": "left", "left": "left", "lf": "left", "r": "right", "right": "right", "rt": "right"}
 _FILLER = {"bip", "j", "jnt", "joint", "bone", "def", "mixamorig", "bend", "cc", "base", "c", "b"}
-_KNOWN = {alias for aliases in _ALIASES.values() for alias in aliases}
+KNOWN_NAMES = {alias for aliases in _ALIASES.values() for alias in aliases}
+
+
+def words_of(name: str) -> list[str]:
+    """In lower case, each with the digits that follow it."""
+    return [word.lower() for word in re.findall(r"(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)\d*", name)]
 
 
 def _parse(name: str) -> tuple[str | None, str]:
     """The side, if any, and the rest of the name in lower case."""
-    words = [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name.rpartition(":")[2])]
-    side = next((_SIDE_WORDS[word] for word in words if word in _SIDE_WORDS), None)
-    words = [word for word in words if word not in _SIDE_WORDS and word not in _FILLER]
+    words = [word.rstrip(digits) for word in words_of(name.rpartition(":")[2])]
+    side = next((SIDE_WORDS[word] for word in words if word in SIDE_WORDS), None)
+    words = [word for word in words if word not in SIDE_WORDS and word not in _FILLER]
     rest = "".join(words)
-    if side is None and (joined := re.fullmatch(r"(left|right|l|r)(.+)", rest)) and joined[2] in _KNOWN:
-        return _SIDE_WORDS[joined[1]], joined[2]
+    if side is None and (joined := re.fullmatch(r"(left|right|l|r)(.+)", rest)) and joined[2] in KNOWN_NAMES:
+        return SIDE_WORDS[joined[1]], joined[2]
     endings = ("".join(words[first:]) for first in range(len(words)))  # a character's name may lead
-    return side, next((ending for ending in endings if ending in _KNOWN), rest)
+    return side, next((ending for ending in endings if ending in KNOWN_NAMES), rest)
 
 
 def named_side(name: str) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from kinescribe.motion.geometry import across, dot, leg_length, length, trunk, unit
-from kinescribe.motion.joints import ANKLES, ELBOWS, HIPS, KNEES, LIMB_JOINTS, SHOULDERS, WRISTS, Array
+from kinescribe.motion.joints import ANKLES, ELBOWS, HIPS, KNEES, LIMB_JOINTS, SHOULDERS, SIDES, WRISTS, Array
 from kinescribe.motion.take import Take
 
 CLEAR_EVIDENCE = 0.25
@@ -22,18 +22,28 @@ def arms_match_legs(roles: dict[str, int], poses: Array) -> bool:
 
 def evidence_for_sides(take: Take, roles: dict[str, int], poses: Array) -> float:
     """Positive when the joints called left are on the body's left; negative in a mirror image."""
-    body = poses[:, [roles[joint] for joint in LIMB_JOINTS]]
+    body = np.stack([poses[:, roles[joint]] if joint in roles else 0 * poses[:, 0] for joint in LIMB_JOINTS], axis=1)
+    body[:, ~body.any(axis=(0, 2))] = np.nan  # what wasn't captured is no evidence
     left = unit(across(body, HIPS))[:, None]
     thighs, shins = unit(body[:, KNEES] - body[:, HIPS]), unit(body[:, ANKLES] - body[:, KNEES])
-    evidence = float(dot(np.cross(thighs, shins), left).mean())
+    evidence = _mean(dot(np.cross(thighs, shins), left))
     ahead = np.cross(unit(across(body, SHOULDERS)), unit(trunk(body)))[:, None]
-    evidence += 0.4 * float(dot(unit(body[:, WRISTS] - body[:, ELBOWS]), ahead).mean())
-    toes = [_toe(take, roles[f"{side}_ankle"], side) for side in ("left", "right")]
-    if None not in toes:
+    evidence += 0.4 * _mean(dot(unit(body[:, WRISTS] - body[:, ELBOWS]), ahead))
+    toes = [_toe(take, roles[f"{side}_ankle"], side) if f"{side}_ankle" in roles else None for side in SIDES]
+    if None not in toes and poses[:, np.array(toes)].any(axis=(0, 2)).all():
         feet = poses[:, np.array(toes)] - body[:, ANKLES]
         if np.median(length(feet)) > 0.05 * leg_length(body):
-            evidence += float(dot(np.cross(unit(feet), shins), left).mean())
+            evidence += _mean(dot(np.cross(unit(feet), shins), left))
     return evidence
+
+
+def is_mirror_image(take: Take, roles: dict[str, int], poses: Array) -> bool:
+    """For sides that are known to be right: whether the axes are left-handed."""
+    return take.space in ("world", "from the hips") and evidence_for_sides(take, roles, poses) < -CLEAR_EVIDENCE / 2
+
+
+def _mean(values: Array) -> float:
+    return float(np.nan_to_num(values.mean()))
 
 
 def _toe(take: Take, ankle: int, side: str) -> int | None:

@@ -15,9 +15,9 @@ from kinescribe.film.cache import Cache
 from kinescribe.film.frames import Film
 from kinescribe.film.heads import HeadDetector
 from kinescribe.film.looks import LookEncoder, Looks, mean_look
-from kinescribe.film.progress import silent
 from kinescribe.film.scan import scan
 from kinescribe.film.tracks import track_shots
+from kinescribe.progress import silent
 from kinescribe.training.film.pictures import ALIGNED_HEAD, read_archive, read_rows
 
 _MIRRORED = {"left": "right", "right": "left"}

@@ -60,7 +60,7 @@ def draw_captions(corpus: Corpus, encoder: Encoder, count: int) -> list[Caption]
 
 def _caption(positions: Array, states: Array, segment: Segment, random: Generator) -> Caption:
     action = ACTIONS.get(segment.action)
-    phrases = measure(positions, segment, action, ADULT_LEG_METRES).phrases
+    phrases = measure(positions, segment, action, ADULT_LEG_METRES, "whole").phrases
     options = sentences(action, phrases)
     brief = Brief.of(segment, positions, states, phrases)
     turns_on_the_way = "<turn>" in phrases and action and action.travels

@@ -1,0 +1,68 @@
+"""Takes with something taken away: the legs, the arms, or depth. What is still said must be right."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+import kinescribe
+from benchmarks.common import Described, Result, main_cue, share
+from kinescribe.motion.actions import ACTIONS, OTHER, POSTURE_NAMES
+from kinescribe.motion.joints import ADULT_LEG_METRES, FPS, HEAD, HIPS, Array
+from kinescribe.motion.model import Model
+from kinescribe.motion.readers.layouts import LAYOUTS
+from kinescribe.training.motion.camera import facing_camera, filmed
+from kinescribe.training.motion.classes import action_of_take
+
+Random = np.random.Generator
+
+
+def _without(positions: Array, joints: slice) -> tuple[Array, str]:
+    positions = positions * ADULT_LEG_METRES
+    positions[:, joints] = np.nan
+    return positions, "kinescribe"
+
+
+def _in_a_picture(positions: Array, random: Random, square_pixels: bool) -> tuple[Array, str]:
+    points = filmed(facing_camera(positions, random), random, square_pixels) * [1, -1]
+    points = (points - points.min(axis=(0, 1))) / np.ptp(points, axis=(0, 1)).max() * 0.8 + 0.1
+    coco = np.repeat(points[:, :2].mean(axis=1, keepdims=True), 17, axis=1)
+    coco[:, [LAYOUTS["coco"].index(joint) for joint in LAYOUTS["kinescribe"][:HEAD]]] = points
+    return coco * (1000 if square_pixels else 1), "coco"
+
+
+VIEWS: dict[str, Callable[[Array, Random], tuple[Array, str]]] = {
+    "Upper body only": lambda positions, _: _without(positions, slice(HIPS.stop, HEAD)),
+    "Lower body only": lambda positions, _: _without(positions, slice(0, HIPS.start)),
+    "In pixels": lambda positions, random: _in_a_picture(positions, random, True),
+    "In fractions of a picture": lambda positions, random: _in_a_picture(positions, random, False),
+}
+
+
+def readings(takes: list[Described], model: Model, view: str) -> list[tuple[Described, list[kinescribe.Cue]]]:
+    """Each take of one known action, with its cues in that view. A refusal has none."""
+    found = []
+    for number, take in enumerate(take for take in takes if action_of_take(take.recording) in ACTIONS):
+        joints, layout = VIEWS[view](take.recording.body.positions, np.random.default_rng(number))
+        try:
+            found.append((take, kinescribe.describe(joints, fps=FPS, layout=layout, model=model).cues))
+        except kinescribe.InputError:
+            found.append((take, []))
+    return found
+
+
+def is_true(action: str | None, take: Described) -> bool:
+    """By the publisher's label, or by what is said of the whole capture."""
+    return action == action_of_take(take.recording) or action in {cue.action for cue in take.cues}
+
+
+def score(takes: list[Described], model: Model) -> list[Result]:
+    results = []
+    for view in VIEWS:
+        read = readings(takes, model, view)
+        named = [(take, main_cue(cues)) for take, cues in read if cues]
+        named = [(take, cue) for take, cue in named if cue.action not in (OTHER, *POSTURE_NAMES)]
+        right = share(is_true(cue.action, take) for take, cue in named)
+        results.append(
+            Result(f"{view}: named actions that are right", right, None, f"{len(named)} of {len(read)} named")
+        )
+    return results

@@ -1,0 +1,56 @@
+"""Save the matching spans of BVH takes as clips. The skeleton and the rows are the user's own, byte for byte."""
+
+import os
+import re
+import sqlite3
+from collections.abc import Iterator
+from itertools import count, islice
+from pathlib import Path
+
+from kinescribe.errors import InputError, reading
+from kinescribe.files import sha256_of, write_atomically
+from kinescribe.library.records import Match
+
+
+def cut_all(db: sqlite3.Connection, matches: list[Match], folder: Path) -> list[str]:
+    """Returns notes on what was saved. A take that can't be cut is reported after the others are."""
+    takes = [match for match in matches if match.path.lower().endswith(".bvh")]
+    saved, faults = set(), []
+    for match in takes:
+        try:
+            saved.add(_cut(db, match, folder))
+        except InputError as error:
+            faults.append(error)
+    if faults:
+        raise faults[0]
+    others = len(matches) - len(takes)
+    return [f"saved {len(saved)} in {folder}" + f"; {others} can't be cut, since only BVH is" * bool(others)]
+
+
+def _cut(db: sqlite3.Connection, match: Match, folder: Path) -> Path:
+    """A file that is already there is never replaced."""
+    source = Path(match.path)
+    with reading(source):
+        indexed = db.execute("SELECT sha256 FROM files WHERE path = ?", (os.fsencode(source),)).fetchone()
+        if indexed != (sha256_of(source),):
+            raise InputError("has changed since it was indexed; run `kinescribe index` again")
+        content = "".join(_lines(source, *match.frames)).encode("latin-1")
+        for number in count(1):
+            name = f"{source.stem[:60]}_{match.frames[0]}-{match.frames[1]}{f'_{number}' * (number > 1)}.bvh"
+            if not os.path.lexists(folder / name):
+                write_atomically(folder / name, content)
+            if (folder / name).is_file() and (folder / name).read_bytes() == content:
+                break
+    return folder / name
+
+
+def _lines(source: Path, first: int, last: int) -> Iterator[str]:
+    with source.open(encoding="latin-1", newline="") as file:  # which gives every byte back as it was
+        for line in file:
+            yield line
+            if line.strip().upper() == "MOTION":
+                break
+        timing = list(islice((line for line in file if line.strip() and not line.lstrip().startswith(("#", "//"))), 2))
+        rows = list(islice((line for line in file if line.strip(" \t\r\n\0\x1a")), first, last + 1))
+        yield re.sub(r"\d+", str(len(rows)), "".join(timing), count=1)
+        yield from rows

@@ -1,0 +1,78 @@
+"""What the index holds on a file, and what a search gives back."""
+
+from msgspec import Struct
+
+
+class Hints(Struct, frozen=True, omit_defaults=True):
+    """What the user offers for files that can't be described without it."""
+
+    fps: float | None = None
+    skeleton: dict[str, str] | None = None
+
+
+class Event(Struct):
+    """Something that can be searched for: a cue, or a turn within one."""
+
+    person: str
+    action: str | None
+    """None in a film, whose text is searched instead."""
+    side: str | None
+    count: int | None
+    direction: str | None
+    turn: float | None
+    pace: str | None
+    start: float
+    end: float
+    first_frame: int
+    last_frame: int
+    weight: float
+    text: str
+
+
+class Trace(Struct):
+    """One performer's movement, for finding the like."""
+
+    signatures: bytes
+    rows: bytes
+    frames: list[tuple[int, int]]
+    """The first and last frame of each row."""
+
+
+class ClipRecord(Struct):
+    name: str | None
+    description: bytes
+    """Its JSON, compressed with zlib."""
+    events: list[Event]
+    traces: list[Trace]
+
+
+class Record(Struct):
+    sha256: str = ""
+    clips: list[ClipRecord] = []
+    companions: list[bytes] = []
+    hints: Hints = Hints()
+    """Those that it needed."""
+    failure: str | None = None
+    is_motion: bool = True
+    """False for a table or a model that holds something else."""
+    retry: bool = False
+    """The failure may pass though the file stays as it is."""
+
+
+class Match(Struct):
+    path: str
+    clip: str | None
+    start: float
+    end: float
+    frames: tuple[int, int]
+    """The first and the last, as the file numbers them."""
+    text: str
+    score: float
+
+
+class Found(list[Match]):
+    """Matches, best first, with `notes` on what the search couldn't take into account."""
+
+    def __init__(self, matches: list[Match], notes: list[str]) -> None:
+        super().__init__(matches)
+        self.notes = notes

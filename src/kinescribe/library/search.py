@@ -1,0 +1,128 @@
+"""Find the spans that a query describes."""
+
+import difflib
+import os
+import sqlite3
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from kinescribe.library.query import Step, parse
+from kinescribe.library.records import Found, Match
+from kinescribe.library.vocabulary import ACTION_PHRASES
+
+LONGEST_WAIT = 30
+"""Seconds from one step to the next."""
+_SPARE = 5  # several chains of events can share a span
+_RELATIONS = {
+    "then": "{b}.start > {a}.start AND {b}.end >= {a}.end - 0.5 AND {b}.start < {a}.end + {wait}",
+    "while": "min({a}.end, {b}.end) - max({a}.start, {b}.start) > 0.2",
+    "and": "{b}.start < {a}.end + {wait} AND {a}.start < {b}.end + {wait}",
+}
+
+
+class _Test(NamedTuple):
+    """SQL about the event `{e}`. What the user typed is only ever among the values."""
+
+    sql: str
+    values: list[object]
+
+
+def search(db: sqlite3.Connection, query: str, limit: int) -> Found:
+    steps = parse(query)
+    in_films = _matches(db, steps, _in_film, limit)
+    unknown = [word for step in steps if not step.actions for word in step.words]
+    in_motion = [] if unknown else _matches(db, steps, _in_motion, limit)
+    notes = []
+    if unknown and not in_films:
+        notes.append(f"no action is called {' '.join(unknown)!r}{_guess(unknown)}; find such a move with --like")
+    if in_motion and (ignored := [word for step in steps for word in step.ignored]):
+        notes.append(f"motion can't be searched by {' '.join(ignored)!r}, so the results may not show that")
+    return Found(sorted(in_motion + in_films, key=lambda match: -match.score)[:limit], notes)
+
+
+def _guess(words: list[str]) -> str:
+    near = [phrase for word in words for phrase in difflib.get_close_matches(word, ACTION_PHRASES, 1, 0.8)]
+    return f" (is it {near[0]!r}?)" if near else ""
+
+
+def _in_motion(step: Step) -> _Test:
+    allowed = {"action": step.actions, **step.facts}
+    tests = [f"{{e}}.{column} IN ({', '.join('?' * len(values))})" for column, values in allowed.items()]
+    values: list[object] = [value for values in allowed.values() for value in values]
+    for measure, bounds in (("{e}.count", step.count), ("abs({e}.turn)", step.turn)):
+        if bounds:
+            tests.append(f"{measure} BETWEEN ? AND ?")
+            values += bounds
+    if step.turn_way:
+        tests.append("{e}.turn > 0" if step.turn_way == "left" else "{e}.turn < 0")
+    return _Test(" AND ".join(tests), values)
+
+
+def _in_film(step: Step) -> _Test:
+    """Every word, and the action in any of its wordings."""
+    wordings = [phrase for phrase, actions in ACTION_PHRASES.items() if actions == step.actions]
+    choices = [[word] for word in step.words] + [[*wordings, *step.actions]] * bool(step.actions)
+    text = " AND ".join("(" + " OR ".join(f'"{phrase}"' for phrase in choice) + ")" for choice in choices)
+    return _Test("{e}.id IN (SELECT rowid FROM film_text WHERE film_text MATCH ?)", [text])
+
+
+def _matches(db: sqlite3.Connection, steps: list[Step], test_of: Callable[[Step], _Test], limit: int) -> list[Match]:
+    chains = db.execute(*_statement(db, steps, [*map(test_of, steps)], limit * _SPARE)).fetchall()
+    matches: list[Match] = []
+    starts = set()
+    for score, *chain in chains:
+        if chain[0] not in starts and len(matches) < limit:
+            starts.add(chain[0])
+            match = _match(db, chain, score)
+            if len(chain) == 1 or not any(_overlap(match, other) for other in matches):
+                matches.append(match)
+    return matches
+
+
+def _statement(db: sqlite3.Connection, steps: list[Step], tests: list[_Test], limit: int) -> tuple[str, list[object]]:
+    """For chains of events, one for each step, best first."""
+    names = [f"e{number}" for number, step in enumerate(steps) if step.link != "not"]
+    same = "{a}.clip = {b}.clip AND {a}.person = {b}.person"
+    conditions = [test.sql.format(e=f"e{number}") for number, test in enumerate(tests)]
+    for number in range(len(names), len(steps)):
+        own = same.format(a=f"e{number}", b="e0")
+        conditions[number] = (
+            f"NOT EXISTS (SELECT 1 FROM events e{number} INDEXED BY clip_events WHERE {own} AND {conditions[number]})"
+        )
+    score = f"min({', '.join(f'{name}.weight' for name in names)})" if len(names) > 1 else "e0.weight"
+    for (a, b), step in zip(pairwise(names), steps[1:], strict=False):
+        conditions.append(f"{same} AND {_RELATIONS[step.link]}".format(a=a, b=b, wait=LONGEST_WAIT))
+        score += f" / (1 + 0.05 * max({b}.start - {a}.end - 1, {a}.start - {b}.end - 1, 0))"
+    # Starting from the rarest step, each of the others is a look into one clip.
+    first = min(range(len(names)), key=lambda number: _rough_count(db, tests[number])) if len(names) > 1 else 0
+    others = sorted(set(range(len(names))) - {first}, key=lambda number: abs(number - first))
+    tables = [f"events e{first}", *(f"events e{number} INDEXED BY clip_events" for number in others)]
+    sql = (
+        f"SELECT {score} AS score, {', '.join(f'{name}.id' for name in names)} FROM {' CROSS JOIN '.join(tables)} "
+        f"WHERE {' AND '.join(conditions)} ORDER BY score DESC LIMIT ?"
+    )
+    return sql, [*(value for test in tests for value in test.values), min(limit, 2**62)]
+
+
+def _rough_count(db: sqlite3.Connection, test: _Test) -> int:
+    sql = f"SELECT count(*) FROM (SELECT 1 FROM events e WHERE {test.sql.format(e='e')} LIMIT 50000)"
+    return db.execute(sql, test.values).fetchone()[0]
+
+
+def _match(db: sqlite3.Connection, chain: Sequence[int], score: float) -> Match:
+    rows = db.execute(
+        "SELECT path, name, start, end, first_frame, last_frame, text FROM events "
+        "JOIN clips ON clips.id = clip JOIN files ON files.id = file "
+        f"WHERE events.id IN ({', '.join('?' * len(chain))}) ORDER BY start",
+        chain,
+    ).fetchall()
+    paths, names, starts, ends, firsts, lasts, texts = zip(*rows, strict=True)
+    text = " ".join(dict.fromkeys(texts))
+    return Match(
+        os.fsdecode(paths[0]), names[0], min(starts), max(ends), (min(firsts), max(lasts)), text, round(score, 3)
+    )
+
+
+def _overlap(one: Match, other: Match) -> bool:
+    return (one.path, one.clip) == (other.path, other.clip) and min(one.end, other.end) > max(one.start, other.start)

@@ -1,0 +1,86 @@
+"""Find movement like that of an example take."""
+
+import os
+import sqlite3
+import zlib
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from kinescribe.description import Description
+from kinescribe.errors import InputError, reading
+from kinescribe.film.suffixes import is_film
+from kinescribe.library.records import Found, Match
+from kinescribe.motion import likeness
+from kinescribe.motion.clips import Request, describe_file
+from kinescribe.motion.joints import FPS, Array
+from kinescribe.motion.likeness import ROWS_PER_SECOND
+
+LEAST_LIKENESS = 0.6
+_CANDIDATES = 300
+_PROBES = 4
+
+
+def like(db: sqlite3.Connection, example: Path, request: Request, model: str, limit: int) -> Found:
+    """`model` is the fingerprint of the request's model. Traces from another can't be compared."""
+    wanted = _trace_of(example, request)
+    scored = []
+    for number in _candidates(db, likeness.signatures(wanted), model, max(_CANDIDATES, 3 * limit)):
+        (rows,) = db.execute("SELECT rows FROM traces WHERE id = ?", (number,)).fetchone()
+        scored.append(
+            (*likeness.best_stretch(wanted, np.frombuffer(rows, np.int8).reshape(-1, wanted.shape[1])), number)
+        )
+    best = [found for found in sorted(scored, key=lambda found: -found[0])[:limit] if found[0] >= LEAST_LIKENESS]
+    stale = db.execute("SELECT 1 FROM traces WHERE model < ?1 OR model > ?1 LIMIT 1", (model,)).fetchone()
+    notes = ["takes that another model indexed were left out; index them again, or give that --model"] * bool(stale)
+    return Found([_match(db, *found) for found in best], notes)
+
+
+def _trace_of(example: Path, request: Request) -> Array:
+    """Of its first performer, without the standing about at either end."""
+    with reading(example):
+        if is_film(example):
+            raise InputError("is a film; give a motion file as the example")
+        (clip,) = describe_file(example, request)
+        person = clip.description.people[0].id
+        cues = [cue for cue in clip.description.cues if cue.mentions and cue.mentions[0].person == person]
+        if not cues:
+            raise InputError("holds only noise; give another example")
+    cues = [cue for cue in cues if cue.action != "stand"] or cues
+    first, stop = (round(time * FPS) for time in (cues[0].start, max(cue.end for cue in cues)))
+    rows = likeness.trace(clip.bodies[0].positions, request.model)
+    step = FPS // ROWS_PER_SECOND
+    return rows[min(first // step, len(rows) - 1) : -(-stop // step)]
+
+
+def _candidates(db: sqlite3.Connection, probes: Array, model: str, count: int) -> list[int]:
+    """The traces that have, for each of a few moments of the example, a moment with nearly the same bits."""
+    stored = db.execute("SELECT id, signatures FROM traces WHERE model = ?", (model,)).fetchall()
+    if len(stored) <= count:
+        return [number for number, _ in stored]
+    numbers, blobs = zip(*stored, strict=True)
+    words = np.frombuffer(b"".join(blobs), np.uint64).reshape(-1, probes.shape[1]).T.copy()
+    starts = np.cumsum([0, *map(len, blobs[:-1])]) // probes[0].nbytes
+    distances = np.zeros(len(numbers))
+    for probe in probes[np.unique(np.linspace(0, len(probes) - 1, _PROBES).round().astype(int))]:
+        distances += np.minimum.reduceat(np.bitwise_count(words ^ probe[:, None]).sum(axis=0, dtype=np.int16), starts)
+    return [numbers[place] for place in np.argpartition(distances, count)[:count]]
+
+
+def _match(db: sqlite3.Connection, score: float, first: int, stop: int, trace: int) -> Match:
+    path, stored, frames = db.execute(
+        "SELECT path, description, frames FROM traces JOIN clips ON clips.id = clip JOIN files ON files.id = file "
+        "WHERE traces.id = ?",
+        (trace,),
+    ).fetchone()
+    description, frames = msgspec.json.decode(zlib.decompress(stored), type=Description), msgspec.msgpack.decode(frames)
+    start, end = first / ROWS_PER_SECOND, min(stop / ROWS_PER_SECOND, description.source.duration)
+    shown = [
+        cue
+        for cue in description.cues
+        if min(cue.end, end) - max(cue.start, start) > min(cue.end - cue.start, end - start) / 2
+    ]
+    text = " ".join(dict.fromkeys(cue.text for cue in shown))
+    span = frames[first][0], frames[stop - 1][1]
+    return Match(os.fsdecode(path), description.source.clip, start, end, span, text, round(score, 3))

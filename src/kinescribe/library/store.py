@@ -1,0 +1,132 @@
+"""The index file: its tables, and writing to them."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from kinescribe.errors import InputError, OutputError
+from kinescribe.library.records import Event, Hints, Record
+
+FORMAT = 1
+_APPLICATION = int.from_bytes(b"kine")
+_PATIENCE_SECONDS = 60
+_FACTS = "side, count, direction, turn, pace"
+_SCHEMA = (
+    """CREATE TABLE files (id INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE, size INTEGER, stamp TEXT, sha256 TEXT,
+        release TEXT, model TEXT, hints TEXT, companions BLOB, failure TEXT, is_motion INTEGER)""",
+    """CREATE TABLE clips (id INTEGER PRIMARY KEY, file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
+        name TEXT, description BLOB)""",
+    """CREATE TABLE events (id INTEGER PRIMARY KEY, clip INTEGER NOT NULL REFERENCES clips ON DELETE CASCADE,
+        person TEXT, action TEXT, side TEXT, count INTEGER, direction TEXT, turn REAL, pace TEXT,
+        start REAL, end REAL, first_frame INTEGER, last_frame INTEGER, weight REAL, text TEXT)""",
+    """CREATE TABLE traces (id INTEGER PRIMARY KEY, clip INTEGER NOT NULL REFERENCES clips ON DELETE CASCADE,
+        model TEXT, signatures BLOB, frames BLOB, rows BLOB)""",
+    "CREATE VIRTUAL TABLE film_text USING fts5(text, tokenize = 'porter unicode61')",
+    "CREATE INDEX clips_of_file ON clips (file)",
+    "CREATE INDEX traces_of_clip ON traces (clip)",
+    # These three hold all that a search sifts by, so that it reads the tables only for its answers.
+    "CREATE INDEX signatures ON traces (model, id, signatures)",
+    f"CREATE INDEX best_events ON events (action, weight DESC, clip, person, start, end, {_FACTS})",
+    f"CREATE INDEX clip_events ON events (clip, action, start, end, person, weight, {_FACTS})",
+    """CREATE TRIGGER film_text_added AFTER INSERT ON events WHEN new.action IS NULL
+        BEGIN INSERT INTO film_text (rowid, text) VALUES (new.id, new.text); END""",
+    """CREATE TRIGGER film_text_removed AFTER DELETE ON events WHEN old.action IS NULL
+        BEGIN DELETE FROM film_text WHERE rowid = old.id; END""",
+    f"PRAGMA application_id = {_APPLICATION}",
+    f"PRAGMA user_version = {FORMAT}",
+)
+
+
+class Entry(NamedTuple):
+    """A row of `files`."""
+
+    path: bytes
+    size: int
+    stamp: str
+    sha256: str
+    release: str
+    model: str
+    hints: str
+    companions: bytes
+    """Paths, each ended by a zero byte."""
+    failure: str | None
+    is_motion: bool
+
+    @property
+    def needed_hints(self) -> Hints:
+        return msgspec.json.decode(self.hints, type=Hints)
+
+
+@contextmanager
+def opened(path: Path, writing: bool) -> Iterator[sqlite3.Connection]:
+    """For writing, a file that doesn't exist is made. One that is something else is never touched."""
+    if not writing and not os.path.exists(path):
+        raise InputError("doesn't exist; run `kinescribe index FOLDER` first, or name an index with --db", path)
+    # A reader needs to write too, where it has to roll back what a killed run left half done.
+    address = f"{path.absolute().as_uri()}?mode={'rwc' if writing else 'rw'}"
+    try:
+        with closing(sqlite3.connect(address, _PATIENCE_SECONDS, uri=True, isolation_level=None)) as db:
+            db.execute("PRAGMA foreign_keys = ON")
+            _check_format(db, path, writing)
+            yield db
+    except sqlite3.Error as error:
+        if not isinstance(error, sqlite3.OperationalError):
+            raise InputError(f"is damaged or not an index ({error}); index again with another --db", path) from error
+        kind = OutputError if writing else InputError
+        raise kind(f"can't be used ({error}); check its folder and space, and other commands on it", path) from error
+
+
+@contextmanager
+def transaction(db: sqlite3.Connection) -> Iterator[None]:
+    db.execute("BEGIN IMMEDIATE")
+    with db:
+        yield
+
+
+def _check_format(db: sqlite3.Connection, path: Path, writing: bool) -> None:
+    if writing and not path.stat().st_size:
+        with transaction(db):
+            if not db.execute("SELECT 1 FROM sqlite_master").fetchone():  # another command may have got there first
+                for statement in _SCHEMA:
+                    db.execute(statement)
+    application, version = (db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version"))
+    if application != _APPLICATION:
+        raise InputError("is not a kinescribe index; choose another name with --db", path)
+    if version > FORMAT:
+        raise InputError(f"is in format {version}, and this release reads up to {FORMAT}; upgrade kinescribe", path)
+
+
+def entries(db: sqlite3.Connection) -> dict[bytes, Entry]:
+    return {row[0]: Entry(*row) for row in db.execute(f"SELECT {', '.join(Entry._fields)} FROM files")}
+
+
+def forget(db: sqlite3.Connection, paths: list[bytes]) -> None:
+    db.executemany("DELETE FROM files WHERE path = ?", zip(paths))
+
+
+def move(db: sqlite3.Connection, old_path: bytes, entry: Entry) -> None:
+    """The same content, under a new name or stamp."""
+    db.execute("UPDATE OR IGNORE files SET path = ?, stamp = ? WHERE path = ?", (entry.path, entry.stamp, old_path))
+
+
+def put(db: sqlite3.Connection, entry: Entry, record: Record) -> None:
+    forget(db, [entry.path])
+    file = db.execute(f"INSERT INTO files VALUES (NULL{', ?' * len(entry)})", entry).lastrowid
+    for clip in record.clips:
+        number = db.execute("INSERT INTO clips VALUES (NULL, ?, ?, ?)", (file, clip.name, clip.description)).lastrowid
+        db.executemany(
+            f"INSERT INTO events VALUES (NULL, ?{', ?' * len(Event.__struct_fields__)})",
+            [(number, *msgspec.structs.astuple(event)) for event in clip.events],
+        )
+        db.executemany(
+            "INSERT INTO traces VALUES (NULL, ?, ?, ?, ?, ?)",
+            [
+                (number, entry.model, one.signatures, msgspec.msgpack.encode(one.frames), one.rows)
+                for one in clip.traces
+            ],
+        )

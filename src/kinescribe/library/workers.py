@@ -1,0 +1,130 @@
+"""Describe many files at once, on this machine's cores or on a Ray cluster. Results come as they are ready."""
+
+import logging
+import os
+import socket
+import threading
+import time
+from collections import deque
+from collections.abc import Generator
+from concurrent.futures import FIRST_COMPLETED, wait
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+from kinescribe.errors import KinescribeError
+from kinescribe.extras import require
+from kinescribe.film.suffixes import is_film
+from kinescribe.library.records import Hints, Record
+
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_CRASHED = Record(failure="crashed its worker, or ran it out of memory; try describing it alone", retry=True)
+
+
+class Job(NamedTuple):
+    path: Path
+    hints: Hints
+    model: Path | None
+
+
+Results = Generator[tuple[Job, Record], None, None]
+
+
+def _run(job: Job) -> Record:
+    from kinescribe.library.recording import record_of
+
+    return record_of(*job)
+
+
+def on_this_machine(jobs: list[Job], cores: int | None) -> Results:
+    """Films come last and one at a time: each takes every core, and gigabytes."""
+    import loky
+
+    motion, films = ([job for job in jobs if is_film(job.path) == wanted] for wanted in (False, True))
+    yield from _in_pool(motion, min(cores or loky.cpu_count(), len(motion)), _ONE_THREAD)
+    yield from _in_pool(films, 1, {"OMP_NUM_THREADS": str(cores)} if cores else {})
+
+
+def _in_pool(jobs: list[Job], workers: int, environment: dict[str, str], ahead: int = 3) -> Results:
+    import loky
+
+    waiting = deque(jobs)
+    while waiting:
+        pool = loky.ProcessPoolExecutor(workers, initializer=_end_with, initargs=(os.getpid(),), env=environment)
+        running: dict[Any, Job] = {}
+        try:
+            while waiting or running:
+                while waiting and len(running) < ahead * workers:
+                    running[pool.submit(_run, waiting[0])] = waiting[0]
+                    waiting.popleft()
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    record = future.result()
+                    yield running.pop(future), record
+        except loky.BrokenProcessPool:
+            suspects = list(running.values())
+            yield from zip(suspects, [_CRASHED], strict=False) if ahead == 1 else _in_pool(suspects, 1, environment, 1)
+        finally:
+            pool.shutdown(kill_workers=bool(running))
+
+
+def _end_with(parent: int) -> None:
+    """A worker whose parent was killed would otherwise wait for ever."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def on_ray(jobs: list[Job], address: str) -> Results:
+    """Every node needs kinescribe, and the files at the same paths."""
+    require("a Ray cluster", "ray")
+    _check_listening(address)
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    import ray
+
+    was_connected = ray.is_initialized()
+    try:
+        if not was_connected:
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+    except (ConnectionError, ValueError, RuntimeError) as error:
+        raise KinescribeError(
+            f"can't join Ray at {address} ({str(error)[:150]}); check it with `ray status`"
+        ) from error
+    try:
+        yield from _on_cluster(ray, jobs)
+    finally:
+        if not was_connected:
+            ray.shutdown()
+
+
+def _on_cluster(ray: Any, jobs: list[Job]) -> Results:
+    run, waiting, running = ray.remote(max_retries=1)(_run), deque(jobs), dict[Any, Job]()
+    cores = ray.cluster_resources().get("CPU", 1)
+    film_cores = min(max((node["Resources"].get("CPU", 1) for node in ray.nodes()), default=1), 4)
+    while waiting or running:
+        while waiting and len(running) < 8 * cores + 32:  # a queue lets the cluster scale up
+            job = waiting.popleft()
+            running[(run.options(num_cpus=film_cores) if is_film(job.path) else run).remote(job)] = job
+        (ready,), _ = ray.wait(list(running))
+        try:
+            record = ray.get(ready)
+        except ray.exceptions.WorkerCrashedError:
+            record = _CRASHED
+        except ray.exceptions.RayError as error:
+            cause = str(error).strip().splitlines()[-1][:150]
+            record = Record(failure=f"failed on the cluster ({cause}); check each node's install", retry=True)
+        yield running.pop(ready), record
+
+
+def _check_listening(address: str) -> None:
+    """Ray itself goes on trying a wrong address for many minutes."""
+    if address in ("auto", "local"):
+        return
+    try:
+        place = urlsplit(address if "://" in address else f"//{address}")
+        socket.create_connection((place.hostname, place.port or 0), timeout=10).close()
+    except (OSError, ValueError) as error:
+        raise KinescribeError(f"no Ray cluster answers at {address}; give its HOST:PORT, or auto") from error

@@ -1,0 +1,164 @@
+"""A file's takes in, a description of each clip out, with a person for each performer."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import ArrayLike
+
+from kinescribe.description import Description, Person, Source
+from kinescribe.errors import InputError
+from kinescribe.files import path_as_text, sha256_of
+from kinescribe.motion.body import Body, canonical_body
+from kinescribe.motion.describe import ALONE, describe_body
+from kinescribe.motion.model import Model, load_model
+from kinescribe.motion.readers import Given, read_takes
+from kinescribe.motion.readers.arrays import read_array
+from kinescribe.motion.rig.mapping import SkeletonMapping, read_mapping
+from kinescribe.motion.rig.performers import split_performers
+from kinescribe.motion.take import Take
+from kinescribe.stretch import checked_stretch
+
+_QUIETLY = np.errstate(all="ignore")  # damaged numbers become NaN, which is dealt with
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+
+
+@dataclass(frozen=True)
+class Request:
+    model: Model
+    given: Given
+    mapping: Mapping[str, str]
+    clip: str | None = None
+    start: float | None = None
+    end: float | None = None
+    only_one: bool = False
+    """Refuse a file of several clips, unless `clip` picks one."""
+
+    @classmethod
+    def of(
+        cls,
+        fps: float | None = None,
+        layout: str | None = None,
+        skeleton: SkeletonMapping | None = None,
+        model: str | PathLike[str] | Model | None = None,
+        **others: Any,
+    ) -> "Request":
+        """From the options of `kinescribe.describe`."""
+        loaded = model if isinstance(model, Model) else load_model(model)
+        return cls(loaded, Given(fps, layout), {} if skeleton is None else read_mapping(skeleton), **others)
+
+
+@dataclass(frozen=True)
+class Clip:
+    description: Description
+    take: Take
+    bodies: list[Body]
+    """One for each of the description's people."""
+
+
+@_QUIETLY
+def describe_file(path: Path, request: Request) -> list[Clip]:
+    return _describe_takes(read_takes(path, request.given), path_as_text(path), sha256_of(path), request)
+
+
+@_QUIETLY
+def describe_array(joints: ArrayLike, request: Request) -> list[Clip]:
+    take = read_array(joints, request.given)
+    digest = hashlib.sha256(np.ascontiguousarray(joints, dtype=float).data).hexdigest()
+    return _describe_takes([take], None, digest, request)
+
+
+def _describe_takes(takes: list[Take], path: str | None, digest: str, request: Request) -> list[Clip]:
+    clips, faults = [], {}
+    for name, performers in _chosen(_by_clip(takes), request).items():
+        try:
+            take = performers[0]
+            source = Source(path, name, digest, "motion", round(take.duration, 3), round(float(take.fps), 6))
+            clips.append(_describe_clip(performers, source, request))
+        except InputError as error:
+            faults[name] = error
+    if not clips:
+        raise next(iter(faults.values()))
+    clips[0].description.source.notes += [
+        f"left out clip {name!r}, which {fault.cause}" for name, fault in faults.items()
+    ]
+    return clips
+
+
+def _by_clip(takes: list[Take]) -> dict[str | None, list[Take]]:
+    """Every clip gets a name of its own."""
+    if takes[0].clip is None:
+        return {None: takes}
+    clips: dict[str | None, list[Take]] = {}
+    for number, take in enumerate(takes, 1):
+        name = take.clip or f"clip {number}"
+        while name in clips:
+            name += f" ({number})"
+        clips[name] = [take]
+    return clips
+
+
+def _chosen(clips: dict[str | None, list[Take]], request: Request) -> dict[str | None, list[Take]]:
+    listing = ", ".join(map(str, list(clips)[:20])) + " and more" * (len(clips) > 20)
+    if request.clip is None:
+        if request.only_one and len(clips) > 1:
+            raise InputError(f"holds {len(clips)} clips ({listing}); choose one with --clip (in Python, clip=)")
+        return clips
+    if None in clips:
+        raise InputError(f"has no clip {request.clip!r}, only one unnamed take; leave the clip out")
+    # Blender puts the armature's name before the action's.
+    alike = [
+        name
+        for name in clips
+        if request.clip.strip().casefold() in (str(name).casefold(), str(name).casefold().rpartition("|")[2])
+    ]
+    if request.clip not in clips and len(alike) != 1:
+        raise InputError(f"has no clip {request.clip!r}; choose one of {listing}")
+    name = request.clip if request.clip in clips else alike[0]
+    return {name: clips[name]}
+
+
+def _describe_clip(takes: list[Take], source: Source, request: Request) -> Clip:
+    start, end = checked_stretch(request.start, request.end, source.duration)
+    performers, left_out = _bodies(takes, request.mapping)
+    people = [ALONE] if len(performers) == 1 else [_one_of_several(number) for number in range(len(performers))]
+    cues = []
+    for person, (take, body) in zip(people, performers, strict=True):
+        cues += describe_body(body, request.model, start, end, person)
+        called = f" is {take.performer}" if take.performer else ""
+        source.notes += body.notes if person is ALONE else [f"{person.label}{called}: {', '.join(body.notes)}"]
+    if not cues:
+        raise InputError("has under two frames of usable motion in that time; choose a longer stretch")
+    source.notes += left_out
+    cues = [replace(cue, id=f"c{number}") for number, cue in enumerate(sorted(cues, key=lambda cue: cue.start), 1)]
+    description = Description(
+        source=source, model=request.model.settings.name, cues=cues, people=[*map(replace, people)]
+    )
+    return Clip(description, takes[0], [body for _, body in performers])
+
+
+def _one_of_several(number: int) -> Person:
+    label = f"the {_ORDINALS[number]} person" if number < len(_ORDINALS) else f"person {number + 1}"
+    return Person(f"p{number + 1}", label)
+
+
+def _bodies(takes: list[Take], mapping: Mapping[str, str]) -> tuple[list[tuple[Take, Body]], list[str]]:
+    """Each performer that makes a body, and a note on each that doesn't."""
+    performers, faults = list[tuple[Take, Body]](), []
+    for take in (part for whole in takes for part in split_performers(whole)):
+        try:
+            body = canonical_body(take, mapping)
+        except InputError as error:
+            faults.append((take, error))
+            continue
+        # A control rig drives a second skeleton through the very same places.
+        if not any(abs(body.positions - other.positions).mean() < 0.02 for _, other in performers):
+            performers.append((take, body))
+    if not performers:
+        raise faults[0][1]
+    return performers, [f"left out {take.performer or 'a skeleton'}, which {error.cause}" for take, error in faults]

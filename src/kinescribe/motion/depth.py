@@ -1,0 +1,81 @@
+"""Estimate a body in space from its joints in a picture, with a small network."""
+
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+from kinescribe.errors import SkeletonError
+from kinescribe.motion.geometry import across, dot, length, middle, per_second, smoothed, unit
+from kinescribe.motion.halves import Seen, upward
+from kinescribe.motion.joints import ANKLES, ELBOWS, FPS, HEAD, HIPS, KNEES, SHOULDERS, WRISTS, Array
+from kinescribe.motion.model import session
+
+BUNDLED = Path(__file__).with_name("depth-1.onnx")
+INPUTS, OUTPUTS = 53, 39
+_FRAMES_AT_ONCE, _CONTEXT_FRAMES = 9000, 40
+
+
+def upright_picture(positions: Array, seen: Seen) -> tuple[str, Array]:
+    """The picture's up axis, and the limb joints with Y up. In a picture, Y nearly always runs down."""
+    if seen == "lower":
+        raise SkeletonError("is in image coordinates and lacks the arms; film the whole body, or the upper half")
+    points = positions[:, :HEAD, :2].copy()
+    _check_person(points)
+    rises = upward(points, seen)[1] > 0.6
+    if seen == "upper":
+        points[:, HIPS] = np.nan
+    return ("Y", points) if rises else ("-Y", points * [1, -1])
+
+
+def _check_person(points: Array) -> None:
+    """Bones shorten in a picture, but only as fast as they can turn, and the trunk's two sides run together."""
+    ends = [(SHOULDERS, ELBOWS), (ELBOWS, WRISTS), (SHOULDERS, HIPS), (HIPS, KNEES), (KNEES, ANKLES)]
+    sizes = np.stack([length(points[:, top] - points[:, end]) for top, end in ends], axis=1)
+    longest = np.quantile(sizes, 0.95, axis=0)
+    flicker = np.nanmedian(abs(sizes - smoothed(sizes, 0.1)) / longest)
+    shares = longest.max(axis=1) / np.array([0.34, 0.3, 0.6, 0.5, 0.5])
+    flanks = unit(points[:, SHOULDERS] - points[:, HIPS])
+    if (
+        np.mean(dot(flanks[:, 0], flanks[:, 1])) < 0.5
+        or not flicker < 0.06
+        or not np.nanmax(shares) < 5 * np.nanmin(shares)
+    ):
+        raise SkeletonError(
+            "is not a human body in a picture; check that it holds a person's joints, in the right --layout"
+        )
+
+
+def picture_features(points: Array, square_pixels: bool) -> Array:
+    """(frames, INPUTS) from the limb joints (frames, 12, 2) at FPS, with Y up. Legs that aren't seen are NaN."""
+    has_legs = not np.isnan(points[0, KNEES]).any()
+    chain = (SHOULDERS, HIPS, KNEES, ANKLES) if has_legs else (SHOULDERS, ELBOWS, WRISTS)
+    bones = np.sum([length(points[:, top] - points[:, end]).mean(axis=1) for top, end in pairwise(chain)], axis=0)
+    size = smoothed(bones / 1.5 if has_legs else bones + length(across(points, SHOULDERS)), 0.25 if has_legs else 1)
+    size = np.maximum(size, 1e-9)[:, None]
+    origin = middle(points, SHOULDERS)
+    pose = np.nan_to_num(points - origin[:, None]).reshape(len(points), -1) / size
+    if not has_legs:
+        pose[:, 2 * HIPS.start :] = 0
+    rates = [per_second(pose), per_second(origin) / size, per_second(np.log(size))]
+    flags = np.broadcast_to([has_legs, square_pixels], (len(points), 2))
+    return np.concatenate([2 * pose, *map(np.arcsinh, rates), flags], axis=1).astype(np.float32)
+
+
+def lifted(points: Array, square_pixels: bool) -> Array:
+    """The limb joints (frames, 12, 3), in legs. The path over the floor is only a guess."""
+    inputs, blocks = picture_features(points, square_pixels), []
+    for first in range(0, len(inputs), _FRAMES_AT_ONCE):
+        lead = min(first, _CONTEXT_FRAMES)
+        window = inputs[first - lead : first + _FRAMES_AT_ONCE + _CONTEXT_FRAMES]
+        blocks.append(_network().run(None, {"points": window[None]})[0][0, lead : lead + _FRAMES_AT_ONCE])
+    outputs = np.concatenate(blocks)
+    pose, velocity = outputs[:, :-3].reshape(-1, HEAD, 3), outputs[:, -3:]
+    return smoothed(pose, 0.03) + np.cumsum(velocity, axis=0)[:, None] / FPS
+
+
+@cache
+def _network() -> onnxruntime.InferenceSession:
+    return session(BUNDLED.read_bytes())

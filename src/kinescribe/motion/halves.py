@@ -1,0 +1,89 @@
+"""Captures of half a body. The other half is stood in for, so that the network can run, and is never spoken of."""
+
+from typing import Literal
+
+import numpy as np
+
+from kinescribe.errors import SkeletonError
+from kinescribe.motion.geometry import across, dot, leg_length, length, middle, smoothed, unit
+from kinescribe.motion.joints import ANKLES, ELBOWS, HIPS, JOINTS, KNEES, SHOULDERS, WRISTS, Array
+from kinescribe.motion.repair import is_known
+
+Seen = Literal["whole", "upper", "lower"]
+
+ARM_IN_LEGS = 0.65
+_LEAST_PRESENCE = 0.3
+_SIDEWAYS = np.array([[0.5], [-0.5]])
+_UP = np.array([0.0, 1, 0])
+
+
+def half_seen(positions: Array) -> Seen:
+    """From which joints are there. Those that hardly ever are get no position at all, in place."""
+    present = is_known(positions).mean(axis=0)
+    present = present >= max(_LEAST_PRESENCE * present.max(), 1e-9)
+    positions[:, ~present] = np.nan
+    arms, legs = present[: HIPS.start].all(), present[HIPS.start : ANKLES.stop].all()
+    if not (arms or legs):
+        lost = ", ".join(joint for joint, there in zip(JOINTS[:-1], present, strict=False) if not there)
+        raise SkeletonError(
+            f"has missing values (NaN) in nearly every frame for {lost}; fill the gaps and export it again"
+        )
+    if not (arms and legs):
+        positions[:, slice(KNEES.start, ANKLES.stop) if arms else slice(ELBOWS.start, WRISTS.stop)] = np.nan
+        positions[:, -1] = np.nan
+    return "whole" if arms and legs else "upper" if arms else "lower"
+
+
+def legs_are_untracked(positions: Array, rest: Array | None) -> bool:
+    """Legs that hang rigidly from the pelvis while the arms move, unless an animator bent and planted them."""
+    poses = positions[:: len(positions) // 2000 + 1] / leg_length(positions)
+    legs = poses[:, HIPS.start : ANKLES.stop]
+    if np.ptp(length(legs[:, :, None] - legs[:, None]), axis=0).max() > 3e-4:
+        return False
+    if (
+        np.ptp(length(poses[:, WRISTS, None] - legs[:, None]), axis=0).max() < 0.01
+        and np.ptp(legs, axis=0).max() < 0.01
+    ):
+        return False  # one pose, held
+    unposed = _knee_bends(poses[:1]) - (0 if rest is None else _knee_bends(rest[None]))
+    return bool(np.ptp(legs[:, -2:], axis=0).max() > 0.005 or abs(unposed).max() < np.radians(1))
+
+
+def _knee_bends(poses: Array) -> Array:
+    straightness = dot(unit(poses[:, KNEES] - poses[:, HIPS]), unit(poses[:, ANKLES] - poses[:, KNEES]))
+    return np.arccos(np.clip(straightness, -1, 1))
+
+
+def arm_length(positions: Array) -> float:
+    arms = length(positions[:, ELBOWS] - positions[:, SHOULDERS]) + length(positions[:, WRISTS] - positions[:, ELBOWS])
+    return float(np.median(arms.mean(axis=1)))
+
+
+def upward(positions: Array, seen: Seen) -> Array:
+    """Which way the half that is there mostly points; with arms alone, they mostly hang."""
+    top, bottom = (HIPS, ANKLES) if seen == "lower" else (SHOULDERS, HIPS)
+    if np.isnan(positions[0, bottom]).any():
+        bottom = ELBOWS
+    return unit(middle(positions, top) - middle(positions, bottom)).mean(axis=0)
+
+
+def on_standing_legs(positions: Array, fps: float) -> Array:
+    """`positions` are in legs with Y up, as is the result. The pelvis stays in one place."""
+    whole = positions.copy()
+    has_hips = not np.isnan(whole[0, HIPS]).any()
+    line = unit(smoothed(across(whole, HIPS if has_hips else SHOULDERS), 0.05 if has_hips else 1, fps) * [1, 0, 1])
+    pelvis = middle(whole, HIPS) if has_hips else smoothed(middle(whole, SHOULDERS), 1, fps) - 0.58 * _UP
+    whole -= pelvis[:, None]
+    for pair, depth in ((HIPS, 0), (KNEES, 0.5), (ANKLES, 1)):
+        whole[:, pair] = 0.22 * _SIDEWAYS * line[:, None] - depth * _UP
+    return whole
+
+
+def with_hanging_arms(positions: Array, fps: float) -> Array:
+    whole = positions.copy()
+    line = unit(smoothed(across(whole, HIPS), 0.3, fps) * [1, 0, 1])[:, None]  # shoulders are steadier than hips
+    if np.isnan(whole[0, SHOULDERS]).any():
+        whole[:, SHOULDERS] = middle(whole, HIPS)[:, None] + 0.58 * _UP + 0.4 * _SIDEWAYS * line
+    whole[:, ELBOWS] = whole[:, SHOULDERS] + 0.08 * _SIDEWAYS * line - 0.34 * _UP
+    whole[:, WRISTS] = whole[:, ELBOWS] + 0.07 * np.cross(line, _UP) - 0.29 * _UP
+    return whole

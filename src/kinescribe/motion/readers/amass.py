@@ -1,0 +1,96 @@
+"""AMASS's .npz files, posed on a generic body. The licensed SMPL model is not needed, and nothing is unpickled."""
+
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from kinescribe.errors import InputError, NotMotionError
+from kinescribe.motion.joints import JOINTS, Array
+from kinescribe.motion.readers import EXPORT_AGAIN, Given
+from kinescribe.motion.readers.arrays import load_numbers, numpy_errors, read_array
+from kinescribe.motion.readers.layouts import LAYOUTS
+from kinescribe.motion.readers.points import Clock
+from kinescribe.motion.readers.scene import Node, scene_take
+from kinescribe.motion.take import Space, Take
+
+_NAMES = LAYOUTS["humanml3d"]
+# An adult in SMPL's T-pose, in metres: each joint's parent and offset. The right side mirrors the left.
+_BODY = {
+    "pelvis": (None, 0, 0, 0),
+    "hip": ("pelvis", 0.065, -0.09, -0.01),
+    "knee": ("hip", 0.04, -0.38, 0),
+    "ankle": ("knee", -0.015, -0.41, -0.04),
+    "toe": ("ankle", 0.03, -0.06, 0.12),
+    "spine1": ("pelvis", 0, 0.115, -0.03),
+    "spine2": ("spine1", 0, 0.135, 0.01),
+    "spine3": ("spine2", 0, 0.055, 0.02),
+    "neck": ("spine3", 0, 0.21, -0.04),
+    "head": ("neck", 0, 0.08, 0.05),
+    "collar": ("spine3", 0.075, 0.12, -0.03),
+    "shoulder": ("collar", 0.105, 0.035, -0.01),
+    "elbow": ("shoulder", 0.26, -0.015, -0.025),
+    "wrist": ("elbow", 0.255, 0.01, 0),
+}
+_RATES = ("mocap_framerate", "mocap_frame_rate", "frame_rate", "framerate", "fps")
+_POSITIONS = ("joints", "positions", "keypoints", "landmarks", "arr_0")
+_WANTED = ("poses", "root_orient", "pose_body", "trans", *_RATES, *_POSITIONS)
+
+
+def read(path: Path, given: Given) -> list[Take]:
+    members = _read_members(path)
+    rate = next((members[name].item() for name in _RATES if name in members and members[name].size == 1), None)
+    given = replace(given, fps=given.fps or rate)
+    parts = ["poses"] if "poses" in members else ["root_orient", "pose_body"]
+    if all(part in members for part in parts):
+        return [_posed([members[part] for part in parts], members.get("trans"), given.fps)]
+    if name := next((name for name in _POSITIONS if name in members), None):
+        return [read_array(members[name], given)]
+    raise NotMotionError("holds neither AMASS's poses nor an array called joints; choose a file of motion")
+
+
+def _read_members(path: Path) -> dict[str, Array]:
+    members = {}
+    with path.open("rb") as archive_file, numpy_errors():
+        try:
+            with zipfile.ZipFile(archive_file) as archive:
+                for member in archive.infolist():
+                    if (name := member.filename.removesuffix(".npy")) in _WANTED:
+                        with archive.open(member) as file:
+                            members[name] = load_numbers(file, member.file_size)
+        except (RuntimeError, OSError) as error:  # a password, an unknown compression or an offset before the start
+            raise ValueError from error
+    return members
+
+
+def _posed(parts: list[Array], places: Array | None, fps: float | None) -> Take:
+    frames = len(parts[0]) if parts[0].ndim > 1 else 0
+    clock = Clock.even(frames, fps)
+    if any(part.shape[:1] != (frames,) for part in parts) or (places is not None and places.shape != (frames, 3)):
+        raise InputError(f"has poses and translations of different lengths; {EXPORT_AGAIN}")
+    turns = np.concatenate([part.reshape(frames, -1) for part in parts], axis=1)
+    if turns.shape[1] < 3 * len(_NAMES) or parts[0].ndim > 3:
+        raise InputError("has poses that aren't SMPL's axis-angles, (frames, 66 or more); save them as AMASS does")
+    lost = ~(abs(turns[:, : 3 * len(_NAMES)]) < 1e6).all(axis=1, keepdims=True)
+    turns = np.where(lost, 0, turns).astype(float)
+    nodes = [_node(name) for name in _NAMES]
+    curves = {
+        (joint, "rotation"): lambda at, joint=joint: Rotation.from_rotvec(
+            turns[at, 3 * joint : 3 * joint + 3]
+        ).as_quat()
+        for joint in range(len(nodes))
+    }
+    path = np.where(lost, np.nan, np.zeros((frames, 3)) if places is None else places)
+    take = scene_take(nodes, {**curves, (0, "translation"): path.__getitem__}, clock)
+    roles = {joint: _NAMES.index(joint) for joint in JOINTS}
+    space: Space = "from the hips" if places is None else "world"
+    return replace(take, roles=roles, notes=["a generic body"], up="Z", metres_per_unit=1, space=space)
+
+
+def _node(name: str) -> Node:
+    side, _, joint = name.rpartition("_")
+    parent, x, y, z = _BODY[joint]
+    number = -1 if parent is None else _NAMES.index(parent if parent in _NAMES else f"{side}_{parent}")
+    return Node(name, number, (-x if side == "right" else x, y, z))

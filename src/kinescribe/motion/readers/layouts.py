@@ -1,0 +1,82 @@
+"""The joint orders of common data sets and trackers, and how well some points fit each."""
+
+import numpy as np
+
+from kinescribe.motion.geometry import length
+from kinescribe.motion.joints import JOINTS, SIDES, Array
+
+
+def _each(joints: str, sides: tuple[str, ...] = SIDES) -> str:
+    """All of one side, then all of the other."""
+    return " ".join(f"{side}_{joint}" for side in sides for joint in joints.split())
+
+
+def _pairs(joints: str) -> str:
+    return " ".join(map(_each, joints.split()))
+
+
+_RIGHT_FIRST = SIDES[::-1]
+_ARM, _LEG = "shoulder elbow wrist", "hip knee ankle"
+_SMPL = (
+    f"pelvis {_pairs('hip')} spine1 {_pairs('knee')} spine2 {_pairs('ankle')} spine3 {_pairs('toe')} "
+    f"neck {_pairs('collar')} head {_pairs(_ARM)}"
+)
+_KINECT_LIMBS = f"{_each(f'{_ARM} hand')} {_each(f'{_LEG} toe')}"
+_COCO = f"head {_pairs(f'eye ear {_ARM} {_LEG}')}"
+_OPENPOSE_ARMS, _OPENPOSE_LEGS = _each(_ARM, _RIGHT_FIRST), _each(_LEG, _RIGHT_FIRST)
+_OPENPOSE_FACE = "right_eye left_eye right_ear left_ear"
+_ORDERS = {
+    "azure-kinect": f"pelvis navel chest neck {_each(f'collar {_ARM} hand tip thumb')} {_each(f'{_LEG} toe')} "
+    f"head nose {_each('eye ear')}",
+    "coco": _COCO,
+    "h36m": f"pelvis {_OPENPOSE_LEGS} spine neck head crown {_each(_ARM)}",
+    "halpe": f"{_COCO} crown neck pelvis {_pairs('toe small_toe heel')}",
+    "humanml3d": _SMPL,
+    "kinect": f"pelvis spine neck head {_KINECT_LIMBS}",
+    "kinect2": f"pelvis spine neck head {_KINECT_LIMBS} chest {_each('tip thumb')}",
+    "kinescribe": " ".join(JOINTS),
+    "kit": f"pelvis spine chest neck head {_each(_ARM)} {_each(f'{_LEG} ball toe')}",
+    "mediapipe": f"head {_each('inner_eye eye outer_eye')} "
+    f"{_pairs(f'ear lip {_ARM} pinky index thumb {_LEG} heel toe')}",
+    "msr": f"{_pairs('shoulder')} neck spine {_pairs('hip')} pelvis {_pairs('elbow wrist hand knee ankle toe')} head",
+    "openpose": f"head neck {_OPENPOSE_ARMS} pelvis {_OPENPOSE_LEGS} {_OPENPOSE_FACE} {_each('toe small_toe heel')}",
+    "openpose18": f"head neck {_OPENPOSE_ARMS} {_OPENPOSE_LEGS} {_OPENPOSE_FACE}",
+    "smpl": f"{_SMPL} {_pairs('hand')}",
+    "utd": f"head neck spine pelvis {_KINECT_LIMBS}",
+}
+LAYOUTS = {name: order.split() for name, order in _ORDERS.items()}
+
+# Distances in legs: between the middles of two sets of joints.
+_SPANS = [
+    *(
+        ([f"{side}_{top}"], [f"{side}_{end}"], span)
+        for side in SIDES
+        for top, end, span in (
+            ("shoulder", "elbow", 0.34),
+            ("elbow", "wrist", 0.3),
+            ("hip", "knee", 0.5),
+            ("knee", "ankle", 0.5),
+            ("shoulder", "hip", 0.6),
+        )
+    ),
+    (["left_shoulder"], ["right_shoulder"], 0.4),
+    (["left_hip"], ["right_hip"], 0.22),
+    (["head"], ["left_shoulder", "right_shoulder"], 0.25),
+    (["head"], ["left_hip", "right_hip"], 0.85),
+]
+
+
+def misfit(points: Array, layout: str) -> float:
+    """How far (frames, joints, 2 or 3) are from a body with that layout's joints, in shape and in rigidity."""
+    names, poses = LAYOUTS[layout], points[:: len(points) // 200 + 1].astype(float)
+    errors, wobbles = [], []
+    for first, second, usual in _SPANS:
+        one, other = (poses[:, [names.index(joint) for joint in end]].mean(axis=1) for end in (first, second))
+        spans = length(one - other)
+        spans = np.log(spans[np.isfinite(spans) & (spans > 0)] / usual)
+        if len(spans):
+            errors.append(np.median(spans))
+            wobbles.append(np.mean(abs(spans - errors[-1])))
+    if len(errors) < 4:
+        return np.inf
+    return float(np.mean(abs(errors - np.median(errors))) + np.mean(wobbles))

@@ -1,0 +1,139 @@
+"""Estimate the centres of the joints from markers on the skin."""
+
+import numpy as np
+
+from kinescribe.motion.geometry import dot, length, unit
+from kinescribe.motion.joints import SIDES, Array
+from kinescribe.motion.readers.marker_gaps import filled, local_axes
+
+# From the middle of the two front markers to a hip: back, in pelvis depths; down and out, in their spacings.
+# The first row is Harrington et al. 2007 for an adult; waist markers sit wider and further round.
+_HIP_PLACE = {"front of pelvis": (0.30, 0.345, 0.36), "front of waist": (0.42, 0.36, 0.33)}
+# From a marker on the outside of a joint to its centre, as a share of the bone above.
+_INWARD = {"knee": 0.13, "ankle": 0.1, "elbow": 0.12}
+_ABOVE = {"knee": "hip", "ankle": "knee", "elbow": "shoulder"}
+_SHOULDER_DEPTH = 0.13  # of the distance between the two acromion markers
+
+
+class _Markers:
+    def __init__(self, points: Array, landmarks: dict[tuple[str, str], list[int]]) -> None:
+        seen = (
+            np.isfinite(points).all(axis=2).mean(axis=0) > 0.05
+        )  # those of a static trial are often listed, and empty
+        self.tracks = {
+            key: np.stack([filled(points, marker) for marker in markers if seen[marker]], axis=1)
+            for key, markers in landmarks.items()
+            if seen[markers].any()
+        }
+
+    def at(self, side: str, landmark: str) -> Array | None:
+        return _middle(self.tracks[side, landmark]) if (side, landmark) in self.tracks else None
+
+    def pair(self, landmark: str) -> list[Array]:
+        both = [track for side in SIDES if (track := self.at(side, landmark)) is not None]
+        return both if len(both) == 2 else []
+
+
+def estimate_joints(points: Array, landmarks: dict[tuple[str, str], list[int]]) -> dict[str, Array]:
+    """Canonical joint to (frames, 3), for those that the markers allow."""
+    markers = _Markers(points, landmarks)
+    hips = _hips(markers)
+    girdles = {"hip": hips, "shoulder": _shoulders(markers, hips), "wrist": markers.pair("wrist")}
+    joints = {
+        f"{side}_{joint}": track for joint, pair in girdles.items() for side, track in zip(SIDES, pair, strict=False)
+    }
+    for joint, above in _ABOVE.items():
+        girdle = girdles["shoulder" if joint == "elbow" else "hip"]
+        for side, sign in zip(SIDES, (-1, 1), strict=True):
+            if (top := joints.get(f"{side}_{above}")) is not None:
+                centre = _hinge(markers, side, joint, top, sign * unit(girdle[0] - girdle[1]))
+                if centre is not None:
+                    joints[f"{side}_{joint}"] = centre
+    return joints
+
+
+def _typical(values: Array) -> float:
+    return float(np.ma.median(np.ma.masked_invalid(values))) if np.isfinite(values).any() else np.nan
+
+
+def _middle(tracks: Array) -> Array:
+    """Of (frames, markers, 3). Where one is hidden, the others stand in, so that the middle doesn't jump."""
+    whole = tracks.mean(axis=1)
+    known = np.flatnonzero(np.isfinite(whole).all(axis=1))
+    for track in tracks.swapaxes(0, 1):
+        if len(known):
+            shifts = [np.interp(np.arange(len(whole)), known, axis) for axis in (whole - track)[known].T]
+            track = track + np.column_stack(shifts)
+        whole = np.where(np.isnan(whole), track, whole)
+    return whole
+
+
+def _hips(markers: _Markers) -> list[Array]:
+    kind = next((kind for kind in _HIP_PLACE if markers.pair(kind)), None)
+    backs = markers.pair("back of pelvis") or [one for one in [markers.at("", "back of pelvis")] if one is not None]
+    if kind is None or not backs:
+        return markers.pair("hip") or (markers.pair(kind) if kind else [])
+    left, right = markers.pair(kind)
+    front, across = (left + right) / 2, left - right
+    backward = np.mean(np.array(backs), axis=0) - front
+    down = unit(np.cross(backward, across)) * _typical(length(across))
+    # With left-handed axes the cross product points the other way.
+    for landmark, sign in (("shoulder top", -1), ("outer ankle", 1), ("heel", 1), ("outer knee", 1)):
+        if others := markers.pair(landmark):
+            down *= np.sign(sign * _typical(dot(down, others[0] - front)))
+            break
+    behind, below, out = _HIP_PLACE[kind]
+    return [front + behind * backward + below * down + side * out * across for side in (1, -1)]
+
+
+def _shoulders(markers: _Markers, hips: list[Array]) -> list[Array]:
+    tops = markers.pair("shoulder top")
+    if not (tops and hips):
+        return tops or markers.pair("shoulder")
+    down = unit(hips[0] + hips[1] - tops[0] - tops[1]) * _SHOULDER_DEPTH * _typical(length(tops[0] - tops[1]))
+    return [top + down for top in tops]
+
+
+def _hinge(markers: _Markers, side: str, joint: str, top: Array, inward: Array) -> Array | None:
+    centre, outer, inner = (markers.at(side, name) for name in (joint, f"outer {joint}", f"inner {joint}"))
+    if outer is not None and inner is not None:
+        return _middle(np.stack([outer, inner], axis=1))
+    if outer is not None:
+        bone = unit(outer - top)
+        return outer + (inward - bone * dot(inward, bone)[:, None]) * _INWARD[joint] * _typical(length(outer - top))
+    if centre is not None or joint == "elbow":
+        return centre
+    return _knee_from_clusters(markers, side, top) if joint == "knee" else _ankle_from_foot(markers, side, top)
+
+
+def _ankle_from_foot(markers: _Markers, side: str, above: Array) -> Array | None:
+    heel, toe = markers.at(side, "heel"), markers.at(side, "toe")
+    if heel is None or toe is None:
+        return heel
+    sole = heel + 0.22 * (toe - heel)
+    return sole + unit(above - sole) * 0.15 * _typical(length(toe - heel))
+
+
+def _knee_from_clusters(markers: _Markers, side: str, hip: Array) -> Array | None:
+    """The point that thigh and shank share (SCoRE, Ehrig et al. 2006), held near halfway down the straight leg."""
+    clusters = [markers.tracks.get((side, name), np.empty((0, 0))) for name in ("thigh", "shank")]
+    ankle = _ankle_from_foot(markers, side, hip)
+    if ankle is None or min(cluster.shape[1] for cluster in clusters) < 3:
+        return None
+    origins = [cluster[:, 0] for cluster in clusters]
+    thigh, shank = (local_axes(*cluster.swapaxes(0, 1)[:3]).swapaxes(1, 2) for cluster in clusters)
+    reach = length(hip - ankle)
+    known = np.flatnonzero(np.isfinite(reach + (thigh + shank).sum(axis=(1, 2))))
+    if not len(known):
+        return None
+    known = known[:: len(known) // 2000 + 1]
+    straight = known[reach[known] >= np.quantile(reach[known], 0.85)]
+    halfway, nothing = (hip + ankle) / 2, np.zeros_like(thigh)
+    equations = [
+        (np.dstack([thigh, -shank])[known], (origins[1] - origins[0])[known]),
+        (0.1 * np.dstack([thigh, nothing])[straight], 0.1 * (halfway - origins[0])[straight]),
+        (0.1 * np.dstack([nothing, shank])[straight], 0.1 * (halfway - origins[1])[straight]),
+    ]
+    matrix, targets = (np.concatenate(part) for part in zip(*equations, strict=True))
+    local = np.linalg.lstsq(matrix.reshape(-1, 6), targets.ravel())[0]
+    return (origins[0] + thigh @ local[:3] + origins[1] + shank @ local[3:]) / 2

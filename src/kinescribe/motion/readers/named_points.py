@@ -1,0 +1,46 @@
+"""Points with names, of markers or of joints: one take for each subject among them."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from kinescribe.motion.joints import Array
+from kinescribe.motion.limits import MAX_PERFORMERS, check_count
+from kinescribe.motion.readers.landmarks import find_landmarks, subject_of
+from kinescribe.motion.readers.markers import estimate_joints
+from kinescribe.motion.readers.points import Clock, take_of_points, without_lost
+from kinescribe.motion.rig.names import roles_by_name
+from kinescribe.motion.take import Take
+
+_METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001}
+_FEWEST_POINTS = 6
+
+
+def takes_of_named_points(
+    points: Array, visibility: Array | None, names: list[str], clock: Clock, units: str = "", up: str | None = None
+) -> list[Take]:
+    known = Counter(prefix for name in names if (prefix := subject_of(name)) is not None)
+    prefixes = [prefix for prefix, count in known.items() if count >= _FEWEST_POINTS] or [""]
+    check_count(len(prefixes), MAX_PERFORMERS, "performers")
+    owners = [max((prefix for prefix in prefixes if name.startswith(prefix)), key=len, default=None) for name in names]
+    takes = []
+    for prefix in prefixes:
+        own = [number for number, owner in enumerate(owners) if owner == prefix]
+        seen = None if visibility is None else visibility[:, own]
+        take = _take(points[:, own], seen, [names[number] for number in own], clock)
+        metres = _METRES.get(units.strip().lower())
+        takes.append(replace(take, performer=prefix.strip(" :_.-|") or None, up=up, metres_per_unit=metres))
+    return takes
+
+
+def _take(points: Array, visibility: Array | None, names: list[str], clock: Clock) -> Take:
+    landmarks = find_landmarks(names) if points.shape[2] == 3 else {}
+    if not landmarks:
+        return take_of_points(points, visibility, names, roles_by_name(names), clock)
+    points = without_lost(points)
+    joints = estimate_joints(points, landmarks)
+    roles = {joint: len(names) + number for number, joint in enumerate(joints)}
+    everything = np.concatenate([points, *(track[:, None] for track in joints.values())], axis=1, dtype=points.dtype)
+    take = take_of_points(everything, None, [*names, *joints], roles, clock, in_space=True)
+    return replace(take, notes=[f"joints estimated from {sum(map(len, landmarks.values()))} markers", *take.notes])

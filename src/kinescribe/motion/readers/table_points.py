@@ -1,0 +1,57 @@
+"""A table's points, as an array with one row a frame."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kinescribe.motion.joints import Array
+from kinescribe.motion.limits import check_joint_count, check_length, check_size
+from kinescribe.motion.readers.columns import CONFIDENCE, Header
+from kinescribe.motion.readers.sheet import Sheet, is_number
+
+
+@dataclass(frozen=True)
+class Points:
+    values: Array
+    """(frames, points, 4): x, y, z and confidence, NaN where the table has none."""
+    names: list[str]
+    frames: Array | None
+    times: Array | None
+
+
+def read_points(sheet: Sheet, header: Header) -> Points:
+    if header.first_row == len(sheet.opening):
+        check_length(0, 1)
+    check_joint_count(len(header.points))
+    first = sheet.opening[header.first_row]
+    wanted = [axes.get(axis) for axes in header.points.values() for axis in ("x", "y", "z", CONFIDENCE)]
+    for column in map(header.column, ("frame", "time")):  # either may be text, such as a picture's name
+        wanted.append(column if column is not None and column < len(first) and is_number(first[column]) else None)
+    kinds = ("person", "joint") if len(header.points) == 1 else ("person",)
+    texts = [column for column in map(header.column, kinds) if column is not None]
+    present = {place: column for place, column in enumerate(wanted) if column is not None}
+    numbers, labels = sheet.read(header.first_row, list(present.values()), texts, len(header.cells))
+    table = np.full((len(numbers), len(wanted)), np.nan)
+    table[:, list(present)] = numbers
+    frames, times = (None if wanted[place] is None else table[:, place] for place in (-2, -1))
+    points = Points(table[:, :-2].reshape(len(table), len(header.points), 4), list(header.points), frames, times)
+    return _one_row_a_frame(points, labels) if texts and len(table) else points
+
+
+def _one_row_a_frame(points: Points, labels: Array) -> Points:
+    """Rows for several people or joints in one frame become more points in that frame."""
+    kinds: dict[str, int] = {}
+    kind_of_row = np.array([kinds.setdefault(":".join(row), len(kinds)) for row in labels])
+    check_joint_count(len(kinds) * len(points.names))
+    stamps = points.times if points.frames is None else points.frames
+    if stamps is None:  # each one's rows come in order
+        stamps = np.zeros(len(labels))
+        for kind in kinds.values():
+            stamps[kind_of_row == kind] = np.arange(np.sum(kind_of_row == kind))
+    _, rows, frame_of_row = np.unique(stamps, return_index=True, return_inverse=True)
+    check_size(len(rows) * len(kinds) * points.values[0].nbytes)
+    values = np.full((len(rows), len(kinds), *points.values.shape[1:]), np.nan)
+    values[frame_of_row, kind_of_row] = points.values
+    names = [f"{kind}:{name}" if len(points.names) > 1 else kind for kind in kinds for name in points.names]
+    frames, times = (None if column is None else column[rows] for column in (points.frames, points.times))
+    return Points(values.reshape(len(rows), -1, 4), names, frames, times)

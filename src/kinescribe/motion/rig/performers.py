@@ -1,0 +1,95 @@
+"""Find each performer in a hierarchy that holds several."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from kinescribe.motion.joints import LIMB_JOINTS, Array
+from kinescribe.motion.limits import MAX_PERFORMERS, check_count
+from kinescribe.motion.rig import sample_poses
+from kinescribe.motion.rig.names import roles_by_name
+from kinescribe.motion.rig.shape import roles_by_shape
+from kinescribe.motion.take import Take
+
+_FEWEST_JOINTS = 9
+
+
+def split_performers(take: Take) -> list[Take]:
+    """A take for each skeleton that the clip moves."""
+    if take.roles is not None:
+        return [take]
+    below: dict[int, list[int]] = {}
+    sizes = np.ones(len(take.names), int)
+    for number in reversed(range(len(take.names))):
+        if sizes[number] >= _FEWEST_JOINTS:
+            below.setdefault(take.parents[number], []).insert(0, number)
+        if take.parents[number] >= 0:
+            sizes[take.parents[number]] += sizes[number]
+    poses = sample_poses(take) if any(len(branches) > 1 for branches in below.values()) else np.empty(0)
+    tops = _tops(take, poses, below, -1)
+    check_count(len(tops), MAX_PERFORMERS, "performers")
+    if len(tops) < 2:
+        return [take]
+    parts = [replace(_part(take, _line_of(take.parents, top)), performer=take.names[top]) for top in tops]
+    return [part for part in parts if part.animated is None or part.animated] or parts
+
+
+def _tops(take: Take, poses: Array, below: dict[int, list[int]], joint: int) -> list[int]:
+    """The highest joints under this one that each carry one body, or nothing if there are fewer than two."""
+    while len(branches := below.get(joint, [])) == 1:
+        joint = branches[0]
+    bodies = [branch for branch in branches if _is_body(take, poses, branch)]
+    tops = [top for body in bodies for top in _tops(take, poses, below, body) or [body]]
+    return tops if len(tops) > 1 else []
+
+
+def _is_body(take: Take, poses: Array, top: int) -> bool:
+    """Fingers can pass for four limbs, but they all leave one joint."""
+    joints = _subtree(take.parents, top)
+    part = _part(take, joints)
+    if set(LIMB_JOINTS) <= roles_by_name(part.names).keys():
+        return True
+    roles = roles_by_shape(part.names, part.parents, poses[:, joints])
+    if not roles:
+        return False
+    arms, legs = (
+        set.intersection(*(_ancestors(part.parents, roles[f"{side}_{joint}"]) for side in ("left", "right")))
+        for joint in ("shoulder", "hip")
+    )
+    pose = poses[0, joints]
+    trunk, thigh = (
+        np.linalg.norm(pose[roles["left_hip"]] - pose[roles[end]]) for end in ("left_shoulder", "left_knee")
+    )
+    return arms != legs and bool(trunk > 0.7 * thigh)
+
+
+def _ancestors(parents: Sequence[int], joint: int) -> set[int]:
+    found = set()
+    while (joint := parents[joint]) >= 0:
+        found.add(joint)
+    return found
+
+
+def _subtree(parents: Sequence[int], top: int) -> list[int]:
+    inside = {top}
+    for number in range(top + 1, len(parents)):
+        if parents[number] in inside:
+            inside.add(number)
+    return sorted(inside)
+
+
+def _line_of(parents: Sequence[int], top: int) -> list[int]:
+    return [*sorted(_ancestors(parents, top)), *_subtree(parents, top)]
+
+
+def _part(take: Take, joints: list[int]) -> Take:
+    renumbered = {old: new for new, old in enumerate(joints)}
+    return replace(
+        take,
+        names=[take.names[joint] for joint in joints],
+        parents=[renumbered.get(take.parents[joint], -1) for joint in joints],
+        locate=lambda wanted, frames: take.locate([joints[joint] for joint in wanted], frames),
+        rest=None if take.rest is None else take.rest[joints],
+        animated=None if take.animated is None else frozenset(renumbered[old] for old in take.animated & {*joints}),
+    )
