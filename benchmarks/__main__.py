@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from benchmarks import confidence, continuous, invariance, measures, single_takes
+from benchmarks import confidence, continuous, invariance, measures, partial, single_takes
 from benchmarks.common import Described, Result, print_table
 from kinescribe.motion.describe import describe_body
 from kinescribe.motion.model import load_model
@@ -32,6 +32,7 @@ def measure(data: Path, held_out_model: Path, shipped_model: Path | None, split:
         *measures.sides(held_out + unseen),
         *measures.counts(held_out, model),
         *invariance.score(held_out, model),
+        *partial.score(held_out, model),
     ]
 
 

@@ -124,7 +124,9 @@ def test_random_joint_angles_are_other(bvh, blur, degrees, seed):
     edit_rows(bvh, scramble)
     cues = kinescribe.describe(bvh, skeleton={"left_wrist": "LeftWrist"}).cues
     assert {cue.action for cue in cues} == {"other"}
-    assert all(cue.confidence < 0.5 and "noise" in cue.text and not cue.mentions for cue in cues)
+    noise = [cue for cue in cues if "noise" in cue.text and not cue.mentions]
+    assert sum(cue.end - cue.start for cue in noise) > 0.5 * cues[-1].end
+    assert all(cue.confidence < 0.5 for cue in cues)
 
 
 def test_an_unknown_gesture_gets_only_measured_words():

@@ -1,5 +1,6 @@
 import json
 import os
+import secrets
 import shutil
 import signal
 import socket
@@ -310,6 +311,8 @@ def test_a_ray_cluster_makes_the_same_index(indexed, tmp_path):
         "HOME": str(tmp_path),
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
         "RAY_USAGE_STATS_ENABLED": "0",
+        "RAY_AUTH_MODE": "token",
+        "RAY_AUTH_TOKEN": secrets.token_hex(),
     }
     port, ray = free_port(), Path(sys.executable).with_name("ray")
     start = f"start --head --block --num-cpus 2 --node-ip-address 127.0.0.1 --port {port} --include-dashboard false"

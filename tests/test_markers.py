@@ -91,11 +91,11 @@ def test_a_gait_labs_lower_body_says_nothing_of_the_arms(routine, tmp_path):
     assert not any(word in cue.text for cue in description.cues for word in ("arm", "hand"))
 
 
-@pytest.mark.parametrize("prefixes", [("Ann:", "Bob:"), ("s1_", "s2_")])
-def test_two_subjects_are_two_people(routine, tmp_path, prefixes):
+@pytest.mark.parametrize("labels", [("Ann:{}", "Bob:{}"), ("s1_{}", "s2_{}"), ("{}", "{}_2"), ("{}", "{} ")])
+def test_two_subjects_are_two_people(routine, tmp_path, labels):
     own = writers.markers(routine)
-    tracks = {prefixes[0] + name: track for name, track in own.items()}
-    tracks |= {prefixes[1] + name: track[[0] * len(track)] + [2000, 0, 0] for name, track in own.items()}
+    tracks = {labels[0].format(name): track for name, track in own.items()}
+    tracks |= {labels[1].format(name): track[[0] * len(track)] + [2000, 0, 0] for name, track in own.items()}
     description = kinescribe.describe(saved(tmp_path, writers.c3d(tracks | {"*17": own["CLAV"]})))
     assert [cue.text for cue in description.cues if cue.mentions[0].person == "p2"] == ["The second person stands."]
     assert account(description) == ROUTINE

@@ -2,6 +2,7 @@
 
 import io
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -270,3 +271,20 @@ def test_a_bad_mvnx_says_why(routine, tmp_path, spoil, cause):
     (tmp_path / "take.mvnx").write_text(spoil(writers.mvnx(routine)))
     with pytest.raises(kinescribe.InputError, match=cause):
         kinescribe.describe(tmp_path / "take.mvnx")
+
+
+def test_joints_in_an_order_of_the_users_own_take_a_mapping(routine, tmp_path):
+    joints = np.pad(routine.positions[:, ::-1], ((0, 0), (0, 4), (0, 0)), mode="edge")
+    np.save(tmp_path / "take.npy", joints)
+    mapping = {joint: str(12 - number) for number, joint in enumerate(JOINTS)}
+    assert account(kinescribe.describe(tmp_path / "take.npy", fps=30, skeleton=mapping)) == ROUTINE
+    text = table([f"j{number}_{axis}" for number in range(17) for axis in "xyz"], flat(joints))
+    mapping = {joint: f"j{number}" for joint, number in mapping.items()}
+    assert account(described(tmp_path, text, fps=30, skeleton=mapping)) == ROUTINE
+
+
+def test_two_suits_of_different_lengths_are_two_people(routine, tmp_path):
+    first, second = writers.mvnx(replace(routine, positions=routine.positions[:20])), writers.mvnx(routine)
+    (tmp_path / "take.mvnx").write_text(first.removesuffix("</mvnx>") + second[second.index("<subject") :])
+    description = kinescribe.describe(tmp_path / "take.mvnx")
+    assert (len(description.people), account(description)) == (2, ROUTINE)

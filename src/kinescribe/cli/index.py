@@ -1,5 +1,6 @@
 """`kinescribe index`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +10,7 @@ from typer import Argument, Option
 import kinescribe
 from kinescribe.cli.failure import exit_on_error, report
 from kinescribe.cli.options import Db, Model
-from kinescribe.cli.progress import progress_bar
+from kinescribe.cli.progress import progress_bar, progress_lines
 from kinescribe.errors import InputError, printable
 from kinescribe.library import DEFAULT_DB
 from kinescribe.motion.limits import MAX_FPS, MIN_FPS
@@ -27,7 +28,7 @@ def index(
     model: Model = None,
 ) -> None:
     """Describe every motion file and film under a folder, for `find`. Run it again to catch up with changes."""
-    with exit_on_error(), progress_bar() as progress:
+    with exit_on_error(), progress_bar() if sys.stderr.isatty() else progress_lines() as progress:
         done = kinescribe.index(
             folder, db, fps=fps, skeleton=skeleton, model=model, jobs=jobs, ray=ray, progress=progress
         )

@@ -1,9 +1,25 @@
-"""A progress bar on standard error."""
+"""Progress on standard error."""
 
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from kinescribe.progress import Progress
+
+
+@contextmanager
+def progress_lines() -> Iterator[Progress]:
+    """For a log, where a bar can't be drawn."""
+    due = 0.0
+
+    def report(stage: str, done: float, total: float) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + 10
+            print(f"{stage}: {done:.0f} of {total:.0f}", file=sys.stderr, flush=True)
+
+    yield report
 
 
 @contextmanager

@@ -89,7 +89,7 @@ def on_ray(jobs: list[Job], address: str) -> Results:
     try:
         if not was_connected:
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
-    except (ConnectionError, ValueError, RuntimeError) as error:
+    except (ConnectionError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
         raise KinescribeError(
             f"can't join Ray at {address} ({str(error)[:150]}); check it with `ray status`"
         ) from error

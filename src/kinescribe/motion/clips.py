@@ -50,7 +50,8 @@ class Request:
     ) -> "Request":
         """From the options of `kinescribe.describe`."""
         loaded = model if isinstance(model, Model) else load_model(model)
-        return cls(loaded, Given(fps, layout), {} if skeleton is None else read_mapping(skeleton), **others)
+        mapping = {} if skeleton is None else read_mapping(skeleton)
+        return cls(loaded, Given(fps, layout, bool(mapping)), mapping, **others)
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def _describe_takes(takes: list[Take], path: str | None, digest: str, request: R
     clips, faults = [], {}
     for name, performers in _chosen(_by_clip(takes), request).items():
         try:
-            take = performers[0]
+            take = max(performers, key=lambda one: one.duration)
             source = Source(path, name, digest, "motion", round(take.duration, 3), round(float(take.fps), 6))
             clips.append(_describe_clip(performers, source, request))
         except InputError as error:
@@ -157,7 +158,7 @@ def _bodies(takes: list[Take], mapping: Mapping[str, str]) -> tuple[list[tuple[T
             faults.append((take, error))
             continue
         # A control rig drives a second skeleton through the very same places.
-        if not any(abs(body.positions - other.positions).mean() < 0.02 for _, other in performers):
+        if take.animated is None or all(abs(body.positions - one.positions).mean() > 0.02 for _, one in performers):
             performers.append((take, body))
     if not performers:
         raise faults[0][1]

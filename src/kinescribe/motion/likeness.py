@@ -3,35 +3,41 @@
 import numpy as np
 
 from kinescribe.motion.features import STEPS_PER_SECOND, UPPER_ARMS, bones, step_centres
-from kinescribe.motion.geometry import as_seen_by_body, unit
-from kinescribe.motion.joints import Array
+from kinescribe.motion.geometry import as_seen_by_body, heading, middle, per_second, smoothed, turned, unit
+from kinescribe.motion.joints import HIPS, Array
 from kinescribe.motion.model import Model
 
 ROWS_PER_SECOND = 2
 _STEPS_PER_ROW = STEPS_PER_SECOND // ROWS_PER_SECOND
-_POSE_WIDTH = 33
-_POSE_WEIGHT = 0.35
+_POSE_WIDTH, _TRAVEL_WIDTH = 33, 3
+_SCALE = 150
 _SIGNATURE_ROWS = 4
 _TEMPOS = (1, 0.75, 1.33)
 
 
 def trace(positions: Array, model: Model) -> Array:
-    """(rows, width) in bytes: the encoder's state, which knows actions, beside the pose, which tells the rest apart."""
-    pose = unit(bones(as_seen_by_body(positions[step_centres(len(positions))])))
+    """(rows, width) in bytes: the encoder's state, which knows actions, then the pose and the travel."""
+    pose = unit(bones(as_seen_by_body(positions)))
     pose[:, 0, 1] -= 1  # from a plain stand, which then adds nothing
     pose[:, 1 : UPPER_ARMS.start, 0] -= 1
     pose[:, UPPER_ARMS.start :, 1] += 1
-    steps = np.column_stack([unit(model.encode(positions).states), _POSE_WEIGHT * pose.reshape(-1, _POSE_WIDTH)])
+    facing = heading(positions)
+    travel = np.column_stack([turned(per_second(middle(positions, HIPS)), -facing)[:, ::2], per_second(facing)])
+    measured = np.column_stack([0.25 * pose.reshape(len(pose), -1), 0.8 * np.tanh(smoothed(travel, 0.4))])
+    steps = np.column_stack([unit(model.encode(positions).states), measured[step_centres(len(positions))]])
     starts = np.arange(0, len(steps), _STEPS_PER_ROW)
     rows = np.add.reduceat(steps, starts) / np.diff(starts, append=len(steps))[:, None]
-    return np.clip(rows * 200, -127, 127).round().astype(np.int8)
+    return np.clip(rows * _SCALE, -127, 127).round().astype(np.int8)
 
 
 def signatures(rows: Array) -> Array:
-    """(seconds, words): the signs of the state over two seconds, as bits, for a quick first sift."""
+    """(seconds, words): the state's signs and the travel over two seconds, as bits, for a quick first sift."""
     starts = np.arange(0, max(len(rows) - _SIGNATURE_ROWS // 2, 1), ROWS_PER_SECOND)
-    sums = _sums(rows[:, :-_POSE_WIDTH], starts, np.minimum(starts + _SIGNATURE_ROWS, len(rows)))
-    signs = np.pad(sums > 0, ((0, 0), (0, -sums.shape[1] % 64)))
+    stops = np.minimum(starts + _SIGNATURE_ROWS, len(rows))
+    means = _sums(rows, starts, stops) / (stops - starts)[:, None] / _SCALE
+    travel = np.repeat(means[:, -_TRAVEL_WIDTH:], 10, axis=1) > np.tile(np.linspace(-0.65, 0.65, 10), _TRAVEL_WIDTH)
+    signs = np.column_stack([means[:, : -_POSE_WIDTH - _TRAVEL_WIDTH] > 0, travel, travel])
+    signs = np.pad(signs, ((0, 0), (0, -signs.shape[1] % 64)))
     return np.packbits(signs, axis=1).view(np.uint64)
 
 

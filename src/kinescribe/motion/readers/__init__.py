@@ -38,6 +38,8 @@ class Given:
 
     fps: float | None = None
     layout: str | None = None
+    has_mapping: bool = False
+    """Then no layout is guessed, and numbered joints keep their numbers as names."""
 
 
 def read_takes(path: Path, given: Given | None = None) -> list["Take"]:

@@ -19,7 +19,7 @@ from kinescribe.motion.joints import Array
 from kinescribe.motion.limits import check_length, check_size
 from kinescribe.motion.readers import EXPORT_AGAIN, Given
 from kinescribe.motion.readers.layouts import LAYOUTS
-from kinescribe.motion.readers.points import Clock, best_layout, take_in_layout
+from kinescribe.motion.readers.points import Clock, best_layout, take_in_layout, take_of_points
 from kinescribe.motion.take import Take
 
 FEATURE_LAYOUTS = {263: "humanml3d", 251: "kit"}
@@ -66,6 +66,9 @@ def read_array(joints: ArrayLike, given: Given, published_rate: bool = False) ->
         values = values[0]
     if values.ndim == 2 and values.shape[1] in FEATURE_LAYOUTS:
         values, published_rate = joints_of_features(values), True
+    if given.has_mapping and not given.layout and values.ndim == 3 and values.shape[2] in (2, 3):
+        names = list(map(str, range(values.shape[1])))
+        return take_of_points(values, None, names, {}, Clock.even(len(values), given.fps))
     found = best_layout(readings_of(values), given.layout)
     if found is None:
         if given.layout:
@@ -73,7 +76,7 @@ def read_array(joints: ArrayLike, given: Given, published_rate: bool = False) ->
                 f"layout {given.layout!r} needs shape (frames, {len(LAYOUTS[given.layout])}, 3); got {shape}"
             )
         counts = ", ".join(map(str, sorted({len(names) for names in LAYOUTS.values()})))
-        raise NotMotionError(f"has shape {shape}; save (frames, joints, 2 to 4), with {counts} joints")
+        raise NotMotionError(f"has shape {shape}; save (frames, joints, 3), with {counts} joints or a --skeleton")
     points, layout = found
     check_length(len(points), math.inf)
     assumed = _PUBLISHED_FPS.get(layout) if published_rate and given.fps is None else None

@@ -18,6 +18,7 @@ from kinescribe.motion.readers import EXPORT_AGAIN
 Index = Annotated[int, Meta(ge=0, le=2**32)]
 Count = Annotated[int, Meta(ge=1, le=3 * MAX_FRAMES)]
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
+_MOST_UNSTORED = 100_000  # zeros that take no room in the file
 _WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4}
 
 
@@ -130,7 +131,7 @@ class GltfFile:
 
     def _stored(self, stored: Stored, component: int, count: int, width: int) -> Array:
         kind = np.dtype(_COMPONENTS[component])
-        if not 0 < count <= 3 * MAX_FRAMES:
+        if not 0 < count <= (_MOST_UNSTORED if stored.buffer_view is None else 3 * MAX_FRAMES):
             raise ValueError(count)
         if stored.buffer_view is None:
             return np.broadcast_to(np.zeros(1, kind), (count, width))

@@ -1,5 +1,6 @@
 """Points with names, of markers or of joints: one take for each subject among them."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -20,6 +21,7 @@ _FEWEST_POINTS = 6
 def takes_of_named_points(
     points: Array, visibility: Array | None, names: list[str], clock: Clock, units: str = "", up: str | None = None
 ) -> list[Take]:
+    names = _with_subjects_first(names)
     known = Counter(prefix for name in names if (prefix := subject_of(name)) is not None)
     prefixes = [prefix for prefix, count in known.items() if count >= _FEWEST_POINTS] or [""]
     check_count(len(prefixes), MAX_PERFORMERS, "performers")
@@ -32,6 +34,20 @@ def takes_of_named_points(
         metres = _METRES.get(units.strip().lower())
         takes.append(replace(take, performer=prefix.strip(" :_.-|") or None, up=up, metres_per_unit=metres))
     return takes
+
+
+def _with_subjects_first(names: list[str]) -> list[str]:
+    """A second subject's labels may be the first's over again, or end in a number: LASI_2."""
+    seen, split = Counter[str](), []
+    for name in names:
+        seen[name] += 1
+        found = re.fullmatch(r"(.+)[_.-](\d+)", name)
+        split.append((found[2], found[1]) if found else (str(seen[name]) * (seen[name] > 1), name))
+    sizes = Counter(number for number, label in split if number and subject_of(label) is not None)
+    return [
+        f"{number}:{label}" if sizes[number] >= _FEWEST_POINTS else name
+        for name, (number, label) in zip(names, split, strict=True)
+    ]
 
 
 def _take(points: Array, visibility: Array | None, names: list[str], clock: Clock) -> Take:

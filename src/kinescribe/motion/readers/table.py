@@ -33,7 +33,8 @@ def read(path: Path, given: Given) -> list[Take]:
     time_name = header.cells[header.column("time") or 0]
     clock, kept = clock_of(len(points.values), points.frames, points.times, time_name, given.fps)
     values = points.values[kept]
-    takes = _numbered(values, points.names, clock, given.layout) or _named(values, points.names, clock)
+    numbered = _numbered(values, points.names, clock, given.layout) if given.layout or not given.has_mapping else []
+    takes = numbered or _named(values, points.names, clock)
     # MediaPipe can give one person twice: in the picture, and in metres from the hips.
     if len(takes) == 2 and {take.space for take in takes} == {"from the hips", "fractions of a picture"}:
         return [take for take in takes if take.space == "from the hips"]

@@ -41,7 +41,7 @@ def read_set(data: Path, source: str, wanted: Callable[[str, str], bool] | None 
             if allowed and (wanted is None or wanted(Path(row["file"]).stem, row["subject"])):
                 rows.setdefault(row["file"], []).append(row)
     for archive in sorted({own[0]["archive"] for own in rows.values()}):
-        for path in _unpacked(data / source / archive, set(rows)):
+        for path in unpacked(data / source / archive, set(rows)):
             own = rows[path.name]
             with reading(data / source / archive / path.name):
                 body = canonical_body(read_takes(path, GIVEN.get(source))[0])
@@ -52,7 +52,7 @@ def read_set(data: Path, source: str, wanted: Callable[[str, str], bool] | None 
             yield Recording(source, path.stem, own[0]["subject"], label, segments, body)
 
 
-def _unpacked(archive: Path, names: set[str]) -> Iterator[Path]:
+def unpacked(archive: Path, names: set[str]) -> Iterator[Path]:
     with reading(archive), tarfile.open(archive) as members, tempfile.TemporaryDirectory() as folder:
         for member in members:
             path = Path(folder, Path(member.name).name)
