@@ -90,6 +90,12 @@ def test_points_in_a_picture_are_described_as_far_as_they_allow(routine, layout,
     assert "image coordinates" in " ".join(description.source.notes)
 
 
+def test_leaving_the_picture_ends_the_description(routine):
+    points = in_picture(routine, "coco", [1920, 1080])[:200]
+    points[-4:, :, 1] += 1
+    assert kinescribe.describe(points, fps=30).cues[-1].end == pytest.approx(196 / 30 - 0.3, abs=0.04)
+
+
 def test_legs_that_a_tracker_only_guesses_at_are_not_spoken_of(routine):
     points = in_picture(routine, "mediapipe", [1920, 1080])
     points = np.dstack([points, np.tile([-0.2, 0.99], (len(points), 33, 1))])

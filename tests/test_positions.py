@@ -88,6 +88,13 @@ def test_kinects_names_and_milliseconds(routine, tmp_path):
     assert (account(description), description.source.fps) == (ROUTINE, 30)
 
 
+def test_a_row_for_each_joint_with_no_header(routine, tmp_path):
+    rows = np.pad(in_layout(routine, "kinect").reshape(-1, 3), ((0, 0), (0, 1)), constant_values=1)
+    assert account(described(tmp_path, table(None, rows, " "), fps=30)) == ROUTINE
+    with pytest.raises(NotMotionError):
+        described(tmp_path, table(None, np.random.default_rng(0).random(rows.shape), " "), fps=30)
+
+
 def test_names_above_bare_axes(routine, tmp_path):
     names = ["", *(cell for joint in JOINTS for cell in (f"Ann:{joint}", "", ""))]
     text = table(
@@ -143,6 +150,7 @@ def test_a_rate_is_never_cut_to_a_whole_stride(routine, fps):
         (lambda text: text.replace("\n1,", "\n1,oops", 1), "'oops.*' in line 32"),
         (lambda text: text.replace("\n1,", "\n1,5,", 1), "41 cells in line 32 for 40 columns"),
         (lambda text: text.replace("\n2,", "\n0.5,", 1), "goes back from second"),
+        (lambda text: text.replace("left_wrist", "left_wirst"), "body: left_wrist; .*--skeleton"),
         (lambda text: text[:-100], "cut off in its last row"),
         (lambda text: text.splitlines()[0], "no frames"),
         (lambda text: "name,price\nbolt,3\nnut,2\n", "no joint positions"),
@@ -288,3 +296,10 @@ def test_two_suits_of_different_lengths_are_two_people(routine, tmp_path):
     (tmp_path / "take.mvnx").write_text(first.removesuffix("</mvnx>") + second[second.index("<subject") :])
     description = kinescribe.describe(tmp_path / "take.mvnx")
     assert (len(description.people), account(description)) == (2, ROUTINE)
+
+
+@pytest.mark.parametrize("turn", list(Rotation.create_group("O")))
+def test_points_in_space_are_never_taken_for_a_picture(routine, turn):
+    leaning = in_layout(routine, "mediapipe") @ Rotation.from_euler("x", 4, degrees=True).as_matrix()
+    description = kinescribe.describe(leaning[:120] @ turn.as_matrix() + 5, fps=30)
+    assert description.source.notes[1] == "metres"

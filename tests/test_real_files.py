@@ -2,8 +2,12 @@
 
 import re
 import shutil
+import tarfile
 
+import ezc3d
+import numpy as np
 import pytest
+from takes import read_take
 
 import kinescribe
 
@@ -47,3 +51,42 @@ def test_real_acclaim_files_make_a_body(motion_data):
     source = kinescribe.describe(motion_data / "formats" / "acclaim" / "135_04.amc").source
     assert (source.duration, source.fps, source.notes[:2]) == (2.5, 120, ["Y up", "CMU units (0.0564 m)"])
     assert "left_knee=ltibia" in source.notes[2]
+
+
+def said(path, **options):
+    return [(cue.action, cue.facts.get("direction")) for cue in kinescribe.describe(path, **options).cues]
+
+
+def test_markers_and_the_bvh_of_one_take_agree(motion_data, tmp_path):
+    with tarfile.open(next((motion_data / "cmu").glob("*.tar.xz"))) as archive:
+        archive.extract("05_13.bvh", tmp_path, filter="data")
+    markers, angles = map(kinescribe.describe, (motion_data / "formats" / "cmu_05_13.c3d", tmp_path / "05_13.bvh"))
+    assert [cue.text for cue in markers.cues] == [cue.text for cue in angles.cues]
+    assert [cue.start for cue in markers.cues] == pytest.approx([cue.start for cue in angles.cues], abs=0.15)
+
+
+@pytest.mark.parametrize("name", ["cmu_05_13", "cmu_85_02", "hdm05_mm_01-02_03"])
+def test_real_markers_are_where_ezc3d_has_them(motion_data, name):
+    path = motion_data / "formats" / f"{name}.c3d"
+    theirs, take = ezc3d.c3d(str(path)), read_take(path)
+    ours = take.locate(
+        [next(n for n, label in enumerate(take.names) if label.endswith(":RANK"))], np.arange(len(take.times))
+    )
+    number = next(
+        n for n, label in enumerate(theirs["parameters"]["POINT"]["LABELS"]["value"]) if label.endswith(":RANK")
+    )
+    np.testing.assert_allclose(ours[:, 0], theirs["data"]["points"][:3, number].T, atol=1e-3)
+
+
+def test_the_other_formats(motion_data):
+    formats = motion_data / "formats"
+    assert said(formats / "opensim_walk.trc") == [("walk", "in place")]
+    assert {action for action, _ in said(formats / "mediapipe_image_jump.csv", fps=30)} == {"stand", "other", "jump"}
+    clips = {one.source.clip: one.cues[0].action for one in kinescribe.describe_all(formats / "soldier_skinned.glb")}
+    assert clips == {"Idle": "stand", "Run": "run", "TPose": "stand", "Walk": "walk"}
+
+
+@pytest.mark.parametrize("suffix", ["bvh", "mvnx"])
+def test_a_real_upper_body_suit_says_nothing_of_legs(motion_data, suffix):
+    (cue,) = kinescribe.describe(motion_data / "formats" / f"xsens_upper_body.{suffix}").cues
+    assert cue.text == "A person moves the left arm."

@@ -85,7 +85,7 @@ def named_table(posed, separator=","):
 
 
 def markers(posed, clusters=False):
-    """Plug-in Gait's markers, in millimetres with Z up. With `clusters`, none on the knees or ankles, as OpenSim has."""
+    """Plug-in Gait's markers, in millimetres with Z up. With `clusters`, none on knees or ankles, as in OpenSim."""
     at = dict(zip(JOINTS, posed.positions.swapaxes(0, 1), strict=True))
     pelvis, chest = posed.pelvis.apply, posed.chest.apply
     centre = (at["left_hip"] + at["right_hip"]) / 2
@@ -294,7 +294,8 @@ def fbx(clips):
     before = Rotation.from_euler("xyz", [0, 40, 0], degrees=True)
     for joint, (name, parent, offset) in enumerate(zip(rig.names, rig.parents, rig.offsets, strict=True)):
         objects.append(
-            f'Model: {joint + 1}, "Model::{name}", "LimbNode" {{\nProperties70: {{\nP: "RotationActive", "bool", "", "",1\n'
+            f'Model: {joint + 1}, "Model::{name}", "LimbNode" {{\nProperties70: {{\n'
+            'P: "RotationActive", "bool", "", "",1\n'
             'P: "InheritType", "enum", "", "",1\nP: "PreRotation", "Vector3D", "Vector", "",0,40,0\n'
             'P: "Lcl Rotation", "Lcl Rotation", "", "A",0,-40,0\n'
             f'P: "Lcl Translation", "Lcl Translation", "", "A",{",".join(map(str, offset))}\n}}\n}}'

@@ -14,9 +14,10 @@ from kinescribe.motion.halves import Seen
 from kinescribe.motion.joints import ADULT_LEG_METRES, FPS, HEAD, JOINTS, SHOULDERS, Array
 from kinescribe.motion.repair import bridge_gaps, close_cuts, replace_reference_pose
 from kinescribe.motion.rig import Rig, match_rig
-from kinescribe.motion.take import Take
+from kinescribe.motion.take import PICTURES, Take
 
 _BLUR_SECONDS = 0.018  # stops faster capture from aliasing, and makes every rate look alike
+_PICTURE_EDGE_SECONDS = 0.3  # a pose estimator goes astray as somebody enters or leaves the picture
 _HALF_NOTES = {
     "whole": [],
     "upper": ["the legs weren't tracked, so nothing is said of them"],
@@ -42,8 +43,8 @@ def canonical_body(take: Take, mapping: Mapping[str, str] | None = None) -> Body
     rig = match_rig(take, mapping or {})
     positions = _in_order(take.locate(list(rig.roles.values()), np.arange(len(take.times))), rig)
     seen = halves.half_seen(positions)
-    gaps, gap_notes = bridge_gaps(positions, take.times, take.fps)
-    in_picture = take.space in ("pixels", "fractions of a picture")
+    in_picture = take.space in PICTURES
+    gaps, gap_notes = bridge_gaps(positions, take.times, take.fps, _PICTURE_EDGE_SECONDS * in_picture)
     body = _from_picture(positions, take, seen) if in_picture else _from_space(positions, take, rig, seen)
     positions = body.positions
     if np.isnan(positions[0, HEAD]).any():

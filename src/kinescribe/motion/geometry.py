@@ -10,6 +10,12 @@ def length(vectors: Array) -> Array:
     return np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
 
 
+def typical(values: Array) -> float:
+    """The median of those that are known."""
+    known = values[np.isfinite(values)]
+    return float(np.median(known)) if len(known) else np.nan
+
+
 def unit(vectors: Array) -> Array:
     return vectors / np.maximum(length(vectors), 1e-9)[..., None]
 

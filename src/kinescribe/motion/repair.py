@@ -16,10 +16,12 @@ def is_known(positions: Array) -> Array:
     return np.asarray((abs(positions) < 1e15).all(axis=2))
 
 
-def bridge_gaps(positions: Array, times: Array, fps: float) -> tuple[list[tuple[float, float]], list[str]]:
+def bridge_gaps(
+    positions: Array, times: Array, fps: float, margin: float
+) -> tuple[list[tuple[float, float]], list[str]]:
     """Fill lost samples in place. Returns the gaps too long to trust the filling, and notes.
 
-    A joint that was never captured stays NaN.
+    A joint that was never captured stays NaN. With a `margin`, a loss at either end is a gap too, and gaps grow by it.
     """
     lost = ~is_known(positions)
     lost[:, lost.all(axis=0)] = False
@@ -33,8 +35,8 @@ def bridge_gaps(positions: Array, times: Array, fps: float) -> tuple[list[tuple[
     gaps, bridged = [], 0
     for start, stop in runs(~whole):
         begin, end = float(times[start]), float(times[min(stop, len(times) - 1)])
-        if end - begin > LONGEST_BRIDGE_SECONDS + 1e-6:
-            gaps.append((begin, end))
+        if end - begin > LONGEST_BRIDGE_SECONDS + 1e-6 or (margin and (start == 0 or stop == len(times))):
+            gaps.append((max(begin - margin, 0), min(end + margin, float(times[-1] + 1 / fps))))
         else:
             bridged += stop - start
     notes = [f"bridged {bridged} frame{'s' * (bridged > 1)} with missing values (NaN)"] if bridged else []
@@ -42,7 +44,7 @@ def bridge_gaps(positions: Array, times: Array, fps: float) -> tuple[list[tuple[
     gaps = sorted(gaps + [(float(times[row] + 1 / fps), float(times[row + 1])) for row in skips])
     if gaps:
         listing = ", ".join(f"{begin:.1f}-{end:.1f} s" for begin, end in gaps[:5]) + " and more" * (len(gaps) > 5)
-        notes.append(f"missing values (NaN) at {listing}: too long to bridge, so not described")
+        notes.append(f"missing values (NaN) at {listing}: not bridged, so not described")
     return gaps, notes
 
 

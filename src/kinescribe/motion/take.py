@@ -10,6 +10,7 @@ from kinescribe.motion.joints import Array
 from kinescribe.motion.limits import check_length, check_rate
 
 Space = Literal["world", "from the hips", "pixels", "fractions of a picture"]
+PICTURES = ("pixels", "fractions of a picture")
 
 
 @dataclass(frozen=True)

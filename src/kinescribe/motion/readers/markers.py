@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kinescribe.motion.geometry import dot, length, unit
+from kinescribe.motion.geometry import dot, length, typical, unit
 from kinescribe.motion.joints import SIDES, Array
 from kinescribe.motion.readers.marker_gaps import filled, local_axes
 
@@ -52,10 +52,6 @@ def estimate_joints(points: Array, landmarks: dict[tuple[str, str], list[int]]) 
     return joints
 
 
-def _typical(values: Array) -> float:
-    return float(np.ma.median(np.ma.masked_invalid(values))) if np.isfinite(values).any() else np.nan
-
-
 def _middle(tracks: Array) -> Array:
     """Of (frames, markers, 3). Where one is hidden, the others stand in, so that the middle doesn't jump."""
     whole = tracks.mean(axis=1)
@@ -76,11 +72,11 @@ def _hips(markers: _Markers) -> list[Array]:
     left, right = markers.pair(kind)
     front, across = (left + right) / 2, left - right
     backward = np.mean(np.array(backs), axis=0) - front
-    down = unit(np.cross(backward, across)) * _typical(length(across))
+    down = unit(np.cross(backward, across)) * typical(length(across))
     # With left-handed axes the cross product points the other way.
     for landmark, sign in (("shoulder top", -1), ("outer ankle", 1), ("heel", 1), ("outer knee", 1)):
         if others := markers.pair(landmark):
-            down *= np.sign(sign * _typical(dot(down, others[0] - front)))
+            down *= np.sign(sign * typical(dot(down, others[0] - front)))
             break
     behind, below, out = _HIP_PLACE[kind]
     return [front + behind * backward + below * down + side * out * across for side in (1, -1)]
@@ -90,7 +86,7 @@ def _shoulders(markers: _Markers, hips: list[Array]) -> list[Array]:
     tops = markers.pair("shoulder top")
     if not (tops and hips):
         return tops or markers.pair("shoulder")
-    down = unit(hips[0] + hips[1] - tops[0] - tops[1]) * _SHOULDER_DEPTH * _typical(length(tops[0] - tops[1]))
+    down = unit(hips[0] + hips[1] - tops[0] - tops[1]) * _SHOULDER_DEPTH * typical(length(tops[0] - tops[1]))
     return [top + down for top in tops]
 
 
@@ -100,7 +96,7 @@ def _hinge(markers: _Markers, side: str, joint: str, top: Array, inward: Array) 
         return _middle(np.stack([outer, inner], axis=1))
     if outer is not None:
         bone = unit(outer - top)
-        return outer + (inward - bone * dot(inward, bone)[:, None]) * _INWARD[joint] * _typical(length(outer - top))
+        return outer + (inward - bone * dot(inward, bone)[:, None]) * _INWARD[joint] * typical(length(outer - top))
     if centre is not None or joint == "elbow":
         return centre
     return _knee_from_clusters(markers, side, top) if joint == "knee" else _ankle_from_foot(markers, side, top)
@@ -111,7 +107,7 @@ def _ankle_from_foot(markers: _Markers, side: str, above: Array) -> Array | None
     if heel is None or toe is None:
         return heel
     sole = heel + 0.22 * (toe - heel)
-    return sole + unit(above - sole) * 0.15 * _typical(length(toe - heel))
+    return sole + unit(above - sole) * 0.15 * typical(length(toe - heel))
 
 
 def _knee_from_clusters(markers: _Markers, side: str, hip: Array) -> Array | None:

@@ -8,9 +8,10 @@ import numpy as np
 
 from kinescribe.motion.joints import Array
 from kinescribe.motion.limits import MAX_PERFORMERS, check_count
+from kinescribe.motion.readers.coordinates import without_lost
 from kinescribe.motion.readers.landmarks import find_landmarks, subject_of
 from kinescribe.motion.readers.markers import estimate_joints
-from kinescribe.motion.readers.points import Clock, take_of_points, without_lost
+from kinescribe.motion.readers.points import Clock, take_of_points
 from kinescribe.motion.rig.names import roles_by_name
 from kinescribe.motion.take import Take
 

@@ -38,10 +38,12 @@ class Sheet:
             options, key=lambda sheet: (_share_of_numbers(sheet.opening), max(map(len, sheet.opening), default=0))
         )
 
-    def read(self, first_row: int, numbers: Sequence[int], texts: Sequence[int], width: int) -> tuple[Array, Array]:
+    def read(
+        self, first_row: int, numbers: Sequence[int], texts: Sequence[int], width: int, most_rows: int | None = None
+    ) -> tuple[Array, Array]:
         """Those columns, from that row on. Empty cells are NaN."""
         blocks, labels = [np.empty((0, len(numbers)))], []
-        rows = islice(_rows(self.path, self.separator), first_row, None)
+        rows = islice(_rows(self.path, self.separator), first_row, most_rows)
         heading = self.opening[first_row - 1] if first_row else None
         needed, shortest = max([*numbers, *texts]) + 1, width
         while block := list(islice(rows, _ROWS_AT_ONCE)):

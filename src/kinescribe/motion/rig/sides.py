@@ -6,7 +6,7 @@ import numpy as np
 
 from kinescribe.motion.geometry import across, dot, leg_length, length, trunk, unit
 from kinescribe.motion.joints import ANKLES, ELBOWS, HIPS, KNEES, LIMB_JOINTS, SHOULDERS, SIDES, WRISTS, Array
-from kinescribe.motion.take import Take
+from kinescribe.motion.take import PICTURES, Take
 
 CLEAR_EVIDENCE = 0.25
 
@@ -39,7 +39,7 @@ def evidence_for_sides(take: Take, roles: dict[str, int], poses: Array) -> float
 
 def is_mirror_image(take: Take, roles: dict[str, int], poses: Array) -> bool:
     """For sides that are known to be right: whether the axes are left-handed."""
-    return take.space in ("world", "from the hips") and evidence_for_sides(take, roles, poses) < -CLEAR_EVIDENCE / 2
+    return take.space not in PICTURES and evidence_for_sides(take, roles, poses) < -CLEAR_EVIDENCE / 2
 
 
 def _mean(values: Array) -> float:

@@ -1,0 +1,81 @@
+"""What a tracker's numbers are: places in space or in a picture, confidences, and points that it lost."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from kinescribe.motion.geometry import length, typical
+from kinescribe.motion.joints import LIMB_JOINTS, LIMBS, SIDES, Array
+from kinescribe.motion.take import Space
+
+_LEAST_VISIBILITY = 0.3
+_FEWEST_PIXELS = 50
+_BONES = [(f"{side}_{a}", f"{side}_{b}") for side in SIDES for limb in LIMBS.values() for a, b in pairwise(limb)]
+
+
+def without_lost(positions: Array) -> Array:
+    """A copy with NaN for lost points. Trackers write zeros for those, but one joint may be the origin throughout."""
+    zero = np.asarray(~positions.any(axis=2))
+    always = zero.all(axis=0)
+    if always.sum() == 1:
+        zero[:, always] = zero.all(axis=1, keepdims=True)
+    return np.where(zero[..., None] | ~(abs(positions) < 1e15), np.nan, positions)
+
+
+def split_channels(points: Array, roles: dict[str, int] | None = None) -> tuple[Array, Array | None]:
+    """Positions and confidences. A third channel may be either; `roles` are given where it is often the latter."""
+    if points.shape[2] != 3:
+        return points[..., :3], points[..., 3] if points.shape[2] > 3 else None
+    known = points[np.isfinite(points).all(axis=2)]
+    if len(known) and known[:, 2].min() >= 0 and known[:, 2].max() <= 2:
+        in_pixels = known[:, :2].max() > _FEWEST_PIXELS
+        in_fractions = known[:, 2].max() <= 1 and np.mean(abs(known[:, :2] - 0.5) < 0.55) > 0.8
+        if in_pixels or (in_fractions and roles and _hangs_in_a_picture(without_lost(points), roles)):
+            return points[..., :2], points[..., 2]
+    return points, None
+
+
+def space_of(positions: Array, roles: dict[str, int]) -> Space:
+    positions = positions[:: len(positions) // 500 + 1]
+    body = positions[:, list(roles.values())]
+    if not np.isfinite(body).any():
+        return "world"
+    extents = np.array([*map(typical, (np.fmax.reduce(body, axis=1) - np.fmin.reduce(body, axis=1)).T)])
+    hips = positions[:, [roles[hip] for hip in ("left_hip", "right_hip") if hip in roles] or [0]].mean(axis=1)
+    if len(extents) == 2 or extents[2] < 0.02 * extents.max():
+        return "fractions of a picture" if typical(abs(body[..., :2])) < 2 else "pixels"
+    if _hangs_in_a_picture(positions, roles):  # with a z that MediaPipe guesses, from the hips
+        is_guessed = typical(abs(hips[:, 2])) < 0.1 * extents.max() and not _has_true_depth(positions, roles)
+        if is_guessed or (extents[:2].max() < 0.95 and typical(abs(body[..., :2] - 0.5).max(axis=(1, 2))) < 0.55):
+            return "pixels" if extents.max() > _FEWEST_PIXELS else "fractions of a picture"
+    away = length(hips)
+    return "from the hips" if (away < 0.05 * extents.max()).sum() > 0.95 * np.isfinite(away).sum() else "world"
+
+
+def unseen(positions: Array, visibility: Array | None, roles: dict[str, int], space: Space) -> Array:
+    """A pose estimator invents joints that are out of the picture. It guesses well at one that is only hidden."""
+    lost = np.zeros(positions.shape[:2], bool)
+    if space == "fractions of a picture" and _hangs_in_a_picture(positions, roles):
+        lost |= (abs(positions[..., :2] - 0.5) > 0.55).any(axis=2)
+    if visibility is not None and (visibility > 0).any():
+        for pair in zip(LIMB_JOINTS[::2], LIMB_JOINTS[1::2], strict=True):
+            joints = [roles[joint] for joint in pair if joint in roles]
+            lost[:, joints] |= (visibility[:, joints] < _LEAST_VISIBILITY).all(axis=1, keepdims=True)
+    return lost
+
+
+def _hangs_in_a_picture(positions: Array, roles: dict[str, int]) -> bool:
+    """Y runs down from an origin that is above the shoulders and to their left."""
+    lower = "left_hip" if "left_hip" in roles else "left_elbow"
+    if not {"left_shoulder", "right_shoulder", lower} <= roles.keys():
+        return False
+    shoulder, other, below = (positions[:, roles[joint], :2] for joint in ("left_shoulder", "right_shoulder", lower))
+    across, down = (below - shoulder).T
+    upright = typical(down - np.maximum(abs(across), 0.3 * length(shoulder - other))) > 0
+    return upright and typical(shoulder[:, 0]) > 0 and typical(shoulder[:, 1]) > 0
+
+
+def _has_true_depth(positions: Array, roles: dict[str, int]) -> bool:
+    """Bones keep their length, as they never do with a guessed z."""
+    sizes = [length(positions[:, roles[a]] - positions[:, roles[b]]) for a, b in _BONES if {a, b} <= roles.keys()]
+    return typical(np.array([typical(abs(size / typical(size) - 1)) for size in sizes])) < 0.02
