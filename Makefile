@@ -3,7 +3,7 @@ DATA ?= ../shared/data/motion
 VIDEO ?= ../shared/data/video
 BIN := .venv/bin
 
-.PHONY: demo test lint bench bench-film
+.PHONY: demo test lint bench bench-library bench-film
 
 demo: .venv/core
 	$(BIN)/python examples/make_take.py build/synthetic.bvh
@@ -19,6 +19,9 @@ lint: .venv/full
 
 bench: .venv/core
 	$(BIN)/python -m benchmarks --data $(DATA)
+
+bench-library: .venv/core
+	$(BIN)/python -m benchmarks.library --data $(DATA)
 
 bench-film: .venv/full
 	$(BIN)/pip install --quiet --editable ".[bench]"

@@ -1,6 +1,6 @@
 """What every reader returns: a skeleton and its joints' positions over time, in the file's own terms."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -52,6 +52,14 @@ class Take:
         first, last = np.minimum([first, max(stop - 1, first)], len(self.times) - 1)
         numbers = self.frame_numbers
         return (int(first), int(last)) if numbers is None else (int(numbers[first]), int(numbers[last]))
+
+
+def ancestors(parents: Sequence[int], joints: Iterable[int]) -> set[int]:
+    found: set[int] = set()
+    for joint in joints:
+        while (joint := parents[joint]) >= 0 and joint not in found:
+            found.add(joint)
+    return found
 
 
 def even_times(frames: int, fps: float) -> Array:

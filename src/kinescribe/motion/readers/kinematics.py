@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from kinescribe.motion.joints import Array
+from kinescribe.motion.take import ancestors
 
 _FRAMES_AT_ONCE = 4096  # keeps the working set in the processor's cache
 
@@ -32,32 +33,29 @@ def rest_positions(joints: Sequence[Joint]) -> Array:
 
 def locate(joints: Sequence[Joint], channels: Array, wanted: Sequence[int], frames: Array) -> Array:
     """World positions, (frames, wanted, 3), posing only the wanted joints and their ancestors."""
-    ancestors: set[int] = set()
-    for number in wanted:
-        while (number := joints[number].parent) >= 0 and number not in ancestors:
-            ancestors.add(number)
+    above = ancestors([one.parent for one in joints], wanted)
     positions = np.empty((len(frames), len(wanted), 3))
     for first in range(0, len(frames), _FRAMES_AT_ONCE):
         block = slice(first, first + _FRAMES_AT_ONCE)
         with np.errstate(invalid="ignore", over="ignore"):  # lost samples are NaN, and are dealt with later
-            posed = _pose(joints, channels[frames[block]].T, ancestors, wanted)
+            posed = _pose(joints, channels[frames[block]].T, above, wanted)
         positions[block] = np.stack([posed[number] for number in wanted]).transpose(2, 0, 1)
     return positions
 
 
-def _pose(joints: Sequence[Joint], columns: Array, ancestors: set[int], wanted: Sequence[int]) -> dict[int, Array]:
+def _pose(joints: Sequence[Joint], columns: Array, above: set[int], wanted: Sequence[int]) -> dict[int, Array]:
     """An orientation is kept as its three axes, each (3, frames), so that a rotation mixes just two of them."""
     count = columns.shape[1]
     positions = {-1: np.zeros((3, count))}
     orientations = {-1: [np.repeat(axis[:, None], count, axis=1) for axis in np.eye(3, dtype=np.float32)]}
-    for number in sorted(ancestors.union(wanted)):
+    for number in sorted(above.union(wanted)):
         joint = joints[number]
         axes = orientations[joint.parent]
         position = positions[joint.parent] + _combined(axes, joint.offset)
         for axis, column in joint.translations:
             position += axes[axis] * columns[column]
         positions[number] = position
-        if number in ancestors:
+        if number in above:
             orientations[number] = _rotated(axes, joint, columns)
     return positions
 

@@ -13,7 +13,7 @@ from kinescribe.motion.joints import Array
 from kinescribe.motion.limits import check_joint_count, check_length, check_nesting, check_rate
 from kinescribe.motion.readers import EXPORT_AGAIN
 from kinescribe.motion.readers.points import Clock
-from kinescribe.motion.take import Take
+from kinescribe.motion.take import Take, ancestors
 
 _FRAMES_AT_ONCE = 4096
 
@@ -98,19 +98,16 @@ def scene_take(nodes: Sequence[Node], curves: Curves, clock: Clock) -> Take:
 
 
 def _locate(nodes: Sequence[Node], curves: Curves, wanted: Sequence[int], frames: Array) -> Array:
-    ancestors: set[int] = set()
-    for number in wanted:
-        while (number := nodes[number].parent) >= 0 and number not in ancestors:
-            ancestors.add(number)
+    above = ancestors([one.parent for one in nodes], wanted)
     positions = np.empty((len(frames), len(wanted), 3))
     for first in range(0, len(frames), _FRAMES_AT_ONCE):
         block = frames[first : first + _FRAMES_AT_ONCE]
         places: dict[int, Array] = {-1: np.zeros((len(block), 3))}
         axes: dict[int, Array] = {-1: np.eye(3)[None]}
-        for number in sorted(ancestors.union(wanted)):
+        for number in sorted(above.union(wanted)):
             node, value = nodes[number], partial(_value, nodes, curves, block, number)
             places[number] = places[node.parent] + (axes[node.parent] @ value("translation")[..., None])[..., 0]
-            if number in ancestors:
+            if number in above:
                 own = _matrices(value("rotation")) * value("scale")[:, None] if node.matrix is None else node.matrix
                 axes[number] = axes[node.parent] @ own
         positions[first : first + len(block)] = np.stack([places[number] for number in wanted], axis=1)

@@ -10,7 +10,7 @@ from kinescribe.motion.limits import MAX_PERFORMERS, check_count
 from kinescribe.motion.rig import sample_poses
 from kinescribe.motion.rig.names import roles_by_name
 from kinescribe.motion.rig.shape import roles_by_shape
-from kinescribe.motion.take import Take
+from kinescribe.motion.take import Take, ancestors
 
 _FEWEST_JOINTS = 9
 
@@ -54,7 +54,7 @@ def _is_body(take: Take, poses: Array, top: int) -> bool:
     if not roles:
         return False
     arms, legs = (
-        set.intersection(*(_ancestors(part.parents, roles[f"{side}_{joint}"]) for side in ("left", "right")))
+        set.intersection(*(ancestors(part.parents, [roles[f"{side}_{joint}"]]) for side in ("left", "right")))
         for joint in ("shoulder", "hip")
     )
     pose = poses[0, joints]
@@ -62,13 +62,6 @@ def _is_body(take: Take, poses: Array, top: int) -> bool:
         np.linalg.norm(pose[roles["left_hip"]] - pose[roles[end]]) for end in ("left_shoulder", "left_knee")
     )
     return arms != legs and bool(trunk > 0.7 * thigh)
-
-
-def _ancestors(parents: Sequence[int], joint: int) -> set[int]:
-    found = set()
-    while (joint := parents[joint]) >= 0:
-        found.add(joint)
-    return found
 
 
 def _subtree(parents: Sequence[int], top: int) -> list[int]:
@@ -80,7 +73,7 @@ def _subtree(parents: Sequence[int], top: int) -> list[int]:
 
 
 def _line_of(parents: Sequence[int], top: int) -> list[int]:
-    return [*sorted(_ancestors(parents, top)), *_subtree(parents, top)]
+    return [*sorted(ancestors(parents, [top])), *_subtree(parents, top)]
 
 
 def _part(take: Take, joints: list[int]) -> Take:
