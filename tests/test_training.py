@@ -8,13 +8,15 @@ from takes import perform, style
 
 import kinescribe
 from kinescribe.motion.body import Body
+from kinescribe.motion.depth import picture_features
 from kinescribe.motion.features import features, mirrored
 from kinescribe.motion.geometry import across, length
 from kinescribe.motion.joints import SHOULDERS
 from kinescribe.motion.measures.signals import hand_gap
-from kinescribe.motion.model import load_model
+from kinescribe.motion.model import load_model, session
 from kinescribe.performer import gestures, moves, pose
 from kinescribe.training import loop
+from kinescribe.training.motion import depth_recipe
 from kinescribe.training.motion.augment import on_another_rig
 from kinescribe.training.motion.clips import Clip
 from kinescribe.training.motion.encoder import Encoder
@@ -100,3 +102,13 @@ def test_nothing_that_forbids_commercial_use_is_read(motion_data):
     assert not {"bandai_namco", "sfu"} & set(TRAINING_SETS)
     (take,) = read_set(motion_data, "accad", lambda name, _: "CrawlBackward" in name)  # it has BABEL rows
     assert take.segments == []
+
+
+def test_the_depth_recipe_learns_and_exports(tmp_path):
+
+    depth_recipe.train([recording("cmu", "01")], tmp_path / "depth.onnx", 30, quiet())
+    positions = perform(gestures.wave(style(1), "left", 3)).positions[:, :12]
+    inputs = picture_features(positions[..., :2], square_pixels=True)
+    (body,) = session((tmp_path / "depth.onnx").read_bytes()).run(None, {"points": inputs[None]})
+    truth = positions - positions[:, 6:8].mean(axis=1, keepdims=True)
+    assert abs(body[0, :, :-3].reshape(-1, 12, 3) - truth).mean() < 0.7 * abs(truth).mean()
