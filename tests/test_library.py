@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import writers
-from takes import account, perform, read_take, run, style
+from takes import account, edit_rows, perform, read_take, run, style
 
 import kinescribe
 from kinescribe.library import store, workers
@@ -191,11 +191,30 @@ def test_failures_are_listed_each_time_and_spoil_nothing(routine, tmp_path):
         assert f"{unchanged} unchanged, 0 forgotten, 2 failed" in result.stdout
         assert all(part in result.stderr for part in ("cut.bvh: is cut off", "--fps", "no motion in prices.csv"))
     assert counts(kinescribe.index(folder, db, fps=60)) == (1, 1, 0, 1)
-    assert counts(kinescribe.index(folder, db)) == (0, 2, 0, 1)
+    assert counts(kinescribe.index(folder, db)) == counts(kinescribe.index(folder, db, fps=30)) == (0, 2, 0, 1)
+    (folder / "no rate.npy").touch()
+    assert counts(kinescribe.index(folder, db, fps=30)) == (1, 1, 0, 1)
     found = [json.loads(line) for line in run("find", "walks", "--db", db, "--json").stdout.splitlines()]
     assert [match["start"] for match in found if os.fsencode(match["path"]).endswith(b"\xe9.bvh")] == [
         pytest.approx(4.5, abs=1)
     ]
+
+
+def test_linked_folders_are_each_indexed_once(bvh, tmp_path):
+    for folder in ("lib/.store", "ext/sub"):
+        (tmp_path / folder).mkdir(parents=True)
+    for name in ("lib/.store/a.bvh", "ext/b.bvh", "ext/sub/c.bvh"):
+        shutil.copy(bvh, tmp_path / name)
+    for name, target in {"x": ".store", "y": "../ext", "z": "../ext/sub", "up": ".."}.items():
+        (tmp_path / "lib" / name).symlink_to(target)
+    kinescribe.index(tmp_path / "lib", tmp_path / "index.db")
+    assert names("kicks", tmp_path / "index.db") == ["a.bvh", "b.bvh", "c.bvh"]
+
+
+def test_a_leading_t_pose_is_in_no_result(bvh, tmp_path):
+    edit_rows(bvh, lambda rows: np.vstack([0 * rows[:1], rows[150:240]]))
+    kinescribe.index(tmp_path, tmp_path / "index.db")
+    assert [match.frames[0] for match in kinescribe.find("walks", tmp_path / "index.db")] == [1]
 
 
 def test_a_changed_companion_counts_as_a_change(routine, tmp_path):

@@ -1,24 +1,37 @@
+import contextlib
+import sqlite3
+from pathlib import Path
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from kinescribe import InputError
 from kinescribe.library.query import parse
-from kinescribe.library.vocabulary import ACTION_PHRASES
+from kinescribe.library.search import search
+from kinescribe.library.store import opened
+from kinescribe.library.vocabulary import ACTION_PHRASES, COUNTED, LINKS
 from kinescribe.motion.actions import ACTIONS
+from kinescribe.motion.measures import repetitions
+
+
+def brief(wish):
+    facts = ["/".join(values) for values in wish.facts.values()]
+    bounds = [
+        f"{name}{pair[0]:g}" + "+" * (pair[1] > 1e6) for name, pair in (("x", wish.count), ("by", wish.turn)) if pair
+    ]
+    way = wish.turn_way and f"turning {wish.turn_way}"
+    return " ".join(
+        filter(None, ["/".join(wish.actions), *facts, way, *bounds, *(f"?{word}" for word in wish.ignored)])
+    )
 
 
 def read(query):
-    """Each step in brief."""
-    parts = []
-    for number, step in enumerate(parse(query)):
-        facts = ["/".join(values) for values in step.facts.values()]
-        bounds = [
-            f"{name}{pair[0]:g}" + "+" * (pair[1] > 1e6)
-            for name, pair in (("x", step.count), ("by", step.turn))
-            if pair
-        ]
-        ignored = [f"?{word}" for word in (step.ignored if step.actions else step.words)]
-        parts += [step.link] * (number > 0) + ["/".join(step.actions), *facts, step.turn_way, *bounds, *ignored]
-    return " ".join(filter(None, parts))
+    steps = [
+        f"{step.link} " * (number > 0) + " or ".join(map(brief, step.wishes))
+        for number, step in enumerate(parse(query))
+    ]
+    return " ".join(steps)
 
 
 @pytest.mark.parametrize(
@@ -41,16 +54,16 @@ def read(query):
         ("claps twice", "clap x2"),
         ("hops repeatedly", "jump x2+"),
         ("jumps up and down", "jump"),
-        ("jumps on one leg", "jump ?one"),
+        ("jumps on one leg", "jump ?one ?leg"),
         ("walks three steps", "walk ?three ?steps"),
         ("walks to the left", "walk left"),
         ("sidesteps", "walk left/right"),
         ("runs on the spot", "run in place"),
         ("walks slowly and backward", "walk slowly backward"),
-        ("turns left", "turn left"),
-        ("spins counter-clockwise", "turn left"),
+        ("turns left", "turn turning left"),
+        ("spins counter-clockwise", "turn turning left"),
         ("turns around", "turn by135+"),
-        ("turns 90 degrees to the right", "turn right by67.5"),
+        ("turns 90 degrees to the right", "turn turning right by67.5"),
         ("walks in a circle", "walk by270+"),
         ("sits", "sit/sit down"),
         ("stands up from a chair", "stand up"),
@@ -63,13 +76,38 @@ def read(query):
         ("a kick followed by a punch", "kick then punch"),
         ("kicks with the left leg, then the right", "kick left then kick right"),
         ("waves while walking", "wave while walk"),
-        ("walks and turns left", "walk and turn left"),
+        ("walks and turns left", "walk and turn turning left"),
         ("running jump", "run and jump"),
-        ("runs or walks", "run/walk"),
+        ("runs or walks", "run or walk"),
         ("walks without turning", "walk not turn"),
         ("kicks but not with the left leg", "kick not kick left"),
         ("moves the left arm", "other left"),
         ("walks like a zombie", "walk ?like ?zombie"),
+        ("stands up again", "stand up"),
+        ("walks a few steps", "walk ?few ?steps"),
+        ("2 people dancing", "dance ?2"),
+        ("sidesteps right", "walk right"),
+        ("walks counter clockwise in a circle", "walk turning left by270+"),
+        ("jogs in a left circle", "run turning left by270+"),
+        ("turns left or right", "turn turning left or turn turning right"),
+        ("walks forward or runs backward", "walk forward or run backward"),
+        ("jumps 2-3 times", "jump x2 or jump x3"),
+        ("jumps 1.5 meters", "jump ?1.5 ?meters"),
+        ("jumps 99999999999999999999999 times", "jump x1e+09+"),
+        ("walk to run", "walk then run"),
+        ("sit to stand", "stand up"),
+        ("stops walking", "walk then stand"),
+        ("runs to a stop", "run then stand"),
+        ("lifts the left leg", "?left ?leg"),
+        ("is pushed", "?pushed"),
+        ("walks, turns around and walks", "walk then turn by135+ then walk"),
+        ("walks forward and backward", "walk forward and walk backward"),
+        ("punches left and right", "punch left/both and punch right/both"),
+        ("jumps after running after walking", "walk then run then jump"),
+        ("left kick right punch", "kick left and punch right"),
+        ("side kick", "kick ?side"),
+        ("goes backwards", "walk/run/sneak/skip/crawl backward"),
+        ("walks, very carefully", "walk ?very ?carefully"),
         ("walks then swims", "walk then ?swims"),
     ],
 )
@@ -79,13 +117,13 @@ def test_a_query_is_understood(query, meaning):
 
 def test_every_wording_finds_its_actions():
     for phrase, actions in ACTION_PHRASES.items():
-        assert parse(phrase)[0].actions == actions, phrase
+        assert parse(phrase)[0].wishes[0].actions == actions, phrase
 
 
 def test_each_action_is_found_by_its_own_sentence():
     for action in ACTIONS.values():
         assert any(
-            action.name in step.actions
+            action.name in step.wishes[0].actions
             for step in parse(f"A person {action.phrase}{f' the left {action.part}' * action.limb_is_object}.")
         ), action.phrase
 
@@ -94,3 +132,24 @@ def test_each_action_is_found_by_its_own_sentence():
 def test_a_query_that_asks_for_nothing_or_too_much_is_refused(query):
     with pytest.raises(InputError, match="query"):
         parse(query)
+
+
+def test_counts_can_be_asked_of_just_the_actions_that_have_them():
+    assert set(repetitions.COUNTED) == COUNTED
+
+
+@settings(max_examples=600)
+@given(
+    st.lists(
+        st.sampled_from(
+            [*LINKS, *["walks", "kick", "left", "leg", "to", "3", "a", "stops", "going", "zombie", '"', "*", "(", "é"]]
+        ),
+        max_size=8,
+    )
+)
+def test_any_query_runs_or_is_refused(words):
+    with contextlib.suppress(InputError), opened(Path(__file__).with_name("index_1.db"), writing=False) as db:
+        try:
+            assert all(match.path == "/takes/take.bvh" for match in search(db, " ".join(words), 5))
+        except sqlite3.Error as error:
+            pytest.fail(str(error))

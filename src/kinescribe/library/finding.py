@@ -1,5 +1,6 @@
 """The call that searches an index."""
 
+import os
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -42,6 +43,8 @@ def find(
 
             request = Request.of(**example, only_one=True)
             found = similar.like(connection, Path(like), request, fingerprint(example.get("model")), limit)
+        if missing := sum(not os.path.exists(match.path) for match in found):
+            found.notes.append(f"{missing} of these are no longer there; index the folder above them again")
         if cut is not None and found:
             make_folder(Path(cut))
             found.notes += cutting.cut_all(connection, found, Path(cut))

@@ -114,7 +114,9 @@ class _Run:
                 todo.append(Job(Path(os.fsdecode(path)), self._hints_for(entry), self.model_path))
         kept = {old for old, _ in moves}
         gone = [one for one in absent if is_under(one.path, folder) and one.path not in kept]
-        gone = [one for one in gone if not any(is_under(one.path, place) for place in closed)]
+        gone = [
+            one for one in gone if not (os.path.isfile(one.path) or any(is_under(one.path, place) for place in closed))
+        ]
         self.result.forgotten = sum(entry.is_motion for entry in gone)
         with store.transaction(self.db):
             store.forget(self.db, [entry.path for entry in gone])
@@ -161,10 +163,12 @@ class _Run:
         else:
             self.result.unchanged += 1
 
-    def _is_current(self, entry: Entry) -> bool:
+    def _is_current(self, entry: Entry, touched: bool = False) -> bool:
         if (entry.release, entry.model) != (RELEASE, self.model):
             return False
-        return (entry.hints == "{}" and not entry.failure) or self._hints_for(entry) == entry.needed_hints
+        # Hints for new files must not retime the old ones, unless the user touched those.
+        is_settled = not entry.failure and (entry.hints == "{}" or not touched)
+        return is_settled or self._hints_for(entry) == entry.needed_hints
 
     def _hints_for(self, entry: Entry | None) -> Hints:
         """Those given now, or else those that the file needed before."""
@@ -177,7 +181,7 @@ class _Run:
         usable = [
             one
             for one in candidates
-            if one.size == size and one.sha256 and not one.companions and self._is_current(one)
+            if one.size == size and one.sha256 and not one.companions and self._is_current(one, one.path == path)
         ]
         with suppress(OSError):
             digest = sha256_of(Path(os.fsdecode(path))) if usable else None

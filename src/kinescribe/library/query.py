@@ -1,19 +1,24 @@
-"""Turn a query into steps: what happens, with which facts, and how each step stands to the one before."""
+"""Turn a query into steps: what happens, and how each step stands to the one before."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import cache
 
 import snowballstemmer
 
 from kinescribe.errors import InputError
 from kinescribe.library import vocabulary
-from kinescribe.library.vocabulary import FILLER, LIMBS, LINKS, NUMBERS
-from kinescribe.motion.actions import ACTIONS, OTHER
+from kinescribe.library.vocabulary import FILLER, LINKS, SIDES
+from kinescribe.library.wishes import Wish, kinds_named, wish_of
 
 MAX_STEPS, MAX_CHARACTERS = 6, 500
-_SIDES = ("left", "right", "both")
-_ANY = 1e9
+_REWORDINGS = (
+    ("\u2019", "'"),
+    (r"\b(counter|anti)[- ]", "anti"),
+    (r"\b(up and down|back and forth)\b", " "),
+    (r"\b(\d+) ?(?:-|to) ?(\d+)\b", r"\1 or \2"),
+    (r"\bstop(?:s|ped)? (\w+ing)\b", r"\1 then stops"),
+)
 _stem = cache(snowballstemmer.stemmer("english").stemWord)
 
 
@@ -21,30 +26,25 @@ _stem = cache(snowballstemmer.stemmer("english").stemWord)
 class Step:
     link: str
     """To the step before: "then", "while", "and" or "not"."""
-    actions: tuple[str, ...] = ()
-    facts: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """The values allowed for side, direction and pace."""
-    count: tuple[float, float] | None = None
-    turn: tuple[float, float] | None = None
-    """Degrees, either way."""
-    turn_way: str | None = None
-    words: list[str] = field(default_factory=list)
-    """All but the action's phrase and filler: a film's sentence must hold these."""
-    ignored: list[str] = field(default_factory=list)
-    """Those that motion can't be searched by."""
+    wishes: list[Wish]
+    """Any one of them will do."""
+
+
+@dataclass
+class _Piece:
+    link: str
+    actions: tuple[str, ...]
+    words: list[str]
 
 
 def parse(query: str) -> list[Step]:
     if len(query) > MAX_CHARACTERS:
         raise InputError(f"the query is over the limit of {MAX_CHARACTERS} characters; shorten it")
-    text = re.sub(r"counter[- ]|anti[- ]", "anti", query.casefold().replace("\u2019", "'"))
-    text = re.sub(r"\b(?:up and down|back and forth)\b|\b(arms?|hands?|legs?) and (?=left|right)", r"\1 ", text)
-    steps = [
-        step
-        for link, words in _clauses(re.findall(r"\d+|[^\W\d_]+(?:'[st])?|[,;>&]", text))
-        for step in _steps(link, words)
-    ]
-    steps = _joined(steps)
+    text = query.casefold()
+    for pattern, plain in _REWORDINGS:
+        text = re.sub(pattern, plain, text)
+    words = re.findall(r"\d+(?:\.\d+)?|[^\W\d_]+(?:'[st])?|[,;>&]", text)
+    steps = _steps(_completed([piece for link, clause in _clauses(words) for piece in _pieces(link, clause)]))
     if all(step.link == "not" for step in steps):
         raise InputError('the query names nothing to look for; try "kicks with the left leg"')
     if len(steps) > MAX_STEPS:
@@ -58,25 +58,27 @@ def _clauses(words: list[str]) -> list[tuple[str, list[str]]]:
     for word in words:
         if word not in LINKS:
             clauses[-1][1].append(word)
-        elif set(clauses[-1][1]) - FILLER or set(clauses[-1][1]) & {"one"}:
+        elif set(clauses[-1][1]) - FILLER:
             clauses.append((LINKS[word], []))
         elif LINKS[word] != "and" and clauses[-1][0] != "not":
             clauses[-1] = (LINKS[word], [])
     clauses = [clause for clause in clauses if set(clause[1]) - FILLER]
     if len(clauses) > 1 and clauses[0][0] in ("before", "after", "while"):  # "after walking, sits down"
         clauses[:2] = [("and", clauses[1][1]), (clauses[0][0], clauses[0][1])]
-    for at in range(1, len(clauses)):
-        if clauses[at][0] == "after":
-            clauses[at - 1 : at + 1] = [(clauses[at - 1][0], clauses[at][1]), ("then", clauses[at - 1][1])]
-    return [("then" if link == "before" else link, clause) for link, clause in clauses]
+    ordered, first = list[tuple[str, list[str]]](), 0
+    for link, clause in clauses:
+        if link == "after" and ordered:
+            ordered[first : first + 1] = [(ordered[first][0], clause), ("then", ordered[first][1])]
+        else:
+            first = len(ordered)
+            ordered.append(("then" if link in ("before", "after") else link, clause))
+    return ordered
 
 
 @cache
 def _phrases() -> dict[tuple[str, ...], tuple[str, ...]]:
     phrases = {**vocabulary.ACTION_PHRASES, **dict.fromkeys(vocabulary.SIDEWAYS_WALKS, ("walk",))}
-    return {
-        tuple(_stem(word) for word in phrase.split() if word != "to"): actions for phrase, actions in phrases.items()
-    }
+    return {tuple(map(_stem, phrase.split())): actions for phrase, actions in phrases.items()}
 
 
 def _phrase_at(words: list[str], first: int) -> tuple[tuple[str, ...], list[int]] | None:
@@ -90,103 +92,67 @@ def _phrase_at(words: list[str], first: int) -> tuple[tuple[str, ...], list[int]
                 break
             if stems[at] == phrase[len(places)]:
                 places.append(at)
-            elif not (words[at] in FILLER or words[at] in _SIDES or phrase[len(places)] in vocabulary.PARTICLES):
+            elif not (words[at] in FILLER or words[at] in SIDES or phrase[len(places)] in vocabulary.PARTICLES):
                 break
         if len(places) == len(phrase) and (best is None or len(places) > len(best[1])):
             best = actions, places
     return best
 
 
-def _steps(link: str, words: list[str]) -> list[Step]:
-    """Words go with the action before them, or with the first."""
-    steps, own, used = [Step(link)], [list[str]()], set[int]()
+def _pieces(link: str, words: list[str]) -> list[_Piece]:
+    """One for each action. The other words go with the action before them, or with the first."""
+    pieces, used = [_Piece(link, (), [])], set[int]()
     for at, word in enumerate(words):
-        # "A box" and "three steps" are things, once there is a verb.
-        is_thing = steps[-1].actions and (words[at - 1] in ("a", "an", "the") or _stem(word) in ("step", "box", "pace"))
-        if at not in used and not is_thing and (found := _phrase_at(words, at)):
-            if steps[-1].actions and found[0] != steps[-1].actions:
-                steps.append(Step("not" if link == "not" else "and"))
-                own.append([])
-            steps[-1].actions = found[0]
-            used.update(found[1])
-            own[-1] += ["sideways"] * (_stem(word) in map(_stem, vocabulary.SIDEWAYS_WALKS))
-        elif at not in used:
-            own[-1].append(word)
-    for step, rest in zip(steps, own, strict=True):
-        step.words = [word for word in rest if word not in FILLER]
-        step.ignored = rest
+        if at in used:
+            continue
+        last = pieces[-1]
+        is_thing = last.actions and _stem(word) in vocabulary.THINGS
+        is_suffered = at and words[at - 1] in vocabulary.PASSIVE and word in vocabulary.SUFFERED
+        if is_thing or is_suffered or not (found := _phrase_at(words, at)):
+            last.words.append(word)
+            continue
+        if last.actions and found[0] != last.actions:
+            leads_to = "to" in words[max(at - 2, 0) : at]  # "walk to run"
+            pieces.append(_Piece(link if link == "not" else "then" if leads_to else "and", (), []))
+            if words[at - 1] in SIDES and set(last.words[:-1]) & set(SIDES):  # "left kick right punch"
+                pieces[-1].words.append(last.words.pop())
+        pieces[-1].actions = found[0]
+        pieces[-1].words += ["sideways"] * (_stem(word) in map(_stem, vocabulary.SIDEWAYS_WALKS))
+        used.update(found[1])
+    return pieces
+
+
+def _completed(pieces: list[_Piece]) -> list[_Piece]:
+    """A piece with no action of its own repeats the one before ("then the right"), or adds to it ("and slowly")."""
+    done: list[_Piece] = []
+    for piece in pieces:
+        if done and done[-1].actions and not wish_of(piece.actions, piece.words).actions and not piece.actions:
+            kinds, before = kinds_named(piece.words), done[-1]
+            differs = any(kinds_named([word]) == kinds for word in before.words)
+            if kinds and (differs or piece.link in ("not", "or", "then")):
+                piece.actions = before.actions
+            elif piece.link in ("and", ","):
+                before.words += piece.words
+                continue
+        done.append(piece)
+    return done
+
+
+def _steps(pieces: list[_Piece]) -> list[Step]:
+    steps: list[Step] = []
+    in_order = False
+    for piece in pieces:
+        wish = wish_of(piece.actions, piece.words)
+        if piece.link == "or" and steps:
+            steps[-1].wishes.append(wish)
+            continue
+        # The "and" that ends a list is one more "then".
+        in_order = bool(steps) and (
+            piece.link in ("then", ",") or (in_order and piece is pieces[-1] and piece.link == "and")
+        )
+        steps.append(Step("then" if in_order else piece.link, [wish]))
+        if piece.link == "and" and len(steps) > 1 and steps[-2].wishes[0].actions == wish.actions:
+            for one in (steps[-2].wishes[0], wish):  # "punches left and right" may be one cue
+                if "side" in one.facts:
+                    one.facts["side"] += ("both",)
     return steps
-
-
-def _joined(steps: list[Step]) -> list[Step]:
-    """Reads each step's other words. "Or" makes one step of two."""
-    joined: list[Step] = []
-    for step in steps:
-        if joined and step.link == "or":
-            last = joined[-1]
-            joined[-1] = replace(last, actions=last.actions + step.actions, ignored=last.ignored + step.ignored)
-        elif joined and not step.actions and joined[-1].actions and _only_qualifies(step):
-            if step.link == "not" or (
-                step.link == "then" and len(step.words) < len(step.ignored) + 1 and _names_side(joined[-1])
-            ):
-                joined.append(replace(step, actions=joined[-1].actions))  # "kicks with the left leg, then the right"
-            else:
-                joined[-1].ignored += step.ignored
-        else:
-            joined.append(step)
-    for step in joined:
-        words, step.ignored = step.ignored, []
-        for at, word in enumerate(words):
-            if step.actions and not _qualify(step, word, words[at + 1 : at + 3]) and word not in FILLER:
-                step.ignored.append(word)
-    return joined
-
-
-def _names_side(step: Step) -> bool:
-    return bool(set(step.ignored) & {*_SIDES, *vocabulary.DIRECTIONS, *vocabulary.PACES})
-
-
-def _only_qualifies(step: Step) -> bool:
-    known = {*_SIDES, *LIMBS, *NUMBERS, *vocabulary.DIRECTIONS, *vocabulary.PACES}
-    return all(word in known or word.isdecimal() for word in step.words)
-
-
-def _qualify(step: Step, word: str, following: list[str]) -> bool:
-    """Whether the word is something that the step's actions are measured by."""
-    actions = [ACTIONS[name] for name in step.actions if name != OTHER]
-    has_side = not actions or any(action.part for action in actions)
-    travels, turns = any(action.travels for action in actions), "turn" in step.actions
-    names_limb = bool(following) and following[0] in LIMBS
-    word = vocabulary.TURNING_WAYS.get(word, word)
-    number = NUMBERS.get(word) or (int(word) if word.isdecimal() else None)
-
-    def allow(fact: str, *values: str) -> None:
-        step.facts[fact] = step.facts.get(fact, ()) + values
-
-    if word in _SIDES and has_side:
-        allow("side", word)
-    elif word in ("left", "right") and turns:
-        step.turn_way = word
-    elif word in ("left", "right") and travels and not names_limb:
-        allow("direction", word)
-    elif word in vocabulary.DIRECTIONS and travels:
-        allow("direction", *vocabulary.DIRECTIONS[word])
-    elif word in vocabulary.PACES and {"walk", "run"} & set(step.actions):
-        allow("pace", vocabulary.PACES[word])
-    elif word in ("around", "round") and turns:
-        step.turn = (135, _ANY)
-    elif word in ("circle", "circles") and (travels or turns):
-        step.turn = (270, _ANY)
-    elif word in vocabulary.REPEATED:
-        step.count = (2, _ANY)
-    elif number is None:
-        return word in LIMBS or (word == "degrees" and turns)
-    elif names_limb and has_side and number in (1, 2):
-        allow("side", *(["both"] if number == 2 else ["left", "right"]))
-    elif turns and number >= 30:
-        step.turn = (0.75 * number, 1.25 * number)
-    elif names_limb or turns or {"walk", "run"} & set(step.actions) or set(following[:1]) & {"seconds", "s"}:
-        return False
-    else:
-        step.count = (number, number)
-    return True

@@ -20,7 +20,6 @@ from kinescribe.motion.readers import companions
 
 _Frames = Callable[[float, float], tuple[int, int]]
 _SHOWN_WELL = 3.0  # seconds
-_SMALLEST_TURN = 60
 _load_model = cache(load_model)
 
 
@@ -55,7 +54,7 @@ def _of_motion(path: Path, hints: Hints, model: Model) -> Record:
             if getattr(needed, hint) == getattr(hints, hint):
                 raise
             needed = replace(needed, **{hint: getattr(hints, hint)})
-    records = [_of_clip(clip.description, clip.take.frames_between, list(_traces(clip, model))) for clip in clips]
+    records = [_of_clip(clip.description, clip.frames_between, list(_traces(clip, model))) for clip in clips]
     return Record(clips[0].description.source.sha256, records, [*map(os.fsencode, companions(path))], needed)
 
 
@@ -67,7 +66,7 @@ def _traces(clip: Clip, model: Model) -> Iterator[Trace]:
     for body in clip.bodies:
         rows = likeness.trace(body.positions, model)
         step = 1 / likeness.ROWS_PER_SECOND
-        frames = [clip.take.frames_between(row * step, (row + 1) * step) for row in range(len(rows))]
+        frames = [clip.frames_between(row * step, (row + 1) * step) for row in range(len(rows))]
         yield Trace(likeness.signatures(rows).tobytes(), rows.tobytes(), frames)
 
 
@@ -99,6 +98,6 @@ def _events(cue: Cue, frames: _Frames, duration: float) -> Iterator[Event]:
     )
     yield event
     turning = words.get("turns") or words.get("turning")
-    if turning and cue.action != "turn" and abs(facts.get("turn", 0)) >= _SMALLEST_TURN:
-        start = max(turning.start, cue.start + 0.01)
-        yield replace(event, action="turn", count=None, start=start, first_frame=frames(start, cue.end)[0])
+    if turning and cue.action != "turn" and "turn" in facts:
+        start, weight = max(turning.start, cue.start + 0.01), event.weight * (0.8 if "slightly" in words else 1)
+        yield replace(event, action="turn", weight=weight, start=start, first_frame=frames(start, cue.end)[0])

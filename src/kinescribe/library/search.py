@@ -10,6 +10,7 @@ from typing import NamedTuple
 from kinescribe.library.query import Step, parse
 from kinescribe.library.records import Found, Match
 from kinescribe.library.vocabulary import ACTION_PHRASES
+from kinescribe.library.wishes import Wish
 
 LONGEST_WAIT = 30
 """Seconds from one step to the next."""
@@ -31,13 +32,14 @@ class _Test(NamedTuple):
 def search(db: sqlite3.Connection, query: str, limit: int) -> Found:
     steps = parse(query)
     in_films = _matches(db, steps, _in_film, limit)
-    unknown = [word for step in steps if not step.actions for word in step.words]
-    in_motion = [] if unknown else _matches(db, steps, _in_motion, limit)
+    unnamed = [step for step in steps if step.link != "not" and not any(wish.actions for wish in step.wishes)]
+    in_motion = [] if unnamed else _matches(db, steps, _in_motion, limit)
+    ignored = [word for step in unnamed or steps for wish in step.wishes for word in wish.ignored]
     notes = []
-    if unknown and not in_films:
-        notes.append(f"no action is called {' '.join(unknown)!r}{_guess(unknown)}; find such a move with --like")
-    if in_motion and (ignored := [word for step in steps for word in step.ignored]):
-        notes.append(f"motion can't be searched by {' '.join(ignored)!r}, so the results may not show that")
+    if unnamed and not in_films:
+        notes.append(f"no action fits {' '.join(ignored)!r}{_guess(ignored)}; find such a move with --like")
+    elif ignored and (in_motion or not in_films):
+        notes.append(f"motion can't be searched by {' '.join(ignored)!r}, so that was left out")
     return Found(sorted(in_motion + in_films, key=lambda match: -match.score)[:limit], notes)
 
 
@@ -47,24 +49,40 @@ def _guess(words: list[str]) -> str:
 
 
 def _in_motion(step: Step) -> _Test:
-    allowed = {"action": step.actions, **step.facts}
-    tests = [f"{{e}}.{column} IN ({', '.join('?' * len(values))})" for column, values in allowed.items()]
+    # The list of all the actions comes first, since it is what an index can use.
+    actions = [action for wish in step.wishes for action in wish.actions]
+    tests = [_of_wish(wish) for wish in step.wishes]
+    sql = f"{_one_of('action', actions)} AND ({' OR '.join(test.sql for test in tests)})"
+    return _Test(sql, [*actions, *(value for test in tests for value in test.values)])
+
+
+def _one_of(column: str, values: Sequence[str]) -> str:
+    return f"{{e}}.{column} IN ({', '.join('?' * len(values))})"
+
+
+def _of_wish(wish: Wish) -> _Test:
+    allowed = {"action": wish.actions, **wish.facts}
+    tests = [_one_of(column, values) for column, values in allowed.items()]
     values: list[object] = [value for values in allowed.values() for value in values]
-    for measure, bounds in (("{e}.count", step.count), ("abs({e}.turn)", step.turn)):
+    for measure, bounds in (("{e}.count", wish.count), ("abs({e}.turn)", wish.turn)):
         if bounds:
             tests.append(f"{measure} BETWEEN ? AND ?")
             values += bounds
-    if step.turn_way:
-        tests.append("{e}.turn > 0" if step.turn_way == "left" else "{e}.turn < 0")
+    if wish.turn_way:
+        tests.append("{e}.turn > 0" if wish.turn_way == "left" else "{e}.turn < 0")
     return _Test(" AND ".join(tests), values)
 
 
 def _in_film(step: Step) -> _Test:
-    """Every word, and the action in any of its wordings."""
-    wordings = [phrase for phrase, actions in ACTION_PHRASES.items() if actions == step.actions]
-    choices = [[word] for word in step.words] + [[*wordings, *step.actions]] * bool(step.actions)
-    text = " AND ".join("(" + " OR ".join(f'"{phrase}"' for phrase in choice) + ")" for choice in choices)
+    text = " OR ".join(f"({_words_of(wish)})" for wish in step.wishes)
     return _Test("{e}.id IN (SELECT rowid FROM film_text WHERE film_text MATCH ?)", [text])
+
+
+def _words_of(wish: Wish) -> str:
+    """Every word, and the action in any of its wordings."""
+    wordings = [phrase for phrase, actions in ACTION_PHRASES.items() if actions == wish.actions]
+    choices = [[word] for word in wish.words] + [[*wordings, *wish.actions]] * bool(wish.actions)
+    return " AND ".join("(" + " OR ".join(f'"{phrase}"' for phrase in choice) + ")" for choice in choices) or '""'
 
 
 def _matches(db: sqlite3.Connection, steps: list[Step], test_of: Callable[[Step], _Test], limit: int) -> list[Match]:

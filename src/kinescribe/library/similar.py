@@ -25,6 +25,13 @@ _PROBES = 4
 def like(db: sqlite3.Connection, example: Path, request: Request, model: str, limit: int) -> Found:
     """`model` is the fingerprint of the request's model. Traces from another can't be compared."""
     wanted = _trace_of(example, request)
+    try:
+        return _like(db, wanted, model, limit)
+    except (zlib.error, ValueError, IndexError, msgspec.DecodeError) as error:
+        raise sqlite3.DatabaseError("a stored take can't be read") from error
+
+
+def _like(db: sqlite3.Connection, wanted: Array, model: str, limit: int) -> Found:
     scored = []
     for number in _candidates(db, likeness.signatures(wanted), model, max(_CANDIDATES, 3 * limit)):
         (rows,) = db.execute("SELECT rows FROM traces WHERE id = ?", (number,)).fetchone()

@@ -7,8 +7,8 @@ _SYNONYMS = {
     "stand": "idle, rest, wait, stand still, stand idle, pause, stop, halt",
     "sit": "seated",
     "sit, sit down": "sit",
-    "sit down": "take seat, sit back down",
-    "stand up": "get up, rise, arise, get back up, stand back up, get to feet",
+    "sit down": "take seat, sit back down, stand to sit",
+    "stand up": "get up, rise, arise, get back up, stand back up, get to feet, sit to stand",
     "crouch, squat": "crouch, crouch down, duck, duck down, hunker",
     "squat": "squat down, knee bend, bend knee",
     "kneel, kneel down": "kneel",
@@ -20,9 +20,9 @@ _SYNONYMS = {
     "sneak": "creep, tiptoe, prowl, stealth, walk stealthily",
     "crawl": "all four",
     "jump": "hop, leap, bounce, jump up, jump up down",
-    "climb": "clamber, climb up, go upstairs",
+    "climb": "clamber, climb up, go upstairs, walk upstairs, walk up stair, climb stair",
     "turn": "spin, pivot, rotate, swivel, twirl, veer",
-    "kick": "punt, roundhouse, front kick, side kick",
+    "kick": "punt, roundhouse, throw kick",
     "pick up": "put down, set down, lift, deposit, pick, collect, pickup",
     "bend": "bow, stoop, bend over, bend down, bend forward, lean forward, lean over, touch toe, toe touch",
     "side bend": "bend sideways, bend side, lean sideways, lean side",
@@ -53,7 +53,6 @@ _SYNONYMS = {
     "swing racket, serve": "tennis",
     "swing bat": "bat, baseball, baseball swing, swing baseball bat",
     "swing club": "golf, golf swing, swing golf club",
-    "swing racket, swing bat, swing club": "swing",
     "drink": "sip",
     "wipe": "scrub, polish, wash, clean",
     "mop": "sweep",
@@ -76,7 +75,7 @@ IRREGULAR = dict(pair.split(":") for pair in _PAST_FORMS.split())
 _COUNTING = "one two three four five six seven eight nine ten eleven twelve"
 NUMBERS = {word: number for number, word in enumerate(_COUNTING.split(), 1)}
 NUMBERS |= {"once": 1, "single": 1, "twice": 2, "double": 2, "thrice": 3, "triple": 3}
-REPEATED = {"repeatedly", "several", "multiple", "many", "few", "again"}
+REPEATED = {"repeatedly", "several", "multiple", "many", "few"}
 DIRECTIONS = {
     **dict.fromkeys(("forward", "forwards", "ahead"), ("forward",)),
     **dict.fromkeys(("backward", "backwards", "back", "reverse"), ("backward",)),
@@ -88,19 +87,59 @@ PACES = {
     **dict.fromkeys(("quick", "quickly", "fast", "briskly", "brisk", "rapidly"), "quickly"),
 }
 TURNING_WAYS = {"clockwise": "right", "anticlockwise": "left", "counterclockwise": "left"}
-LIMBS = {"hand", "hands", "handed", "arm", "arms", "fist", "fists", "leg", "legs", "legged", "foot", "feet", "footed"}
+SIDES = ("left", "right", "both")
+ARMS = {"hand", "hands", "handed", "arm", "arms", "fist", "fists"}
+LEGS = {"leg", "legs", "legged", "foot", "feet", "footed", "knee", "knees"}
+UNITS = {
+    "m",
+    "meter",
+    "meters",
+    "metre",
+    "metres",
+    "cm",
+    "s",
+    "second",
+    "seconds",
+    "step",
+    "steps",
+    "people",
+    "degrees",
+}
+COUNTED = {
+    *("bend", "bowl", "cartwheel", "catch", "circle arms", "clap", "curl arms"),
+    *("elbow to knee", "flip", "jump", "jumping jacks", "kick", "lunge", "pick up"),
+    *("punch", "raise hand", "reach", "roll", "shoot basketball", "squat", "swipe"),
+    *("throw", "wave"),
+}
+"""The actions that cues give a count for."""
+THINGS = {"step", "pace", "box", "bat", "hammer", "basketbal", "basebal"}
+"""Stems that are nouns, once there is a verb."""
+PASSIVE = {"is", "was", "being", "gets", "got", "getting"}
+SUFFERED = {
+    "pushed",
+    "shoved",
+    "pulled",
+    "dragged",
+    "kicked",
+    "punched",
+    "hit",
+    "struck",
+    "thrown",
+    "carried",
+    "lifted",
+}
 
 LINKS = {
-    **dict.fromkeys(("then", "next", "followed", "afterwards", "finally", "into", ",", ";", ">"), "then"),
+    **dict.fromkeys(("then", "next", "followed", "afterwards", "finally", "into", ";", ">"), "then"),
     **dict.fromkeys(("while", "whilst", "during", "when"), "while"),
     **dict.fromkeys(("not", "no", "without", "never", "except", "doesn't", "don't", "isn't"), "not"),
-    **{"and": "and", "but": "and", "&": "and", "or": "or", "before": "before", "after": "after"},
+    **{",": ",", "and": "and", "but": "and", "&": "and", "or": "or", "before": "before", "after": "after"},
 }
 _FILLER = (
     "a an the person people someone somebody something anyone man woman guy character performer actor figure human "
     "he she they it his her their its him them who that which where is are was be does do doing did "
-    "performs perform performing makes make making plays play playing goes go going starts start begins "
-    "with using on in at of to by from for as first time times x air ground floor ball object chair "
+    "performs perform performing makes make making plays play playing goes go going went starts start begins "
+    "with using on in at of to by from for as first time times x air ground floor ball object chair again "
     "find me show all any some take takes clip clips animation animations motion"
 )
 FILLER = set(_FILLER.split())

@@ -1,6 +1,7 @@
 """The files under a folder that may hold motion or film, and whether they have changed."""
 
 import os
+from collections import deque
 
 from kinescribe.film.suffixes import FILM_SUFFIXES
 from kinescribe.motion.readers import READERS
@@ -8,25 +9,27 @@ from kinescribe.motion.readers import READERS
 _SUFFIXES = tuple(map(os.fsencode, (*READERS, *FILM_SUFFIXES)))
 
 
-def walk(folder: bytes) -> tuple[list[bytes], dict[bytes, str]]:
+def walk(top: bytes) -> tuple[list[bytes], dict[bytes, str]]:
     """The files, and why each folder that couldn't be listed wasn't. Hidden names are passed over."""
-    files, closed, seen = [], {}, {folder}
-    folders = [folder]
+    files, closed, seen = [], {}, set()
+    folders = deque([top])
     while folders:
-        current = folders.pop()
+        folder = folders.pop()
+        real = os.path.realpath(folder)
+        if real in seen or (real != top and is_under(top, real)):  # a link back, or to somewhere above
+            continue
+        seen.add(real)
         try:
-            with os.scandir(current) as listing:
-                found = [entry for entry in listing if not entry.name.startswith(b".")]
+            with os.scandir(folder) as listing:
+                found = sorted((entry for entry in listing if entry.name[:1] != b"."), key=lambda entry: entry.name)
         except OSError as error:
-            closed[current] = f"can't be listed ({error.strerror}); check its permissions"
+            closed[folder] = f"can't be listed ({error.strerror}); check its permissions"
             continue
         for entry in found:
-            if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():
-                real = os.path.realpath(entry.path)
-                # A link into the folder itself, or above it, would list files twice.
-                if not entry.is_symlink() or not any(is_under(real, top) or is_under(top, real) for top in seen):
-                    seen |= {real} if entry.is_symlink() else set()
-                    folders.append(entry.path)
+            if entry.is_symlink() and os.path.isdir(entry):
+                folders.appendleft(entry.path)  # last, so that a folder is listed by its own path where it has one
+            elif entry.is_dir(follow_symlinks=False):
+                folders.append(entry.path)
             elif entry.name.lower().endswith(_SUFFIXES) and (entry.is_symlink() or entry.is_file()):
                 files.append(entry.path)
     return sorted(files), closed

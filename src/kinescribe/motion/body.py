@@ -37,6 +37,8 @@ class Body:
     path_is_known: bool = True
     """Whether the capture says where the body goes."""
     depth_is_known: bool = True
+    begins: float = 0
+    """The second at which the motion follows a reference pose."""
 
 
 def canonical_body(take: Take, mapping: Mapping[str, str] | None = None) -> Body:
@@ -65,7 +67,7 @@ def _from_space(positions: Array, take: Take, rig: Rig, seen: Seen) -> Body:
     rest = None if take.rest is None else _in_order(take.rest[None, list(rig.roles.values())], rig)[0]
     check_human(positions, rest, rig.by_user)
     leg = halves.arm_length(positions) / halves.ARM_IN_LEGS if seen == "upper" else leg_length(positions)
-    repairs = replace_reference_pose(positions, leg, take.fps)
+    skipped, repairs = replace_reference_pose(positions, leg, take.fps)
     if seen == "whole":
         up, rotation = find_up(positions, rest, take.up)
         seen = "upper" if halves.legs_are_untracked(positions, rest) else seen
@@ -83,7 +85,8 @@ def _from_space(positions: Array, take: Take, rig: Rig, seen: Seen) -> Body:
         positions[..., 1] -= positions[:, :HEAD, 1].min(axis=1, keepdims=True)
         repairs.append("positions are from the hips, so no direction or speed is given")
     repairs += close_cuts(positions, take.times)
-    return Body(_resampled(positions, take), leg_metres, [], [f"{up} up", units, *repairs], seen, take.space == "world")
+    notes, begins = [f"{up} up", units, *repairs], float(take.times[skipped])
+    return Body(_resampled(positions, take), leg_metres, [], notes, seen, take.space == "world", begins=begins)
 
 
 def _from_picture(positions: Array, take: Take, seen: Seen) -> Body:

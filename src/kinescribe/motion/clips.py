@@ -61,6 +61,10 @@ class Clip:
     bodies: list[Body]
     """One for each of the description's people."""
 
+    def frames_between(self, start: float, end: float) -> tuple[int, int]:
+        """The user's own first and last frame, never one of a leading T-pose."""
+        return self.take.frames_between(max(start, *(body.begins for body in self.bodies)), end)
+
 
 @_QUIETLY
 def describe_file(path: Path, request: Request) -> list[Clip]:

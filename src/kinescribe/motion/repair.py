@@ -48,8 +48,8 @@ def bridge_gaps(
     return gaps, notes
 
 
-def replace_reference_pose(positions: Array, leg: float, fps: float) -> list[str]:
-    """Overwrite, in place, leading frames that the motion jumps away from. Frame numbers keep their times."""
+def replace_reference_pose(positions: Array, leg: float, fps: float) -> tuple[int, list[str]]:
+    """Overwrite, in place, leading frames that the motion jumps away from. Returns how many, and notes."""
     opening = positions[: _MOST_REFERENCE_FRAMES + 8] / leg
     pelvis = middle(opening, SHOULDERS if np.isnan(opening[0, HIPS]).any() else HIPS)
     opening = opening[:, is_known(opening)[0]]
@@ -58,8 +58,8 @@ def replace_reference_pose(positions: Array, leg: float, fps: float) -> list[str
         if steps[count - 1] > max(0.1, 4 / fps, 4 * np.median(steps[count:])):
             positions[:count] = positions[count]
             frames = "frame" if count == 1 else f"{count} frames"
-            return [f"ignored the first {frames}: a T-pose, or another pose that the motion jumps from"]
-    return []
+            return count, [f"ignored the first {frames}: a T-pose, or another pose that the motion jumps from"]
+    return 0, []
 
 
 def close_cuts(positions: Array, times: Array) -> list[str]:
