@@ -69,6 +69,21 @@ def test_a_hidden_marker_is_filled_from_its_neighbours(routine, tmp_path, write)
     assert "not described" not in " ".join(description.source.notes)
 
 
+@pytest.mark.parametrize("absent", ["RASI", "LPSI"])
+def test_three_markers_make_a_pelvis(routine, tmp_path, absent):
+    tracks = {name: track for name, track in writers.markers(routine).items() if name != absent}
+    assert joint_errors(saved(tmp_path, writers.c3d(tracks)), routine).max() < 30
+
+
+def test_unknown_knee_labels_ask_for_a_mapping(routine, tmp_path):
+    path = saved(
+        tmp_path, writers.c3d({name.replace("KNE", "XK"): one for name, one in writers.markers(routine).items()})
+    )
+    with pytest.raises(kinescribe.SkeletonError, match="left_knee, right_knee"):
+        kinescribe.describe(path)
+    assert account(kinescribe.describe(path, skeleton={"left_knee": "LXK", "right_knee": "RXK"})) == ROUTINE
+
+
 def test_a_long_loss_of_every_marker_is_not_described(routine, tmp_path):
     tracks = writers.markers(routine)
     for track in tracks.values():
@@ -91,7 +106,9 @@ def test_a_gait_labs_lower_body_says_nothing_of_the_arms(routine, tmp_path):
     assert not any(word in cue.text for cue in description.cues for word in ("arm", "hand"))
 
 
-@pytest.mark.parametrize("labels", [("Ann:{}", "Bob:{}"), ("s1_{}", "s2_{}"), ("{}", "{}_2"), ("{}", "{} ")])
+@pytest.mark.parametrize(
+    "labels", [("Ann:{}", "Bob:{}"), ("s1_{}", "s2_{}"), ("{}", "{}_2"), ("{}", "{}2"), ("{}", "{} ")]
+)
 def test_two_subjects_are_two_people(routine, tmp_path, labels):
     own = writers.markers(routine)
     tracks = {labels[0].format(name): track for name, track in own.items()}

@@ -155,6 +155,26 @@ def test_random_numbers_are_not_a_person(shape, blur, seed):
         kinescribe.describe(0.5 + 0.15 * noise / noise.std(), fps=30)
 
 
+@pytest.mark.parametrize("shape", [(17, 2), (17, 3)])
+def test_drifting_clouds_of_points_are_not_people(shape):
+    for seed in range(30):
+        cloud = style(seed).normal(size=shape) + 2 * smoothed(style(seed).normal(size=(90, *shape)), 1)
+        with pytest.raises(kinescribe.SkeletonError):
+            kinescribe.describe(100 * cloud + 500, fps=30)
+
+
+def test_a_picture_on_its_side_is_not_somebody_lying_down(routine):
+    with pytest.raises(kinescribe.SkeletonError):
+        kinescribe.describe(in_picture(routine, "coco", 1)[..., ::-1], fps=30)
+
+
+def test_joints_from_the_root_do_not_walk_in_place(routine):
+    joints = in_layout(routine, "humanml3d")
+    joints[:, 0, 1] += 0.08
+    cues = kinescribe.describe(joints - joints[:, :1], fps=30).cues
+    assert "A person walks." in [cue.text for cue in cues]
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_joints_in_an_unknown_order_are_refused(routine, seed):
     with pytest.raises(kinescribe.SkeletonError):

@@ -95,6 +95,52 @@ def test_a_row_for_each_joint_with_no_header(routine, tmp_path):
         described(tmp_path, table(None, np.random.default_rng(0).random(rows.shape), " "), fps=30)
 
 
+@pytest.mark.parametrize("form", ["id", "pose_id", "repeated", "pandas", "prefixed", "named"])
+def test_a_second_performer_is_never_dropped(routine, tmp_path, form):
+    moving = flat(routine.positions)
+    still, frames = moving[[0] * len(moving)] + 3, np.arange(len(moving))
+    names = [f"{joint.title().replace('_', '')}_{axis}" for joint in JOINTS for axis in "xyz"]
+    if form.endswith("id"):
+        rows = [[frame, person, *one[frame]] for frame in frames for person, one in enumerate((moving, still))]
+        text = table(["frame", form, *names], rows)
+        with pytest.raises(kinescribe.InputError, match="several different rows for one frame"):
+            described(tmp_path, text.replace(form, "colour", 1), fps=30)
+    else:
+        patterns = {
+            "repeated": ("{}", "{}"),
+            "pandas": ("{}", "{}.1"),
+            "prefixed": ("P1{}", "P2{}"),
+            "named": ("Ann{}", "Bob{}"),
+        }[form]
+        text = table([pattern.format(name) for pattern in patterns for name in names], np.hstack([moving, still]))
+    description = described(tmp_path, text, fps=30)
+    assert (len(description.people), account(description)) == (2, ROUTINE)
+
+
+def test_times_too_coarse_for_the_rows_give_no_rate(routine, tmp_path):
+    header, *rows = writers.named_table(routine).splitlines()
+    text = "\n".join([f"timestamp,{header}", *(f"{number // 30},{row}" for number, row in enumerate(rows))])
+    assert described(tmp_path, text).source.fps == 30
+    with pytest.raises(kinescribe.InputError, match="--fps"):
+        described(tmp_path, text.replace(",time,", ",other,"))
+
+
+@pytest.mark.parametrize("shape", [(24, 6), (24, 4), (216,)])
+def test_rotations_in_another_form_are_refused(tmp_path, shape):
+    np.savez(tmp_path / "take.npz", poses=np.full((30, *shape), 0.1), mocap_framerate=30)
+    with pytest.raises(kinescribe.InputError, match="axis-angles"):
+        kinescribe.describe(tmp_path / "take.npz")
+
+
+def test_three_decimals_after_a_comma_are_not_thousands(routine, tmp_path):
+    rows = [
+        [str(frame), *(f"{value:.3f}".replace(".", ",") for value in row)]
+        for frame, row in enumerate(flat(routine.positions) * 85 + 200)
+    ]
+    header = ["frame", *(f"{joint}_{axis}" for joint in JOINTS for axis in "xyz")]
+    assert account(described(tmp_path, table(header, rows, ";"), fps=30)) == ROUTINE
+
+
 def test_names_above_bare_axes(routine, tmp_path):
     names = ["", *(cell for joint in JOINTS for cell in (f"Ann:{joint}", "", ""))]
     text = table(
@@ -151,6 +197,7 @@ def test_a_rate_is_never_cut_to_a_whole_stride(routine, fps):
         (lambda text: text.replace("\n1,", "\n1,5,", 1), "41 cells in line 32 for 40 columns"),
         (lambda text: text.replace("\n2,", "\n0.5,", 1), "goes back from second"),
         (lambda text: text.replace("left_wrist", "left_wirst"), "body: left_wrist; .*--skeleton"),
+        (lambda text: text.replace("\n1,", '\n"1,001",', 1), "1,001 in line 32, where the comma may mark thousands"),
         (lambda text: text[:-100], "cut off in its last row"),
         (lambda text: text.splitlines()[0], "no frames"),
         (lambda text: "name,price\nbolt,3\nnut,2\n", "no joint positions"),

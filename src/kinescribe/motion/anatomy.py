@@ -22,7 +22,7 @@ def check_human(positions: Array, rest: Array | None, vouched_for: bool) -> None
         stretch = np.nanmean(np.median(abs(sizes - usual), axis=0)[_LIMBS] / usual[_LIMBS])
         if stretch > 0.18:
             raise SkeletonError(f"is not a human body: its bones keep changing length; {_FIX}")
-        if not vouched_for and _is_misshapen(usual):
+        if not vouched_for and (_is_misshapen(usual) or (rest is None and _is_crossed(spans))):
             raise SkeletonError(f"is not a human body: its proportions are far from a person's; {_FIX}")
     if not vouched_for and _is_four_legged(spans, usual, rest):
         raise SkeletonError("is not a human body: it stands on four legs; only people are described")
@@ -33,7 +33,7 @@ def _is_misshapen(usual: Array) -> bool:
     upper_arm, forearm, thigh, shin = (usual[pair].mean() for pair in (UPPER_ARMS, FOREARMS, THIGHS, SHINS))
     arm, leg = upper_arm + forearm, thigh + shin
     ratios = [
-        *((usual[first] / usual[first + 1], 0.45, 2.2) for first in range(_LIMBS.start, _LIMBS.stop, 2)),
+        (np.nansum(abs(np.log(usual[_LIMBS][::2] / usual[_LIMBS][1::2]))), 0, 0.9),  # the two sides' unlikeness
         (upper_arm / forearm, 0.45, 2.6),
         (thigh / shin, 0.5, 2.1),
         (arm / leg, 0.28, 2.5),
@@ -45,16 +45,24 @@ def _is_misshapen(usual: Array) -> bool:
     return any(ratio < least or ratio > most for ratio, least, most in ratios)
 
 
+def _is_crossed(spans: Array) -> bool:
+    """For loose points: shoulders and hips that don't lie across the trunk, one above the other."""
+    spine, shoulders, hips = (unit(spans[:, bone]) for bone in (TRUNK, SHOULDER_LINE, HIP_LINE))
+    return bool(
+        np.median(dot(shoulders, hips)) < 0.4 or np.median(abs(dot(spine, shoulders)) + abs(dot(spine, hips))) > 0.8
+    )
+
+
 def _is_four_legged(spans: Array, usual: Array, rest: Array | None) -> bool:
     """All four limbs at right angles to the trunk: throughout, and at rest too or under a very long back."""
 
     def on_all_fours(spans: Array) -> Array:
-        arms, legs = (
-            unit((spans[:, top] + spans[:, end]).sum(axis=1)) for top, end in ((UPPER_ARMS, FOREARMS), (THIGHS, SHINS))
-        )
-        return (abs(dot(legs, unit(spans[:, TRUNK]))) < 0.75) & (dot(arms, legs) > 0.2)
+        limbs = np.concatenate([spans[:, UPPER_ARMS] + spans[:, FOREARMS], spans[:, THIGHS] + spans[:, SHINS]], axis=1)
+        across_trunk = abs(dot(unit(limbs), unit(spans[:, [TRUNK]]))).mean(axis=1) < 0.6
+        arms, legs = unit(limbs[:, :2]), unit(limbs[:, 2:])
+        return across_trunk & (dot(arms, legs).mean(axis=1) > 0.2)
 
-    long_backed = usual[TRUNK] > 0.95 * (usual[THIGHS] + usual[SHINS]).mean()
+    long_backed = usual[TRUNK] > 0.8 * (usual[THIGHS] + usual[SHINS]).mean()
     built_so = rest is not None and bool(on_all_fours(bones(rest[None]))[0])
     share = on_all_fours(spans).mean()
     return bool((built_so and share > 0.5) or (long_backed and share > 0.8) or (built_so and long_backed))

@@ -8,10 +8,10 @@ import numpy as np
 from kinescribe.motion import halves
 from kinescribe.motion.anatomy import check_human
 from kinescribe.motion.axes import find_units, find_up, nearest_up
-from kinescribe.motion.depth import lifted, upright_picture
 from kinescribe.motion.geometry import leg_length, middle, sampled, smoothed, trunk
 from kinescribe.motion.halves import Seen
 from kinescribe.motion.joints import ADULT_LEG_METRES, FPS, HEAD, JOINTS, SHOULDERS, Array
+from kinescribe.motion.pictures import body_in_picture
 from kinescribe.motion.repair import bridge_gaps, close_cuts, replace_reference_pose
 from kinescribe.motion.rig import Rig, match_rig
 from kinescribe.motion.take import PICTURES, Take
@@ -90,8 +90,7 @@ def _from_space(positions: Array, take: Take, rig: Rig, seen: Seen) -> Body:
 
 
 def _from_picture(positions: Array, take: Take, seen: Seen) -> Body:
-    up, points = upright_picture(_resampled(positions, take), seen)
-    positions = lifted(points, square_pixels=take.space == "pixels")
+    up, positions = body_in_picture(_resampled(positions, take), seen, square_pixels=take.space == "pixels")
     positions = np.concatenate([positions, np.full((len(positions), 1, 3), np.nan)], axis=1)
     if seen == "upper":
         positions = halves.on_standing_legs(positions, FPS)

@@ -7,45 +7,13 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
-from kinescribe.errors import SkeletonError
-from kinescribe.motion.geometry import across, dot, length, middle, per_second, smoothed, unit
-from kinescribe.motion.halves import Seen, upward
+from kinescribe.motion.geometry import across, length, middle, per_second, smoothed
 from kinescribe.motion.joints import ANKLES, ELBOWS, FPS, HEAD, HIPS, KNEES, SHOULDERS, WRISTS, Array
 from kinescribe.motion.model import session
 
 BUNDLED = Path(__file__).with_name("depth-1.onnx")
 INPUTS, OUTPUTS = 53, 39
 _FRAMES_AT_ONCE, _CONTEXT_FRAMES = 9000, 40
-
-
-def upright_picture(positions: Array, seen: Seen) -> tuple[str, Array]:
-    """The picture's up axis, and the limb joints with Y up. In a picture, Y nearly always runs down."""
-    if seen == "lower":
-        raise SkeletonError("is in image coordinates and lacks the arms; film the whole body, or the upper half")
-    points = positions[:, :HEAD, :2].copy()
-    _check_person(points)
-    rises = upward(points, seen)[1] > 0.6
-    if seen == "upper":
-        points[:, HIPS] = np.nan
-    return ("Y", points) if rises else ("-Y", points * [1, -1])
-
-
-def _check_person(points: Array) -> None:
-    """Bones shorten in a picture, but only as fast as they can turn, and the trunk's two sides run together."""
-    ends = [(SHOULDERS, ELBOWS), (ELBOWS, WRISTS), (SHOULDERS, HIPS), (HIPS, KNEES), (KNEES, ANKLES)]
-    sizes = np.stack([length(points[:, top] - points[:, end]) for top, end in ends], axis=1)
-    longest = np.quantile(sizes, 0.95, axis=0)
-    flicker = np.nanmedian(abs(sizes - smoothed(sizes, 0.1)) / longest)
-    shares = longest.max(axis=1) / np.array([0.34, 0.3, 0.6, 0.5, 0.5])
-    flanks = unit(points[:, SHOULDERS] - points[:, HIPS])
-    if (
-        np.mean(dot(flanks[:, 0], flanks[:, 1])) < 0.5
-        or not flicker < 0.06
-        or not np.nanmax(shares) < 5 * np.nanmin(shares)
-    ):
-        raise SkeletonError(
-            "is not a human body in a picture; check that it holds a person's joints, in the right --layout"
-        )
 
 
 def picture_features(points: Array, square_pixels: bool) -> Array:

@@ -34,6 +34,7 @@ _BODY = {
     "elbow": ("shoulder", 0.26, -0.015, -0.025),
     "wrist": ("elbow", 0.255, 0.01, 0),
 }
+_POSE_WIDTHS = (66, 72, 78, 87, 156, 165)  # the body alone, then SMPL, SMPL-H and SMPL-X in their usual forms
 _RATES = ("mocap_framerate", "mocap_frame_rate", "frame_rate", "framerate", "fps")
 _POSITIONS = ("joints", "positions", "keypoints", "landmarks", "arr_0")
 _WANTED = ("poses", "root_orient", "pose_body", "trans", *_RATES, *_POSITIONS)
@@ -71,8 +72,8 @@ def _posed(parts: list[Array], places: Array | None, fps: float | None) -> Take:
     if any(part.shape[:1] != (frames,) for part in parts) or (places is not None and places.shape != (frames, 3)):
         raise InputError(f"has poses and translations of different lengths; {EXPORT_AGAIN}")
     turns = np.concatenate([part.reshape(frames, -1) for part in parts], axis=1)
-    if turns.shape[1] < 3 * len(_NAMES) or parts[0].ndim > 3:
-        raise InputError("has poses that aren't SMPL's axis-angles, (frames, 66 or more); save them as AMASS does")
+    if turns.shape[1] not in _POSE_WIDTHS or parts[0].shape[2:] not in ((), (3,)):
+        raise InputError("has poses that aren't SMPL's axis-angles, such as (frames, 156); save them as AMASS does")
     lost = ~(abs(turns[:, : 3 * len(_NAMES)]) < 1e6).all(axis=1, keepdims=True)
     turns = np.where(lost, 0, turns).astype(float)
     nodes = [_node(name) for name in _NAMES]

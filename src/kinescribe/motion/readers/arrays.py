@@ -65,7 +65,8 @@ def read_array(joints: ArrayLike, given: Given, published_rate: bool = False) ->
     if values.ndim > 2 and len(values) == 1 and (values.ndim == 4 or shape[2] in FEATURE_LAYOUTS):  # a batch of one
         values = values[0]
     if values.ndim == 2 and values.shape[1] in FEATURE_LAYOUTS:
-        values, published_rate = joints_of_features(values), True
+        frames = len(np.trim_zeros(np.asarray(values.any(axis=1)), "b"))  # batches are padded to one length
+        values, published_rate = joints_of_features(values[:frames]), True
     if given.has_mapping and not given.layout and values.ndim == 3 and values.shape[2] in (2, 3):
         names = list(map(str, range(values.shape[1])))
         return take_of_points(values, None, names, {}, Clock.even(len(values), given.fps))
@@ -82,7 +83,8 @@ def read_array(joints: ArrayLike, given: Given, published_rate: bool = False) ->
     assumed = _PUBLISHED_FPS.get(layout) if published_rate and given.fps is None else None
     clock = Clock.even(len(points), assumed or given.fps)
     notes = [f"{assumed} fps assumed, as in that data set"] if assumed else []
-    return take_in_layout(points, layout, replace(clock, notes=notes))
+    take = take_in_layout(points, layout, replace(clock, notes=notes))
+    return replace(take, up="Y") if layout in _PUBLISHED_FPS else take
 
 
 def readings_of(values: Array) -> list[Array]:

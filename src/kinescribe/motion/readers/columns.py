@@ -16,7 +16,8 @@ _KINDS = {
     "time": r"(elapsed|rel|relative|frame)?(t|time|timestamp|seconds|secs?|ms|millis)"
     r"(in)?(s|secs?|seconds|ms|msec|milliseconds|us|usec|ns)?",
     "frame": r"(frames?|image|img|sample)(no|nr|num|number|id|idx|index|count)?",
-    "person": r"(person|body|subject|track|tracking|skeleton|player|performer|actor|user)(id|idx|index|no|name)?",
+    "person": r"(person|body|subject|track|tracking|skeleton|player|performer|actor|user|pose|p)"
+    r"(id|idx|index|no|nr|num|number|name)?|id",
     "joint": r"(joint|landmark|keypoint|marker|bodypart|point|lm|kp)(id|idx|index|name|type)?|name|id|index",
 }
 
@@ -29,10 +30,11 @@ class Header:
     points: dict[str, dict[str, int]]
     """A point's name to the column of each of its axes. The name is empty where each row holds one point."""
 
-    def column(self, kind: str) -> int | None:
+    def columns(self, kind: str) -> list[int]:
+        """The likeliest first."""
         names = [re.sub(r"[^a-z]", "", cell.lower().replace("µ", "u")) for cell in self.cells]
         found = [number for number, name in enumerate(names) if re.fullmatch(_KINDS[kind], name)]
-        return min(found, key=lambda number: names[number] in ("id", "index"), default=None)
+        return sorted(found, key=lambda number: names[number] in ("id", "index", "pose", "p"))
 
 
 def find_header(rows: list[list[str]]) -> Header | None:
@@ -47,7 +49,9 @@ def find_header(rows: list[list[str]]) -> Header | None:
 
 
 def _plain(cell: str) -> str:
-    return re.sub(r"\s*[(\[][a-z ]{1,12}[)\]]$", "", cell.strip()[:200], flags=re.IGNORECASE)
+    """Without its unit, or the number that pandas gives a repeated name."""
+    cell = re.sub(r"(?<=[^.][xyz])\.\d{1,2}$", "", cell.strip()[:200], flags=re.IGNORECASE)
+    return re.sub(r"\s*[(\[][a-z ]{1,12}[)\]]$", "", cell, flags=re.IGNORECASE)
 
 
 def _axis(word: str) -> str:
@@ -61,11 +65,14 @@ def _whole(points: dict[str, dict[str, int]]) -> dict[str, dict[str, int]]:
 def _points_in(row: list[str]) -> dict[str, dict[str, int]]:
     """Cells such as `left_hip_x`, `HipLeft.Position.X`, `x23` or just `x`."""
     points: dict[str, dict[str, int]] = {}
+    repeats = Counter[str]()
     for column, cell in enumerate(map(_plain, row)):
+        repeats[cell] += 1
         leading, trailing = (re.fullmatch(pattern, cell, re.IGNORECASE) for pattern in _PATTERNS)
         if (leading or trailing) and not _NOT_POSITIONS.search(cell):
             axis, name = leading.groups() if leading else trailing.groups()[::-1] if trailing else ("", "")
             name = re.sub(r"[ _.:-]*(pos|position|coord)$", "", name, flags=re.IGNORECASE)
+            name = f"{repeats[cell]}:{name}" if repeats[cell] > 1 else name  # the next performer
             points.setdefault(name, {}).setdefault(_axis(axis), column)
     return _whole(points)
 
@@ -92,5 +99,6 @@ def _points_under_names(above: list[list[str]], row: list[str]) -> dict[str, dic
     for number, (start, stop) in enumerate(zip(starts, [*starts[1:], len(row)], strict=True)):
         if kinds is None or kinds[number] == "Position":
             own = {_axis(axes[column]): column for column in reversed(range(start, stop)) if column in axes}
-            points.setdefault(names[number] if names else str(number), own)
+            name = names[number] if names else str(number)
+            points[f"{names[:number].count(name) + 1}:{name}" if name in points else name] = own
     return _whole(points)

@@ -14,11 +14,12 @@ _BONES = [(f"{side}_{a}", f"{side}_{b}") for side in SIDES for limb in LIMBS.val
 
 
 def without_lost(positions: Array) -> Array:
-    """A copy with NaN for lost points. Trackers write zeros for those, but one joint may be the origin throughout."""
+    """A copy with NaN for lost points. Trackers write 0 or -1 for those, but one joint may be the origin throughout."""
     zero = np.asarray(~positions.any(axis=2))
     always = zero.all(axis=0)
     if always.sum() == 1:
         zero[:, always] = zero.all(axis=1, keepdims=True)
+    zero |= (positions[..., :2] == -1).all(axis=2)
     return np.where(zero[..., None] | ~(abs(positions) < 1e15), np.nan, positions)
 
 
@@ -50,6 +51,14 @@ def space_of(positions: Array, roles: dict[str, int]) -> Space:
             return "pixels" if extents.max() > _FEWEST_PIXELS else "fractions of a picture"
     away = length(hips)
     return "from the hips" if (away < 0.05 * extents.max()).sum() > 0.95 * np.isfinite(away).sum() else "world"
+
+
+def is_root_relative(positions: Array, roles: dict[str, int]) -> bool:
+    """One joint, near the hips, is the origin in every frame."""
+    if np.sum(~np.nan_to_num(positions).any(axis=(0, 2)) & np.isfinite(positions).any(axis=(0, 2))) != 1:
+        return False
+    hip, knee = (positions[:, roles.get(joint, 0)] for joint in ("left_hip", "left_knee"))
+    return typical(length(hip)) < 0.6 * typical(length(hip - knee))
 
 
 def unseen(positions: Array, visibility: Array | None, roles: dict[str, int], space: Space) -> Array:

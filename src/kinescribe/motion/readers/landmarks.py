@@ -23,6 +23,7 @@ _LABELS = {
     "inner elbow": "elbm elbowin elbowmed mel hme melbow",
     "elbow": "ejc",
     "wrist": "wra wrb wri wrist wristmed wristlat wristin wristout iwr owr faradius faulna rsp usp lwrist mwrist wjc",
+    "hand": "fin hand handout hm2",
     "thigh": "thighupper thighfront thighrear thigh1 thigh2 thigh3 thigh4 th1 th2 th3 th4",
     "shank": "shankupper shankfront shankrear shank1 shank2 shank3 shank4 sk1 sk2 sk3 sk4 tb1 tb2 tb3",
 }
@@ -46,7 +47,7 @@ def _exactly(name: str) -> tuple[str, str] | None:
 
 def _parse(name: str) -> tuple[str, str, str] | None:
     """The subject's prefix, the side and the label."""
-    for start in [0, *(found.end() for found in re.finditer(r"[\W_]+", name[:200]))]:
+    for start in [0, *(found.end() for found in re.finditer(r"[\W_]+|[a-z\d](?=[A-Z])", name[:200]))]:
         if name[start : start + 1].isalpha() and ":" not in name[start:] and (known := _exactly(name[start:])):
             return name[:start], *known
     return None

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kinescribe.motion.geometry import length
+from kinescribe.motion.geometry import length, typical
 from kinescribe.motion.joints import JOINTS, SIDES, Array
 
 
@@ -69,13 +69,15 @@ _SPANS = [
 def misfit(points: Array, layout: str) -> float:
     """How far (frames, joints, 2 or 3) are from a body with that layout's joints, in shape and in rigidity."""
     names, poses = LAYOUTS[layout], points[:: len(points) // 200 + 1].astype(float)
+    poses[~poses.any(axis=2)] = np.nan
+    least = max(1e-12, 0.02 * typical(length(np.fmax.reduce(poses, axis=1) - np.fmin.reduce(poses, axis=1))))
     errors, wobbles = [], []
     for first, second, usual in _SPANS:
         one, other = (poses[:, [names.index(joint) for joint in end]].mean(axis=1) for end in (first, second))
         spans = length(one - other)
-        spans = np.log(spans[np.isfinite(spans) & (spans > 0)] / usual)
+        spans = np.log(np.maximum(spans[np.isfinite(spans)], least) / usual)
         if len(spans):
-            errors.append(np.median(spans))
+            errors.append(np.quantile(spans, 0.5 if points.shape[2] > 2 else 0.8))  # a picture shortens bones
             wobbles.append(np.mean(abs(spans - errors[-1])))
     if len(errors) < 4:
         return np.inf

@@ -25,6 +25,17 @@ class _Markers:
             for key, markers in landmarks.items()
             if seen[markers].any()
         }
+        for front in _HIP_PLACE:
+            self._complete_pelvis(front, "back of pelvis")
+            self._complete_pelvis("back of pelvis", front)
+
+    def _complete_pelvis(self, lacking: str, whole: str) -> None:
+        """A corner that was never seen is the mirror image of its partner."""
+        present = [side for side in SIDES if (side, lacking) in self.tracks]
+        if len(present) == 1 and (pair := self.pair(whole)):
+            partner, normal = _middle(self.tracks[present[0], lacking]), unit(pair[0] - pair[1])
+            image = partner - 2 * normal * dot(partner - (pair[0] + pair[1]) / 2, normal)[:, None]
+            self.tracks[SIDES[present[0] == SIDES[0]], lacking] = image[:, None]
 
     def at(self, side: str, landmark: str) -> Array | None:
         return _middle(self.tracks[side, landmark]) if (side, landmark) in self.tracks else None
@@ -38,7 +49,11 @@ def estimate_joints(points: Array, landmarks: dict[tuple[str, str], list[int]]) 
     """Canonical joint to (frames, 3), for those that the markers allow."""
     markers = _Markers(points, landmarks)
     hips = _hips(markers)
-    girdles = {"hip": hips, "shoulder": _shoulders(markers, hips), "wrist": markers.pair("wrist")}
+    girdles = {
+        "hip": hips,
+        "shoulder": _shoulders(markers, hips),
+        "wrist": markers.pair("wrist") or markers.pair("hand"),
+    }
     joints = {
         f"{side}_{joint}": track for joint, pair in girdles.items() for side, track in zip(SIDES, pair, strict=False)
     }
@@ -49,6 +64,8 @@ def estimate_joints(points: Array, landmarks: dict[tuple[str, str], list[int]]) 
                 centre = _hinge(markers, side, joint, top, sign * unit(girdle[0] - girdle[1]))
                 if centre is not None:
                     joints[f"{side}_{joint}"] = centre
+            elif joint == "ankle" and (heel := markers.at(side, "heel")) is not None:
+                joints[f"{side}_ankle"] = heel  # which shows that the knee's markers went unrecognised
     return joints
 
 

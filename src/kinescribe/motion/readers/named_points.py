@@ -42,7 +42,7 @@ def _with_subjects_first(names: list[str]) -> list[str]:
     seen, split = Counter[str](), []
     for name in names:
         seen[name] += 1
-        found = re.fullmatch(r"(.+)[_.-](\d+)", name)
+        found = re.fullmatch(r"(.+)[_.-](\d+)" if subject_of(name) is not None else r"(.+?)[_.-]?(\d+)", name)
         split.append((found[2], found[1]) if found else (str(seen[name]) * (seen[name] > 1), name))
     sizes = Counter(number for number, label in split if number and subject_of(label) is not None)
     return [

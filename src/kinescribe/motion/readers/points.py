@@ -8,7 +8,7 @@ import numpy as np
 from kinescribe.errors import InputError, NoRateError
 from kinescribe.motion.joints import JOINTS, Array
 from kinescribe.motion.limits import check_joint_count
-from kinescribe.motion.readers.coordinates import space_of, split_channels, unseen, without_lost
+from kinescribe.motion.readers.coordinates import is_root_relative, space_of, split_channels, unseen, without_lost
 from kinescribe.motion.readers.layouts import LAYOUTS, misfit
 from kinescribe.motion.take import PICTURES, Take, even_times
 
@@ -66,6 +66,8 @@ def take_of_points(
     check_joint_count(len(names))
     positions = without_lost(positions)
     space = space_of(positions, roles) if (labelled and not in_space) or positions.shape[2] == 2 else "world"
+    if space == "world" and is_root_relative(positions, roles):
+        space = "from the hips"
     if space in PICTURES:
         positions = np.dstack([positions[..., :2], np.zeros(positions.shape[:2])])
     if labelled:

@@ -117,6 +117,7 @@ def _numbers(line: int, cells: list[str]) -> list[float]:
     try:
         return list(map(float, cells))
     except ValueError:
+        _refuse_thousands(line, [cell.strip() for cell in cells])
         return [_number(line, cell.strip()) for cell in cells]
 
 
@@ -125,3 +126,12 @@ def _number(line: int, cell: str) -> float:
         return np.nan if cell.lower() in _MISSING else float(cell.replace(",", ".").replace("\u2212", "-"))
     except ValueError:
         raise InputError(f"has {cell[:30]!r} in line {line}, where a plain number belongs; correct that cell") from None
+
+
+def _refuse_thousands(line: int, cells: list[str]) -> None:
+    """Beside 0.5, or beside several such as 750, the comma of 1,250 is no decimal mark."""
+    commas = [cell for cell in cells if "," in cell]
+    if commas and all(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell) for cell in commas):
+        hundreds = sum(bool(re.fullmatch(r"-?\d{3}", cell)) for cell in cells)
+        if hundreds > 2 or any("." in cell for cell in cells):
+            raise InputError(f"has {commas[0]} in line {line}, where the comma may mark thousands; save it without")

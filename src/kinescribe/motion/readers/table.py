@@ -27,11 +27,12 @@ def read(path: Path, given: Given) -> list[Take]:
     header = find_header(sheet.opening)
     if header is None:
         return [read_bare(sheet, given)]
-    if len(header.points) < _FEWEST_POINTS and (header.column("joint") is None or len(header.points) > 1):
+    if len(header.points) < _FEWEST_POINTS and (not header.columns("joint") or len(header.points) > 1):
         raise NotMotionError("has too few points for a body; give columns such as left_hip_x for each joint")
     points = read_points(sheet, header)
-    time_name = header.cells[header.column("time") or 0]
-    clock, kept = clock_of(len(points.values), points.frames, points.times, time_name, given.fps)
+    if points.frames is not None and _repeats_differ(points.frames, points.values):
+        raise InputError("has several different rows for one frame; add a column called person to tell them apart")
+    clock, kept = clock_of(len(points.values), points.frames, points.times, points.time_name, given.fps)
     values = points.values[kept]
     numbered = _numbered(values, points.names, clock, given.layout) if given.layout or not given.has_mapping else []
     takes = numbered or _named(values, points.names, clock)
@@ -39,6 +40,12 @@ def read(path: Path, given: Given) -> list[Take]:
     if len(takes) == 2 and {take.space for take in takes} == {"from the hips", "fractions of a picture"}:
         return [take for take in takes if take.space == "from the hips"]
     return takes
+
+
+def _repeats_differ(frames: Array, values: Array) -> bool:
+    """A logger may write a frame twice now and then."""
+    differs = np.nan_to_num(abs(np.diff(values, axis=0))).any(axis=(1, 2))
+    return bool(np.ptp(frames) > 0 and np.mean((np.diff(frames) == 0) & differs) > 0.25) if len(frames) else False
 
 
 def _numbered(values: Array, names: list[str], clock: Clock, layout: str | None) -> list[Take]:

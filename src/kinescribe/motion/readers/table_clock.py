@@ -54,8 +54,8 @@ def _from_counts(frames: Array, fps: float) -> Clock:
 
 
 def _seconds(times: Array, name: str) -> Array | None:
-    """None where the unit is neither named nor plain from the steps."""
-    if not np.isfinite(times).all() or not np.ptp(times) > 0:
+    """None where the unit is neither named nor plain from the steps, or the times are too coarse to tell rows apart."""
+    if not np.isfinite(times).all() or np.mean(np.diff(times) == 0) > 0.3:
         return None
     step = np.ptp(times) / (len(times) - 1)
     named = next((unit for pattern, unit in _UNITS.items() if re.search(pattern, name.lower())), None)

@@ -1,6 +1,7 @@
 """A table's points, as an array with one row a frame."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,25 +18,43 @@ class Points:
     names: list[str]
     frames: Array | None
     times: Array | None
+    time_name: str
 
 
 def read_points(sheet: Sheet, header: Header) -> Points:
     if header.first_row == len(sheet.opening):
         check_length(0, 1)
     check_joint_count(len(header.points))
-    first = sheet.opening[header.first_row]
+    opening = [row + [""] * (len(header.cells) - len(row)) for row in sheet.opening[header.first_row :]]
     wanted = [axes.get(axis) for axes in header.points.values() for axis in ("x", "y", "z", CONFIDENCE)]
-    for column in map(header.column, ("frame", "time")):  # either may be text, such as a picture's name
-        wanted.append(column if column is not None and column < len(first) and is_number(first[column]) else None)
-    kinds = ("person", "joint") if len(header.points) == 1 else ("person",)
-    texts = [column for column in map(header.column, kinds) if column is not None]
+    wanted += [_finest(header.columns(kind), opening) for kind in ("frame", "time")]
+    joint = header.columns("joint")[:1] if len(header.points) == 1 else []
+    people = [column for column in header.columns("person") if column not in joint]
+    texts = [column for column in people if _tells_people_apart(header, column, opening)][:1] + joint
     present = {place: column for place, column in enumerate(wanted) if column is not None}
     numbers, labels = sheet.read(header.first_row, list(present.values()), texts, len(header.cells))
     table = np.full((len(numbers), len(wanted)), np.nan)
     table[:, list(present)] = numbers
     frames, times = (None if wanted[place] is None else table[:, place] for place in (-2, -1))
-    points = Points(table[:, :-2].reshape(len(table), len(header.points), 4), list(header.points), frames, times)
+    time_name = header.cells[wanted[-1] or 0]
+    points = Points(
+        table[:, :-2].reshape(len(table), len(header.points), 4), list(header.points), frames, times, time_name
+    )
     return _one_row_a_frame(points, labels) if texts and len(table) else points
+
+
+def _finest(columns: list[int], rows: list[list[str]]) -> int | None:
+    """Of those that hold numbers, and not a date or a picture's name, the one with the most different ones."""
+    numeric = [column for column in columns if is_number(rows[0][column])]
+    return max(numeric, key=lambda column: len({row[column] for row in rows}), default=None)
+
+
+def _tells_people_apart(header: Header, column: int, rows: list[list[str]]) -> bool:
+    """A bare "id" or "pose" does only if a few values take turns; otherwise it numbers rows, or labels them."""
+    if header.cells[column].strip().lower() not in ("id", "pose", "p"):
+        return True
+    changes = sum(before[column] != after[column] for before, after in pairwise(rows))
+    return 1 < len({row[column] for row in rows}) <= changes / 2
 
 
 def _one_row_a_frame(points: Points, labels: Array) -> Points:
@@ -54,4 +73,4 @@ def _one_row_a_frame(points: Points, labels: Array) -> Points:
     values[frame_of_row, kind_of_row] = points.values
     names = [f"{kind}:{name}" if len(points.names) > 1 else kind for kind in kinds for name in points.names]
     frames, times = (None if column is None else column[rows] for column in (points.frames, points.times))
-    return Points(values.reshape(len(rows), -1, 4), names, frames, times)
+    return Points(values.reshape(len(rows), -1, 4), names, frames, times, points.time_name)

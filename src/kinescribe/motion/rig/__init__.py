@@ -78,8 +78,10 @@ def _is_half(take: Take, roles: dict[str, int], poses: Array) -> bool:
     half, other = (arms, legs) if roles.keys() >= set(arms) else (legs, arms)
     if not roles.keys() >= set(half):
         return False
-    if take.roles is not None:  # a joint on one side alone is a slip in the names
-        return all((left in roles) == (right in roles) for left, right in zip(other[::2], other[1::2], strict=True))
+    if take.roles is not None:  # a joint on one side alone, or a foot with no knee, is a slip in the names
+        return (other[2] in roles or other[4] not in roles) and all(
+            (left in roles) == (right in roles) for left, right in zip(other[::2], other[1::2], strict=True)
+        )
     if roles.keys() & set(other[2:]):
         return False
     top, hinge, end = (poses[0, [roles[joint] for joint in half[first : first + 2]]] for first in (0, 2, 4))
