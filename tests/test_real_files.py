@@ -10,6 +10,7 @@ import pytest
 from takes import read_take
 
 import kinescribe
+from kinescribe.training.motion.sources import read_set
 
 SAMPLES = {
     "axis_neuron": ("Y", "centimetres", {"other", "stand"}),
@@ -90,3 +91,11 @@ def test_the_other_formats(motion_data):
 def test_a_real_upper_body_suit_says_nothing_of_legs(motion_data, suffix):
     (cue,) = kinescribe.describe(motion_data / "formats" / f"xsens_upper_body.{suffix}").cues
     assert cue.text == "A person moves the left arm."
+
+
+def test_a_person_on_all_fours_is_still_a_person(motion_data):
+    takes = [
+        *read_set(motion_data, "cmu", lambda name, _: name == "29_14"),
+        *read_set(motion_data, "sfu", lambda name, _: "Crawl" in name),
+    ]
+    assert [take.body.seen for take in takes] == ["whole", "whole"]

@@ -58,9 +58,9 @@ def _is_four_legged(spans: Array, usual: Array, rest: Array | None) -> bool:
 
     def on_all_fours(spans: Array) -> Array:
         limbs = np.concatenate([spans[:, UPPER_ARMS] + spans[:, FOREARMS], spans[:, THIGHS] + spans[:, SHINS]], axis=1)
-        across_trunk = abs(dot(unit(limbs), unit(spans[:, [TRUNK]]))).mean(axis=1) < 0.6
+        along_trunk = abs(dot(unit(limbs), unit(spans[:, [TRUNK]]))).reshape(-1, 2, 2).mean(axis=2).max(axis=1)
         arms, legs = unit(limbs[:, :2]), unit(limbs[:, 2:])
-        return across_trunk & (dot(arms, legs).mean(axis=1) > 0.2)
+        return (along_trunk < 0.7) & (dot(arms, legs).mean(axis=1) > 0.2)
 
     long_backed = usual[TRUNK] > 0.8 * (usual[THIGHS] + usual[SHINS]).mean()
     built_so = rest is not None and bool(on_all_fours(bones(rest[None]))[0])
