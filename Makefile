@@ -23,8 +23,10 @@ bench: .venv/core
 bench-library: .venv/core
 	$(BIN)/python -m benchmarks.library --data $(DATA)
 
+# `trackers` brings the OpenCV that needs a display's libraries, so the headless one is put back.
 bench-film: .venv/full
 	$(BIN)/pip install --quiet --editable ".[bench]"
+	$(BIN)/pip install --quiet --force-reinstall --no-deps opencv-python-headless
 	$(BIN)/python -m benchmarks.film --data $(VIDEO)
 
 .venv/core: pyproject.toml
