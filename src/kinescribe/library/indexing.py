@@ -14,6 +14,7 @@ import msgspec
 
 from kinescribe.errors import InputError
 from kinescribe.files import check_output, path_as_text, sha256_of
+from kinescribe.film.suffixes import is_film
 from kinescribe.library import DEFAULT_DB, store
 from kinescribe.library.records import Hints, Record
 from kinescribe.library.store import Entry
@@ -25,7 +26,6 @@ from kinescribe.progress import Progress, silent
 from kinescribe.release import RELEASE
 
 _SAVE_EVERY = 0.5  # seconds
-_FEW = 20  # the last files may be films, with minutes between results
 
 
 @dataclass
@@ -66,7 +66,7 @@ def index(
         run = _Run(connection, fingerprint(model_path), hints, model_path)
         if todo := run.plan(os.path.realpath(os.fsencode(folder))):
             progress("describing", 0, len(todo))
-            run.save(on_ray(todo, ray) if ray else on_this_machine(todo, jobs), len(todo), progress)
+            run.save(on_ray(todo, ray) if ray else on_this_machine(todo, jobs), todo, progress)
     return run.result
 
 
@@ -124,14 +124,15 @@ class _Run:
                 store.move(self.db, *move)
         return todo
 
-    def save(self, results: Results, total: int, progress: Progress) -> None:
+    def save(self, results: Results, todo: list[Job], progress: Progress) -> None:
         """A killed run loses only what came in since the last save."""
         batch, saved_at = list[tuple[Entry, Record]](), time.monotonic()
+        total, films = len(todo), sum(is_film(job.path) for job in todo)  # these come last, minutes apart
         try:
             with closing(results):
                 for done, (job, record) in enumerate(results, 1):
                     batch.append((self._entry(os.fsencode(job.path), record), record))
-                    if time.monotonic() - saved_at > _SAVE_EVERY or total - done < _FEW:
+                    if time.monotonic() - saved_at > _SAVE_EVERY or total - done <= films:
                         self._write(batch)
                         saved_at = time.monotonic()
                     progress("describing", done, total)
