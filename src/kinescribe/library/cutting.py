@@ -1,15 +1,14 @@
 """Save the matching spans of BVH takes as clips. The skeleton and the rows are the user's own, byte for byte."""
 
 import os
-import re
 import sqlite3
-from collections.abc import Iterator
-from itertools import count, islice
+from itertools import count
 from pathlib import Path
 
 from kinescribe.errors import InputError, reading
 from kinescribe.files import sha256_of, write_atomically
 from kinescribe.library.records import Match
+from kinescribe.motion.readers.bvh import excerpt
 
 
 def cut_all(db: sqlite3.Connection, matches: list[Match], folder: Path) -> list[str]:
@@ -34,7 +33,7 @@ def _cut(db: sqlite3.Connection, match: Match, folder: Path) -> Path:
         indexed = db.execute("SELECT sha256 FROM files WHERE path = ?", (os.fsencode(source),)).fetchone()
         if indexed != (sha256_of(source),):
             raise InputError("has changed since it was indexed; run `kinescribe index` again")
-        content = "".join(_lines(source, *match.frames)).encode("latin-1")
+        content = excerpt(source, *match.frames)
         for number in count(1):
             name = f"{source.stem[:60]}_{match.frames[0]}-{match.frames[1]}{f'_{number}' * (number > 1)}.bvh"
             if not os.path.lexists(folder / name):
@@ -42,15 +41,3 @@ def _cut(db: sqlite3.Connection, match: Match, folder: Path) -> Path:
             if (folder / name).is_file() and (folder / name).read_bytes() == content:
                 break
     return folder / name
-
-
-def _lines(source: Path, first: int, last: int) -> Iterator[str]:
-    with source.open(encoding="latin-1", newline="") as file:  # which gives every byte back as it was
-        for line in file:
-            yield line
-            if line.strip().upper() == "MOTION":
-                break
-        timing = list(islice((line for line in file if line.strip() and not line.lstrip().startswith(("#", "//"))), 2))
-        rows = list(islice((line for line in file if line.strip(" \t\r\n\0\x1a")), first, last + 1))
-        yield re.sub(r"\d+", str(len(rows)), "".join(timing), count=1)
-        yield from rows

@@ -7,7 +7,7 @@ from typing import Any
 
 from kinescribe.errors import InputError
 from kinescribe.files import check_output, make_folder
-from kinescribe.library import DEFAULT_DB, cutting, store
+from kinescribe.library import DEFAULT_DB, store
 from kinescribe.library.records import Found
 from kinescribe.motion.model_file import fingerprint
 
@@ -46,6 +46,8 @@ def find(
         if missing := sum(not os.path.exists(match.path) for match in found):
             found.notes.append(f"{missing} of these are no longer there; index the folder above them again")
         if cut is not None and found:
+            from kinescribe.library.cutting import cut_all
+
             make_folder(Path(cut))
-            found.notes += cutting.cut_all(connection, found, Path(cut))
+            found.notes += cut_all(connection, found, Path(cut))
     return found

@@ -40,18 +40,43 @@ def read(path: Path, given: Given) -> list[Take]:
     return [Take(names, parents, times, fps, partial(locate, joints, channels), rest, notes=notes)]
 
 
+def excerpt(path: Path, first: int, last: int) -> bytes:
+    """A file of only those frames. Its skeleton and rows are the original's, byte for byte."""
+    with path.open(encoding="latin-1", newline="") as file:  # which gives every byte back as it was
+        hierarchy = []
+        for line in file:
+            hierarchy.append(line)
+            if _opens_motion(line):
+                break
+        timing = "".join(islice(filter(_is_header_line, file), 2))
+        rows = list(islice(filter(_is_row, file), first, last + 1))
+    return "".join([*hierarchy, re.sub(r"\d+", str(len(rows)), timing, count=1), *rows]).encode("latin-1")
+
+
+def _is_header_line(line: str) -> bool:
+    return bool(line.strip()) and not line.lstrip().startswith(("#", "//"))
+
+
+def _opens_motion(line: str) -> bool:
+    return line.strip().upper() == "MOTION"
+
+
+def _is_row(line: str) -> bool:
+    return bool(line.strip(" \t\r\n\0\x1a"))
+
+
 def _header_lines(file: TextIO) -> Iterator[str]:
     allowance = _MAX_HEADER_CHARACTERS
     while line := file.readline(allowance):
         allowance -= len(line)
-        if line.strip() and not line.lstrip().startswith(("#", "//")):
+        if _is_header_line(line):
             yield line
 
 
 def _words(lines: Iterable[str]) -> Iterator[str]:
     """The words from after HIERARCHY up to MOTION. A joint's name is one word even if it holds spaces."""
     for line in lines:
-        if line.strip().upper() == "MOTION":
+        if _opens_motion(line):
             return
         for piece in re.split(r"([{}])", line):
             named = re.match(r"\s*(?:HIERARCHY\s+)?(ROOT|JOINT|END)\b\s*(.*?)\s*$", piece, re.IGNORECASE)
@@ -136,7 +161,7 @@ def _read_timing(lines: Iterator[str], fps: float | None) -> tuple[int, float]:
 
 
 def _read_rows(file: TextIO, width: int) -> Array:
-    rows = (line for line in file if line.strip(" \t\n\0\x1a"))
+    rows = filter(_is_row, file)
     blocks = [np.empty((0, width), np.float32)]
     while block := [_plain_numbers(row) for row in islice(rows, _ROWS_AT_ONCE)]:
         try:
