@@ -9,7 +9,7 @@ import onnxruntime
 
 from kinescribe.motion.geometry import across, length, middle, per_second, smoothed
 from kinescribe.motion.joints import ANKLES, ELBOWS, FPS, HEAD, HIPS, KNEES, SHOULDERS, WRISTS, Array
-from kinescribe.motion.model import session
+from kinescribe.motion.model import run_in_blocks, session
 
 BUNDLED = Path(__file__).with_name("depth-1.onnx")
 INPUTS, OUTPUTS = 53, 39
@@ -34,14 +34,13 @@ def picture_features(points: Array, square_pixels: bool) -> Array:
 
 def lifted(points: Array, square_pixels: bool) -> Array:
     """The limb joints (frames, 12, 3), in legs. The path over the floor is only a guess."""
-    inputs, blocks = picture_features(points, square_pixels), []
-    for first in range(0, len(inputs), _FRAMES_AT_ONCE):
-        lead = min(first, _CONTEXT_FRAMES)
-        window = inputs[first - lead : first + _FRAMES_AT_ONCE + _CONTEXT_FRAMES]
-        blocks.append(_network().run(None, {"points": window[None]})[0][0, lead : lead + _FRAMES_AT_ONCE])
-    outputs = np.concatenate(blocks)
+    (outputs,) = run_in_blocks(_run, picture_features(points, square_pixels), _FRAMES_AT_ONCE, _CONTEXT_FRAMES)
     pose, velocity = outputs[:, :-3].reshape(-1, HEAD, 3), outputs[:, -3:]
     return smoothed(pose, 0.03) + np.cumsum(velocity, axis=0)[:, None] / FPS
+
+
+def _run(window: Array) -> list[Array]:
+    return [_network().run(None, {"points": window[None]})[0][0]]
 
 
 @cache

@@ -3,6 +3,7 @@
 import io
 import zipfile
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from os import PathLike
@@ -59,12 +60,19 @@ class Model:
         return Encoding(states, *(mean - np.log(np.exp(mean).sum(axis=1, keepdims=True)) for mean in means))
 
     def _run_encoder(self, inputs: Array) -> list[Array]:
-        blocks = []
-        for first in range(0, len(inputs), _STEPS_AT_ONCE):
-            lead = min(first, _CONTEXT_STEPS)
-            window = inputs[first - lead : first + _STEPS_AT_ONCE + _CONTEXT_STEPS]
-            blocks.append([out[lead : lead + _STEPS_AT_ONCE] for out in self.encoder.run(None, {"features": window})])
-        return [np.concatenate(outputs) for outputs in zip(*blocks, strict=True)]
+        return run_in_blocks(
+            lambda window: self.encoder.run(None, {"features": window}), inputs, _STEPS_AT_ONCE, _CONTEXT_STEPS
+        )
+
+
+def run_in_blocks(network: Callable[[Array], list[Array]], inputs: Array, at_once: int, context: int) -> list[Array]:
+    """The network's outputs for a take of any length, in bounded memory. Each block sees `context` rows either side."""
+    blocks = []
+    for first in range(0, len(inputs), at_once):
+        lead = min(first, context)
+        window = inputs[first - lead : first + at_once + context]
+        blocks.append([out[lead : lead + at_once] for out in network(window)])
+    return [np.concatenate(outputs) for outputs in zip(*blocks, strict=True)]
 
 
 def session(graph: bytes) -> onnxruntime.InferenceSession:
