@@ -62,6 +62,14 @@ def ancestors(parents: Sequence[int], joints: Iterable[int]) -> set[int]:
     return found
 
 
+def with_descendants(parents: Sequence[int], joints: Iterable[int]) -> list[int]:
+    inside = set(joints)
+    for number in range(min(inside) + 1, len(parents)):
+        if parents[number] in inside:
+            inside.add(number)
+    return sorted(inside)
+
+
 def even_times(frames: int, fps: float) -> Array:
     check_rate(fps)
     check_length(frames, fps)

@@ -13,7 +13,7 @@ from kinescribe.motion.rig.mapping import EXAMPLE, mapped_roles
 from kinescribe.motion.rig.names import is_named, named_side, roles_by_name
 from kinescribe.motion.rig.shape import forms_limbs, roles_by_shape
 from kinescribe.motion.rig.sides import CLEAR_EVIDENCE, arms_match_legs, evidence_for_sides, is_mirror_image, swap_sides
-from kinescribe.motion.take import Take
+from kinescribe.motion.take import Take, with_descendants
 
 _SAMPLE_FRAMES = 48
 
@@ -86,12 +86,9 @@ def _is_half(take: Take, roles: dict[str, int], poses: Array) -> bool:
         return False
     top, hinge, end = (poses[0, [roles[joint] for joint in half[first : first + 2]]] for first in (0, 2, 4))
     limb = (length(hinge - top) + length(end - hinge)).mean()
-    beyond = {roles[joint] for joint in half}
-    for number, parent in enumerate(take.parents):
-        if parent in beyond:
-            beyond.add(number)
+    beyond = with_descendants(take.parents, [roles[joint] for joint in half])
     bones = length(poses[0] - poses[0, list(take.parents)]) * (np.array(take.parents) >= 0)
-    return int(np.sum(np.delete(bones, list(beyond)) > 0.38 * limb)) < 4
+    return int(np.sum(np.delete(bones, beyond) > 0.38 * limb)) < 4
 
 
 def _find_roles(take: Take, poses: Array) -> tuple[dict[str, int], str]:

@@ -10,7 +10,7 @@ from kinescribe.motion.limits import MAX_PERFORMERS, check_count
 from kinescribe.motion.rig import sample_poses
 from kinescribe.motion.rig.names import roles_by_name
 from kinescribe.motion.rig.shape import roles_by_shape
-from kinescribe.motion.take import Take, ancestors
+from kinescribe.motion.take import Take, ancestors, with_descendants
 
 _FEWEST_JOINTS = 9
 
@@ -46,7 +46,7 @@ def _tops(take: Take, poses: Array, below: dict[int, list[int]], joint: int) -> 
 
 def _is_body(take: Take, poses: Array, top: int) -> bool:
     """Fingers can pass for four limbs, but they all leave one joint."""
-    joints = _subtree(take.parents, top)
+    joints = with_descendants(take.parents, [top])
     part = _part(take, joints)
     if set(LIMB_JOINTS) <= roles_by_name(part.names).keys():
         return True
@@ -64,16 +64,8 @@ def _is_body(take: Take, poses: Array, top: int) -> bool:
     return arms != legs and bool(trunk > 0.7 * thigh)
 
 
-def _subtree(parents: Sequence[int], top: int) -> list[int]:
-    inside = {top}
-    for number in range(top + 1, len(parents)):
-        if parents[number] in inside:
-            inside.add(number)
-    return sorted(inside)
-
-
 def _line_of(parents: Sequence[int], top: int) -> list[int]:
-    return [*sorted(ancestors(parents, [top])), *_subtree(parents, top)]
+    return [*sorted(ancestors(parents, [top])), *with_descendants(parents, [top])]
 
 
 def _part(take: Take, joints: list[int]) -> Take:
