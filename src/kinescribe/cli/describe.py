@@ -1,5 +1,6 @@
 """`kinescribe describe`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,6 +15,7 @@ from kinescribe.errors import InputError, KinescribeError, printable
 from kinescribe.export import writer_for
 from kinescribe.files import check_output
 from kinescribe.film.suffixes import is_film
+from kinescribe.progress import silent
 
 
 def describe(
@@ -64,7 +66,7 @@ def describe(
     failed = False
     for path in files:
         try:
-            with progress_bar() as progress:
+            with progress_bar() if path in films else nullcontext(silent) as progress:
                 options = {**(film if path in films else motion), "start": start, "end": end, "progress": progress}
                 described = (
                     [kinescribe.describe(path, **options)] if output else kinescribe.describe_all(path, **options)
