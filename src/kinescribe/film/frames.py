@@ -22,6 +22,11 @@ _REORDERED_FRAMES = 4
 _MOST_HELD_PACKETS = 1000
 
 
+def check_length(seconds: float) -> None:
+    if seconds > MAX_HOURS * 3600:
+        raise InputError(f"is longer than the limit of {MAX_HOURS} hours; split it into parts")
+
+
 class Frame:
     """Converted only on request, since most frames are needed small or not at all."""
 
@@ -68,8 +73,8 @@ class Film:
         self._header_end = header_end and header_end - self.origin
         self.length = self._header_end or whole_length
         """What the header claims, or else a guess, which may be 0."""
-        if self.length_is_declared and self.length > MAX_HOURS * 3600:
-            raise InputError(f"is longer than the limit of {MAX_HOURS} hours; split it into parts")
+        if self.length_is_declared:
+            check_length(self.length)
 
     @property
     def aspect(self) -> float:

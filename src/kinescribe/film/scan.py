@@ -6,10 +6,9 @@ from itertools import count
 
 from msgspec import Struct
 
-from kinescribe.errors import InputError
 from kinescribe.film.cache import Cache
 from kinescribe.film.camera import Shift, background_shift
-from kinescribe.film.frames import MAX_HOURS, Film, Frame
+from kinescribe.film.frames import Film, Frame, check_length
 from kinescribe.film.heads import DETECTOR_PIXELS, HeadDetector
 from kinescribe.film.shots import CONTEXT, GLIMPSE_PIXELS, Glimpse, find_boundaries
 from kinescribe.progress import Progress
@@ -71,8 +70,7 @@ def _blocks(film: Film, detector: HeadDetector, first: int, progress: Progress) 
         )
 
     for frame in film.frames(start - CONTEXT):
-        if frame.time > MAX_HOURS * 3600:
-            raise InputError(f"is longer than the limit of {MAX_HOURS} hours; split it into parts")
+        check_length(frame.time)
         glimpses.append(Glimpse(frame.time, frame.picture(GLIMPSE_PIXELS)))
         if sampled is None or _slot(frame.time) > _slot(sampled.time):
             samples.append(_sample(frame, detector, glimpses[-1], sampled))

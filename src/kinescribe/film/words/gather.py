@@ -36,7 +36,9 @@ def gather(
     in_shot: dict[int, dict[int, HeadTrack]] = defaultdict(dict)
     for index, whole in enumerate(analysis.tracks):
         in_shot[whole.shot][index] = whole
-    stretches = [stretch for stretch in find_stretches(analysis) if stretch.start < end and stretch.end > start]
+    stretches = [
+        stretch for stretch in find_stretches(analysis, in_shot) if stretch.start < end and stretch.end > start
+    ]
     subjects = sorted({index for stretch in stretches for index in stretch.subjects})
     facings = _facings(analysis, subjects, encoder, progress)
     asked = what_to_ask(analysis, stretches, in_shot)

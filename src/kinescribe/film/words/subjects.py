@@ -1,7 +1,6 @@
 """Whom to mention, and when: the paper's LxA, over stretches of a shot about one sentence long."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -30,17 +29,14 @@ class Stretch:
     """By track, the most prominent first, and cut to this stretch."""
 
 
-def find_stretches(analysis: Analysis) -> Iterator[Stretch]:
-    in_shot = defaultdict(list)
-    for index, track in enumerate(analysis.tracks):
-        in_shot[track.shot].append(index)
+def find_stretches(analysis: Analysis, in_shot: dict[int, dict[int, HeadTrack]]) -> Iterator[Stretch]:
     for shot, (first, last) in enumerate(analysis.shots):
         if last - first < min(_SHORTEST_SHOT, analysis.duration):
             continue
         for start, end in pairwise(
             np.linspace(first, last, math.ceil((last - first) / _STRETCH) + 1).round(3).tolist()
         ):
-            seen = {index: analysis.tracks[index].during(start - 0.001, end - 0.001) for index in in_shot[shot]}
+            seen = {index: track.during(start - 0.001, end - 0.001) for index, track in in_shot[shot].items()}
             weights = {index: part.length_by_area() for index, part in seen.items() if _noticeable(part)}
             ranked = sorted(weights, key=lambda index: -weights[index])
             chosen = [

@@ -16,6 +16,7 @@ from transformers import AutoModel
 
 from kinescribe.film.boxes import Boxes, Picture
 from kinescribe.film.head_maps import find_heads
+from kinescribe.film.hub import APPEARANCE
 from kinescribe.precision import HAS_BFLOAT16, fast_precision
 from kinescribe.training.film.augment import film_like
 from kinescribe.training.film.head_loss import as_maps, head_loss, head_targets
@@ -50,7 +51,7 @@ class Labeller:
 
     def __init__(self) -> None:
         self.encoder = AutoModel.from_pretrained(
-            "facebook/dinov2-small", dtype=torch.bfloat16 if HAS_BFLOAT16 else torch.float32
+            APPEARANCE, dtype=torch.bfloat16 if HAS_BFLOAT16 else torch.float32
         ).eval()
         self.teacher = Teacher().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
