@@ -12,12 +12,16 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def shared_sets(kind):
+    folder = Path(__file__).parents[2] / "shared" / "data" / kind
+    if not folder.is_dir():
+        pytest.skip(f"needs the {kind} sets in ../shared/data/{kind}")
+    return folder
+
+
 @pytest.fixture(scope="session")
 def motion_data():
-    folder = Path(__file__).parents[2] / "shared" / "data" / "motion"
-    if not folder.is_dir():
-        pytest.skip("needs the motion sets in ../shared/data/motion")
-    return folder
+    return shared_sets("motion")
 
 
 @pytest.fixture(scope="session")
@@ -37,10 +41,7 @@ def bvh(routine, tmp_path):
 
 @pytest.fixture(scope="session")
 def video_data():
-    folder = Path(__file__).parents[2] / "shared" / "data" / "video"
-    if not folder.is_dir():
-        pytest.skip("needs the video sets in ../shared/data/video")
-    return folder
+    return shared_sets("video")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -26,9 +26,7 @@ def motion(
     """Rebuild the bundled motion model. Run it again to resume from OUTPUT.checkpoint."""
     with exit_on_error():
         require("training", "train")
-        if output.suffix != ".model" or output.is_dir():
-            raise OutputError("is no name for a model; choose a file that ends in .model", output)
-        check_output(output)
+        _check_output_file(output, "model", ".model")
 
         from kinescribe.training.motion.recipe import read_training_sets, train
 
@@ -65,9 +63,7 @@ def depth(
     """Rebuild the bundled network that gives depth to points in a picture. Run it again to resume from OUTPUT.pt."""
     with exit_on_error():
         require("training", "train")
-        if output.suffix != ".onnx" or output.is_dir():
-            raise OutputError("is no name for a network; choose a file that ends in .onnx", output)
-        check_output(output)
+        _check_output_file(output, "network", ".onnx")
 
         from kinescribe.training.motion.depth_recipe import train
         from kinescribe.training.motion.recipe import read_training_sets
@@ -75,6 +71,12 @@ def depth(
         console = _console()
         train(read_training_sets(data, console), output, steps, console)
         console.print(f"wrote {output}")
+
+
+def _check_output_file(output: Path, kind: str, suffix: str) -> None:
+    if output.suffix != suffix or output.is_dir():
+        raise OutputError(f"is no name for a {kind}; choose a file that ends in {suffix}", output)
+    check_output(output)
 
 
 def _console() -> "Console":
