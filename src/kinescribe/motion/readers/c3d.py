@@ -14,7 +14,7 @@ from kinescribe.motion.readers.points import Clock
 from kinescribe.motion.take import Take, tidy_rate
 
 _BLOCK = 512
-_INTEL, _DEC, _MIPS = 84, 85, 86
+_DEC, _MIPS = 85, 86
 _LAST_WORD = 65535
 _NOT_POSITIONS = ("ANGLES", "FORCES", "MOMENTS", "POWERS", "SCALARS", "REACTIONS")
 

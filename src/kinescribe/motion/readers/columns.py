@@ -42,7 +42,7 @@ def find_header(rows: list[list[str]]) -> Header | None:
         if points := _points_under_names(rows[:number], row) or _points_in(row):
             first = next((later for later in range(number + 1, len(rows)) if is_data(rows[later])), len(rows))
             above = rows[number - 1] if number else []
-            # A TRC file names its frame and time columns a row higher.
+            # A header of several rows may name its frame and time columns a row higher.
             cells = [cell if cell.strip() or at >= len(above) else above[at] for at, cell in enumerate(row)]
             return Header(first, cells, points)
     return None
