@@ -1,0 +1,1 @@
+"""Benchmarks of names, linking and the joint model."""
