@@ -1,0 +1,63 @@
+"""Data sets of motion with sentences, as their publishers or the user lay them out."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from kinescribe.errors import InputError, reading
+from kinescribe.motion.readers import Given
+from kinescribe.progress import Progress, silent
+from kinescribe.training.motion.datasets import own
+from kinescribe.training.motion.datasets.example import SPLITS, Example, Split
+from kinescribe.training.motion.datasets.skips import counts_of
+from kinescribe.training.motion.datasets.table import HEADER, TABLE_SUFFIXES, tables_in
+
+__all__ = ["SPLITS", "Example", "Kind", "Split", "kind_of", "read_examples"]
+
+Kind = Literal["kit-ml", "kit-ml-augmented", "humanml3d", "own", "public"]
+
+
+def kind_of(folder: Path) -> Kind:
+    """By its layout and contents. A table of sentences may stand for its folder."""
+    with reading(folder):
+        if folder.is_file():
+            if folder.suffix.lower() in TABLE_SUFFIXES:
+                return "own"
+        elif tables_in(folder):
+            return "own"
+        elif any(map(_lists_archives, folder.glob("*/labels.csv"))):
+            return "public"
+        raise InputError(
+            f"is not a data set that kinescribe knows; give motion files with a CSV that starts {HEADER}, "
+            "KIT-ML (*_mmm.xml and *_annotations.json), HumanML3D or the augmented KIT-ML (texts/ and new_joints/), "
+            "or the public sets (*/labels.csv)"
+        )
+
+
+def read_examples(
+    folder: Path,
+    *,
+    splits: Collection[Split] = SPLITS,
+    seed: int = 0,
+    given: Given | None = None,
+    mapping: Mapping[str, str] | None = None,
+    progress: Progress = silent,
+) -> tuple[list[Example], list[str]]:
+    """The examples of those splits, which may be none, and notes on how many there are and what was skipped.
+
+    `seed` draws the split where the data has none. `given` and `mapping` apply to every file of the user's own.
+    """
+    kind = kind_of(folder)
+    with reading(folder):
+        if kind == "own":
+            given = replace(given or Given(), has_mapping=bool(mapping))
+            examples, notes = own.read(folder, splits, seed, given, mapping or {}, progress)
+        else:
+            raise InputError("holds the public sets, which have labels and no sentences; give a set with sentences")
+    return examples, [counts_of(examples), *notes]
+
+
+def _lists_archives(labels: Path) -> bool:
+    with labels.open(encoding="utf-8-sig", errors="replace") as file:
+        return "archive" in file.readline(1000).strip().split(",")

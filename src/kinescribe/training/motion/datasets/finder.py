@@ -1,0 +1,59 @@
+"""The motion file that a cell of a table means, however it was typed."""
+
+import os
+import unicodedata
+from functools import cached_property
+from pathlib import Path, PureWindowsPath
+
+from kinescribe.errors import InputError
+from kinescribe.library.walk import walk
+from kinescribe.motion.readers import READERS
+from kinescribe.training.motion.datasets.skips import some_of
+
+
+class Finder:
+    """Finds files in and below a table's folder."""
+
+    def __init__(self, table: Path) -> None:
+        self._table, self._folder = table, table.parent
+
+    def find(self, cell: str) -> Path:
+        written = PureWindowsPath(cell)  # reads either kind of slash
+        if os.path.isfile(exact := os.path.normpath(self._folder / written.as_posix())):
+            return Path(exact)
+        parts = tuple(map(_folded, written.parts))
+        found = self._paths.get(parts) or self._endings.get(parts)
+        # A path from another machine, or from the folder above, ends with the file's place in this folder.
+        if not found and (written.anchor or parts[:1] == (_folded(self._folder.resolve().name),)):
+            found = next(filter(None, (self._paths.get(parts[first:]) for first in range(1, len(parts)))), None)
+        if not found:
+            raise InputError(f"names {cell!r}, which is not in the table's folder; correct the name, or add the file")
+        if len(found) > 1:
+            names = some_of([path.relative_to(self._folder).as_posix() for path in found])
+            raise InputError(f"names {cell!r}, which could be {names}; write the whole path, with its extension")
+        return found[0]
+
+    @cached_property
+    def _paths(self) -> dict[tuple[str, ...], list[Path]]:
+        """By their path from the folder, with and without the extension."""
+        top = os.fsencode(self._folder.resolve())
+        paths: dict[tuple[str, ...], list[Path]] = {}
+        for file in walk(top)[0]:
+            place = Path(os.fsdecode(os.path.relpath(file, top)))
+            if place.suffix.lower() in READERS and self._folder / place != self._table:
+                for form in (place, place.with_suffix("")):
+                    paths.setdefault(tuple(map(_folded, form.parts)), []).append(self._folder / place)
+        return paths
+
+    @cached_property
+    def _endings(self) -> dict[tuple[str, ...], list[Path]]:
+        """By the same, less the leading folders."""
+        endings: dict[tuple[str, ...], list[Path]] = {}
+        for parts, paths in self._paths.items():
+            for first in range(1, len(parts)):
+                endings.setdefault(parts[first:], []).extend(paths)
+        return endings
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()

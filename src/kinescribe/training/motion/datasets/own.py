@@ -1,0 +1,173 @@
+"""The user's own folder: motion files, and a table of sentences with optional times."""
+
+import os
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from kinescribe.errors import InputError, reading
+from kinescribe.motion.body import Body
+from kinescribe.motion.clips import _bodies, _by_clip
+from kinescribe.motion.readers import Given, companions, read_takes
+from kinescribe.motion.take import Take
+from kinescribe.progress import Progress
+from kinescribe.scoring.timing import Timed
+from kinescribe.training.motion.datasets.cutting import SHORTEST_SECONDS, cut, is_mostly_lost, seconds_of
+from kinescribe.training.motion.datasets.example import Example, Split
+from kinescribe.training.motion.datasets.joining import joined
+from kinescribe.training.motion.datasets.own_splits import name_of, with_splits
+from kinescribe.training.motion.datasets.skips import Skips, some_of
+from kinescribe.training.motion.datasets.table import Row, read_rows, table_of
+
+__all__ = ["Row", "body_of", "inputs_of", "read", "read_rows", "stretch_of", "table_of"]
+
+LONGEST_JOINED_SECONDS = 60
+_ROUNDING_SECONDS = 0.1  # an end may lie so far past the take's
+
+_Stretch = tuple[float, float]
+
+
+def inputs_of(folder: Path) -> list[Path]:
+    """The table and every file that it leads to, which no output may replace."""
+    files = list(dict.fromkeys(row.file for row in read_rows(folder)))
+    others = []
+    for file in files:
+        with reading(file):
+            others += companions(file)
+    return [table_of(folder), *files, *others]
+
+
+def body_of(row: Row, given: Given | None = None, mapping: Mapping[str, str] | None = None) -> Body:
+    """The row's whole take, uncut: its clip and its performer, where the file holds several."""
+    with reading(row.file):
+        return _body_in(read_takes(row.file, given), row, mapping or {})
+
+
+def stretch_of(row: Row, body: Body) -> tuple[float, float]:
+    """The row's seconds in its take. The error for one outside it names no file: call this in `reading(table)`."""
+    seconds = seconds_of(body)
+    start, end = row.start or 0.0, row.end or seconds
+    if end > seconds + _ROUNDING_SECONDS or (start and start > seconds - SHORTEST_SECONDS):
+        raise InputError(
+            f"line {row.line} has a time of {max(start, row.end or 0):g} s, but {row.file.name} lasts {seconds:.2f} s; "
+            "give seconds from the take's first frame"
+        )
+    return start, min(end, seconds)
+
+
+def read(
+    folder: Path, splits: Collection[Split], seed: int, given: Given, mapping: Mapping[str, str], progress: Progress
+) -> tuple[list[Example], list[str]]:
+    table, skips, examples = table_of(folder), Skips(), []
+    top = Path(os.path.normpath(table.parent))
+    with reading(table):
+        rows, notes = with_splits(read_rows(table), top, seed)
+        files: dict[Path, dict[tuple[str, str, Split], list[Row]]] = {}
+        for row in rows:
+            if row.split and row.split in splits:
+                key = name_of(row, top), (row.performer or "").casefold(), row.split
+                files.setdefault(row.file, {}).setdefault(key, []).append(row)
+        sides: dict[str, set[tuple[str, Split | None]]] = {}
+        for row in rows:
+            sides.setdefault(name_of(row, top), set()).add(((row.performer or "").casefold(), row.split))
+        for done, (file, parts) in enumerate(files.items(), 1):
+            with reading(file):
+                takes = read_takes(file, given)
+            for (name, performer, split), own in parts.items():
+                with reading(file):
+                    body = _body_in(takes, own[0], mapping)
+                is_shared = any(side != split for _, side in sides[name])
+                name += f"#{performer}" if any(other != performer for other, _ in sides[name]) else ""
+                for example in _examples(Example(name, body, [], split), own, is_shared, skips):
+                    if is_mostly_lost(example.body):
+                        skips.add("stretches in which the capture was mostly lost", example.name)
+                    else:
+                        examples.append(example)
+            progress("reading takes", done, len(files))
+    return examples, notes + skips.notes()
+
+
+@np.errstate(all="ignore")  # damaged numbers become NaN, which is dealt with
+def _body_in(takes: list[Take], row: Row, mapping: Mapping[str, str]) -> Body:
+    performers, _ = _bodies(_clip_in(takes, row), mapping)
+    if len(performers) == 1:
+        return performers[0][1]
+    for number, (take, body) in enumerate(performers, 1):
+        if row.performer and row.performer.casefold() in (f"p{number}", (take.performer or "").casefold()):
+            return body
+    names = some_of([take.performer or f"p{number}" for number, (take, _) in enumerate(performers, 1)])
+    raise InputError(f"holds several performers ({names}); name one in the performer column of line {row.line}")
+
+
+def _clip_in(takes: list[Take], row: Row) -> list[Take]:
+    clips = _by_clip(takes)
+    if None in clips or (len(clips) == 1 and not row.clip):  # beside a plain take, a clip is only the user's label
+        return next(iter(clips.values()))
+    # Blender puts the armature's name before the action's.
+    wanted = (row.clip or "").casefold()
+    alike = [name for name in map(str, clips) if wanted in (name.casefold(), name.casefold().rpartition("|")[2])]
+    if row.clip not in clips and len(alike) != 1:
+        names = ", ".join(map(str, list(clips)[:20]))
+        raise InputError(f"holds the clips {names}; name one in the clip column of line {row.line}")
+    return clips[row.clip if row.clip in clips else alike[0]]
+
+
+def _examples(take: Example, rows: list[Row], is_shared: bool, skips: Skips) -> Iterator[Example]:
+    """One for each stretch, then the whole. A take that `is_shared` with another split has no whole."""
+    stretches: dict[_Stretch, list[Row]] = {}
+    for row in rows:
+        stretches.setdefault(stretch_of(row, take.body), []).append(row)
+    seconds = seconds_of(take.body)
+    whole = [stretch for stretch in stretches if stretch[0] == 0 and stretch[1] > seconds - _ROUNDING_SECONDS]
+    written = [row.sentence for stretch in whole for row in stretches.pop(stretch)]
+    stretches = dict(sorted(stretches.items()))
+    for stretch, own in stretches.items():
+        yield replace(_part(take, stretch), sentences=[row.sentence for row in own])
+    if written:
+        yield replace(take, sentences=written, segments=_segments(stretches, 0, skips))
+    elif not is_shared:
+        for run in _runs(list(stretches)):
+            start = run[0][0] if seconds > LONGEST_JOINED_SECONDS else 0
+            part = _part(take, (start, max(end for _, end in run))) if seconds > LONGEST_JOINED_SECONDS else take
+            chosen = {stretch: stretches[stretch] for stretch in run}
+            yield replace(part, sentences=_joined(chosen), by_people=False, segments=_segments(chosen, start, skips))
+
+
+def _part(take: Example, stretch: _Stretch) -> Example:
+    return replace(take, name=f"{take.name}@{stretch[0]:g}-{stretch[1]:g}", body=cut(take.body, *stretch))
+
+
+def _runs(stretches: list[_Stretch]) -> list[list[_Stretch]]:
+    """Two or more stretches that one sentence can tell: all of them, unless the take is long."""
+    runs: list[list[_Stretch]] = []
+    for stretch in stretches:
+        if runs and stretch[1] - runs[-1][0][0] <= LONGEST_JOINED_SECONDS:
+            runs[-1].append(stretch)
+        else:
+            runs.append([stretch])
+    return [run for run in runs if len(run) > 1]
+
+
+def _joined(stretches: dict[_Stretch, list[Row]]) -> list[str]:
+    """As many sentences as the stretch with the most has."""
+    return [
+        joined([(*stretch, own[number % len(own)].sentence) for stretch, own in stretches.items()])
+        for number in range(max(map(len, stretches.values())))
+    ]
+
+
+def _segments(stretches: dict[_Stretch, list[Row]], zero: float, skips: Skips) -> list[Timed]:
+    segments = []
+    for (start, end), own in stretches.items():
+        action = next((row.action for row in own if row.action), None)
+        if not action:
+            from kinescribe.motion.captioning.phrases import first_action
+
+            action = next(filter(None, (first_action(row.sentence) for row in own)), None)
+        if action:
+            segments.append(Timed(action, start - zero, end - zero))
+        else:
+            skips.add("from the timing scores, rows with no action word or action column", f"line {own[0].line}")
+    return segments

@@ -1,0 +1,30 @@
+"""What a loader left out, told in a line for each cause."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from kinescribe.training.motion.datasets.example import SPLITS, Example
+
+_MOST_NAMED = 3
+
+
+class Skips:
+    def __init__(self) -> None:
+        self._names: dict[str, list[str]] = {}
+
+    def add(self, what: str, name: str) -> None:
+        """`what` is a plural: "takes with no sentence"."""
+        self._names.setdefault(what, []).append(name)
+
+    def notes(self) -> list[str]:
+        return [f"skipped {what}: {len(names):,} ({some_of(names)})" for what, names in self._names.items()]
+
+
+def some_of(names: Sequence[str]) -> str:
+    return ", ".join(names[:_MOST_NAMED]) + " and more" * (len(names) > _MOST_NAMED)
+
+
+def counts_of(examples: Sequence[Example]) -> str:
+    counts = Counter(example.split for example in examples)
+    listing = ", ".join(f"{counts[split]:,} {split}" for split in SPLITS if counts[split]) or "none"
+    return f"examples: {listing}; sentences: {sum(len(example.sentences) for example in examples):,}"
