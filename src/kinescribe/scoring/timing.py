@@ -11,25 +11,33 @@ class Timed:
     end: float
     word_times: Sequence[float] = ()
     """Where attention stood for each word from the verb on: the paper's language segment."""
+    holes: Sequence[tuple[float, float]] = ()
+    """Stretches between `start` and `end` that aren't part of it, in order: windows of eq. 13 needn't touch."""
+
+    @property
+    def pieces(self) -> list[tuple[float, float]]:
+        edges = [self.start, *(edge for hole in self.holes for edge in hole), self.end]
+        return list(zip(edges[::2], edges[1::2], strict=True))
 
     @property
     def seconds(self) -> float:
-        return self.end - self.start
+        return sum(end - start for start, end in self.pieces)
 
 
 def overlap(first: Timed, second: Timed) -> float:
-    return max(min(first.end, second.end) - max(first.start, second.start), 0)
+    return sum(max(min(a[1], b[1]) - max(a[0], b[0]), 0) for a in first.pieces for b in second.pieces)
 
 
 def iou(predicted: Timed, reference: Timed) -> float:
     """Eq. 14."""
     shared = overlap(predicted, reference)
-    return shared / (predicted.seconds + reference.seconds - shared)
+    return shared / (predicted.seconds + reference.seconds - shared) if shared else 0
 
 
 def iop(predicted: Timed, reference: Timed) -> float:
     """Eq. 15."""
-    return overlap(predicted, reference) / predicted.seconds
+    shared = overlap(predicted, reference)
+    return shared / predicted.seconds if shared else 0
 
 
 def element_of(predicted: Timed, reference: Timed) -> float:
