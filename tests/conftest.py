@@ -5,7 +5,7 @@ from hypothesis import settings
 from takes import perform, style
 
 from kinescribe import ModelError
-from kinescribe.film.hub import APPEARANCE, WORDING, model_folder
+from kinescribe.hub import APPEARANCE, WORDING, model_folder
 from kinescribe.performer import gaits, gestures, moves, to_bvh
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)

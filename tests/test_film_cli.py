@@ -10,8 +10,8 @@ from films import card, panning, write_film
 from takes import run
 
 import kinescribe
-from kinescribe.film.hub import APPEARANCE
 from kinescribe.film.words.viewer import Viewer
+from kinescribe.hub import APPEARANCE
 
 
 @pytest.fixture

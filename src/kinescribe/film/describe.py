@@ -10,7 +10,6 @@ from kinescribe.film.analysis import Analysis, analyse
 from kinescribe.film.cast import Cast, read_cast
 from kinescribe.film.frames import Film
 from kinescribe.film.gaps import Span, merged
-from kinescribe.film.hub import APPEARANCE, WORDING, model_folder
 from kinescribe.film.looks import LookEncoder
 from kinescribe.film.naming import name_people
 from kinescribe.film.photographs import Photograph, read_photographs
@@ -25,6 +24,7 @@ from kinescribe.film.words.labels import Appearance, choose_labels, numbered
 from kinescribe.film.words.moments import Moment
 from kinescribe.film.words.narrator import Narrator
 from kinescribe.film.words.viewer import Viewer
+from kinescribe.hub import APPEARANCE, WORDING, model_folder
 from kinescribe.progress import Progress
 from kinescribe.stretch import checked_stretch
 

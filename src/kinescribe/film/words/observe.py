@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from kinescribe.film.analysis import Analysis
 from kinescribe.film.boxes import Picture, cut_out
-from kinescribe.film.hub import WORDING
 from kinescribe.film.looks import LOOK_PIXELS
 from kinescribe.film.words.captions import captions_of
 from kinescribe.film.words.claims import Claim
@@ -17,6 +16,7 @@ from kinescribe.film.words.framing import View
 from kinescribe.film.words.labels import Appearance, captioned_clothes, find_appearance, without_hues
 from kinescribe.film.words.scenery import find_scenery
 from kinescribe.film.words.viewer import Viewer
+from kinescribe.hub import WORDING
 from kinescribe.progress import Progress
 
 

@@ -16,7 +16,7 @@ from transformers import AutoModel
 
 from kinescribe.film.boxes import Boxes, Picture
 from kinescribe.film.head_maps import find_heads
-from kinescribe.film.hub import APPEARANCE
+from kinescribe.hub import APPEARANCE
 from kinescribe.precision import HAS_BFLOAT16, fast_precision
 from kinescribe.training.film.augment import film_like
 from kinescribe.training.film.head_loss import as_maps, head_loss, head_targets
