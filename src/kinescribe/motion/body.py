@@ -14,11 +14,11 @@ from kinescribe.motion.joints import ADULT_LEG_METRES, FPS, HEAD, JOINTS, SHOULD
 from kinescribe.motion.pictures import body_in_picture
 from kinescribe.motion.repair import bridge_gaps, close_cuts, replace_reference_pose
 from kinescribe.motion.rig import Rig, match_rig
-from kinescribe.motion.take import PICTURES, Take
+from kinescribe.motion.take import PICTURES, Space, Take
 
-_BLUR_SECONDS = 0.018  # stops faster capture from aliasing, and makes every rate look alike
+BLUR_SECONDS = 0.018  # stops faster capture from aliasing, and makes every rate look alike
 _PICTURE_EDGE_SECONDS = 0.3  # a pose estimator goes astray as somebody enters or leaves the picture
-_HALF_NOTES = {
+HALF_NOTES = {
     "whole": [],
     "upper": ["the legs weren't tracked, so nothing is said of them"],
     "lower": ["the arms weren't tracked, so nothing is said of them"],
@@ -41,30 +41,48 @@ class Body:
     """The second at which the motion follows a reference pose."""
 
 
+@dataclass(frozen=True)
+class Bearings:
+    """How a capture in space lies."""
+
+    to_body: Array
+    """(3, 3): a position times this has Y up, and is in legs."""
+    leg_metres: float
+    seen: Seen
+    skipped: int
+    """The leading frames that hold a reference pose."""
+    notes: list[str]
+
+
 def canonical_body(take: Take, mapping: Mapping[str, str] | None = None) -> Body:
     rig = match_rig(take, mapping or {})
-    positions = _in_order(take.locate(list(rig.roles.values()), np.arange(len(take.times))), rig)
+    positions = in_order(take.locate(list(rig.roles.values()), np.arange(len(take.times))), rig)
     seen = halves.half_seen(positions)
     in_picture = take.space in PICTURES
     gaps, gap_notes = bridge_gaps(positions, take.times, take.fps, _PICTURE_EDGE_SECONDS * in_picture)
-    body = _from_picture(positions, take, seen) if in_picture else _from_space(positions, take, rig, seen)
+    body = from_picture(positions, take, seen) if in_picture else _from_space(positions, take, rig, seen)
     positions = body.positions
     if np.isnan(positions[0, HEAD]).any():
         positions[:, HEAD] = middle(positions, SHOULDERS) + 0.35 * trunk(positions)
     positions -= positions[0, 0].round(-2)  # single precision would be coarse far from the origin
-    notes = [*body.notes[:2], *rig.notes, *take.notes, *body.notes[2:], *_HALF_NOTES[body.seen], *gap_notes]
+    notes = [*body.notes[:2], *rig.notes, *take.notes, *body.notes[2:], *HALF_NOTES[body.seen], *gap_notes]
     return replace(body, positions=positions.astype(np.float32), gaps=gaps, notes=notes)
 
 
-def _in_order(located: Array, rig: Rig) -> Array:
+def in_order(located: Array, rig: Rig) -> Array:
     """With NaN for the joints that the take lacks."""
     positions = np.full((len(located), len(JOINTS), 3), np.nan)
     positions[:, [JOINTS.index(joint) for joint in rig.roles]] = located
     return positions
 
 
-def _from_space(positions: Array, take: Take, rig: Rig, seen: Seen) -> Body:
-    rest = None if take.rest is None else _in_order(take.rest[None, list(rig.roles.values())], rig)[0]
+def rest_pose(take: Take, rig: Rig) -> Array | None:
+    return None if take.rest is None else in_order(take.rest[None, list(rig.roles.values())], rig)[0]
+
+
+def find_bearings(positions: Array, take: Take, rig: Rig, seen: Seen) -> Bearings:
+    """A leading reference pose is overwritten, in place."""
+    rest = rest_pose(take, rig)
     check_human(positions, rest, rig.by_user)
     leg = halves.arm_length(positions) / halves.ARM_IN_LEGS if seen == "upper" else leg_length(positions)
     skipped, repairs = replace_reference_pose(positions, leg, take.fps)
@@ -76,20 +94,31 @@ def _from_space(positions: Array, take: Take, rig: Rig, seen: Seen) -> Body:
     if rig.left_handed:
         rotation[0] *= -1
     units, leg_metres = find_units(leg, take.metres_per_unit)
-    positions = positions @ (rotation.T / leg)
-    if seen == "upper":
-        positions = halves.on_standing_legs(positions, take.fps)
-    elif seen == "lower":
-        positions = halves.with_hanging_arms(positions, take.fps)
     if take.space == "from the hips":
-        positions[..., 1] -= positions[:, :HEAD, 1].min(axis=1, keepdims=True)
         repairs.append("positions are from the hips, so no direction or speed is given")
-    repairs += close_cuts(positions, take.times)
-    notes, begins = [f"{up} up", units, *repairs], float(take.times[skipped])
-    return Body(_resampled(positions, take), leg_metres, [], notes, seen, take.space == "world", begins=begins)
+    return Bearings(rotation.T / leg, leg_metres, seen, skipped, [f"{up} up", units, *repairs])
 
 
-def _from_picture(positions: Array, take: Take, seen: Seen) -> Body:
+def made_whole(positions: Array, seen: Seen, space: Space, fps: float) -> Array:
+    """With a stand-in for a missing half, and on the floor if the capture follows the hips."""
+    if seen == "upper":
+        positions = halves.on_standing_legs(positions, fps)
+    elif seen == "lower":
+        positions = halves.with_hanging_arms(positions, fps)
+    if space == "from the hips":
+        positions[..., 1] -= positions[:, :HEAD, 1].min(axis=1, keepdims=True)
+    return positions
+
+
+def _from_space(positions: Array, take: Take, rig: Rig, seen: Seen) -> Body:
+    found = find_bearings(positions, take, rig, seen)
+    positions = made_whole(positions @ found.to_body, found.seen, take.space, take.fps)
+    notes, begins = [*found.notes, *close_cuts(positions, take.times)], float(take.times[found.skipped])
+    path_is_known = take.space == "world"
+    return Body(_resampled(positions, take), found.leg_metres, [], notes, found.seen, path_is_known, begins=begins)
+
+
+def from_picture(positions: Array, take: Take, seen: Seen) -> Body:
     up, positions = body_in_picture(_resampled(positions, take), seen, square_pixels=take.space == "pixels")
     positions = np.concatenate([positions, np.full((len(positions), 1, 3), np.nan)], axis=1)
     if seen == "upper":
@@ -101,4 +130,4 @@ def _from_picture(positions: Array, take: Take, seen: Seen) -> Body:
 def _resampled(positions: Array, take: Take) -> Array:
     times = np.arange(max(round(take.duration * FPS), 2)) / FPS
     frames = np.interp(times, take.times, np.arange(len(positions)))
-    return sampled(smoothed(positions, _BLUR_SECONDS, take.fps), frames)
+    return sampled(smoothed(positions, BLUR_SECONDS, take.fps), frames)

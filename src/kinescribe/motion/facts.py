@@ -26,15 +26,17 @@ class Measured:
     """Slot to the words that fill it."""
 
 
-def measure(positions: Array, segment: Segment, action: Action | None, leg_metres: float, seen: Seen) -> Measured:
-    """`action` is None for a movement with no name."""
-    measured = Measured()
+def measure(
+    positions: Array, segment: Segment, action: Action | None, leg_metres: float, seen: Seen, known: Facts | None = None
+) -> Measured:
+    """`action` is None for a movement with no name. A side or direction that is `known` stands."""
+    measured, known = Measured(), known or Facts()
     frames, padded = positions[segment.frames], positions[segment.frames_with_margin]
     if action is None:
         if not segment.noise:
             _add_nameless(measured, frames, segment.arms_only, seen)
         return measured
-    side = acting_side(padded, action.name) if action.part else None
+    side = (known.get("side") or acting_side(padded, action.name)) if action.part else None
     if action.part and side:
         measured.facts.update({"part": action.part, "side": side})
         measured.phrases["<limb>"] = _limb(action.part, side)
@@ -45,7 +47,7 @@ def measure(positions: Array, segment: Segment, action: Action | None, leg_metre
         if count > 1:
             measured.phrases["<count>"] = _times(count)
     if action.travels:
-        _add_travel(measured, frames, action.name, leg_metres)
+        _add_travel(measured, frames, action.name, leg_metres, known.get("direction") or travel_direction(frames))
     if action.travels or action.name == "turn":
         _add_turn(measured, frames if action.travels else padded, on_the_move=action.travels)
     return measured
@@ -65,8 +67,7 @@ def _add_direction(measured: Measured, direction: Direction | None) -> None:
         measured.phrases["<direction>"] = f"to the {direction}" if direction in ("left", "right") else direction
 
 
-def _add_travel(measured: Measured, frames: Array, action: str, leg_metres: float) -> None:
-    direction = travel_direction(frames)
+def _add_travel(measured: Measured, frames: Array, action: str, leg_metres: float, direction: Direction | None) -> None:
     _add_direction(measured, direction)
     if direction == "in place" or action == "jump":
         return

@@ -10,6 +10,7 @@ from kinescribe.motion.actions import Action
 START, END = "<start>", "<end>"
 SLOTS = ("<limb>", "<count>", "<direction>", "<pace>", "<turn>", "<posture>", "<still>")
 SUBJECT = ("a", "person")
+NOISE = ("the", "joints", "move", "erratically,", "as", "in", "noise")
 
 Sentence = tuple[str, ...]
 

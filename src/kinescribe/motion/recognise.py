@@ -64,12 +64,16 @@ def recognise(positions: Array, encoding: Encoding, model: Model, may_name: Call
     return sorted(segments, key=lambda segment: (segment.start, segment.arms_only))
 
 
+def calibrated(action: str, evidence: tuple[float, ...], settings: Settings) -> float:
+    """The chance that the action is right."""
+    trust = _UNVALIDATED_TRUST if action in settings.unvalidated else 1
+    return float(1 / (1 + np.exp(-trust * np.dot(settings.calibration, evidence))))
+
+
 def _judged(positions: Array, segment: Segment, settings: Settings) -> Segment | None:
     frames = positions[segment.frames]
-    action, confidence = segment.action, 0.0
-    if action != OTHER:
-        trust = _UNVALIDATED_TRUST if action in settings.unvalidated else 1
-        confidence = float(1 / (1 + np.exp(-trust * np.dot(settings.calibration, segment.evidence))))
+    action = segment.action
+    confidence = 0.0 if action == OTHER else calibrated(action, segment.evidence, settings)
     if confidence < LOWEST_CONFIDENCE:
         action = OTHER
     if action not in POSTURE_NAMES and is_still(frames):

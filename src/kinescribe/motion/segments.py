@@ -63,11 +63,16 @@ def track_segments(log_probabilities: Array, classes: Sequence[str], positions: 
             min(stop * STRIDE, len(positions)),
             classes[chosen],
             arms_only=NO_GESTURE in classes,
-            evidence=_evidence(probabilities[start:stop][path[start:stop] == chosen], chosen, resting),
+            evidence=evidence_for(probabilities[start:stop][path[start:stop] == chosen], chosen, classes),
         )
         for start, stop, chosen in spans
         if classes[chosen] != NO_GESTURE
     ]
+
+
+def longest_pause(action: str) -> float:
+    """The seconds of rest after which the action, if it comes again, is a new segment."""
+    return 0 if action in _RESTS else max((_BETWEEN_REPEATS if action in COUNTED else _WITHIN_ACTION).values())
 
 
 def _spans(path: Array) -> list[_Span]:
@@ -103,9 +108,9 @@ def _changes_side(positions: Array, before: _Span, after: _Span, name: str) -> b
     return len(sides - {None}) > 1
 
 
-def _evidence(probabilities: Array, chosen: int, resting: Array) -> tuple[float, ...]:
+def evidence_for(probabilities: Array, chosen: int, classes: Sequence[str]) -> tuple[float, ...]:
     """A constant, the class's odds overall and against its nearest rival, the length, and whether it is a rest."""
-    means = probabilities.mean(axis=0)
+    means, resting = probabilities.mean(axis=0), np.array([name in _RESTS for name in classes])
     rivals = np.where(resting & ~resting[chosen], 0, means)
     rivals[chosen] = 0
     odds = (means[chosen] + 0.01) / (1.01 - means[chosen])
