@@ -27,6 +27,7 @@ READERS = {
     ".trc": "trc",
     ".tsv": "table",
     ".txt": "table",
+    ".xml": "mmm",
 }
 """Each module has `read(path, given) -> list[Take]`, and `companions(path)` if it reads other files too."""
 EXPORT_AGAIN = "copy or export it again"
