@@ -23,7 +23,7 @@ from kinescribe.motion.readers.points import Clock, best_layout, take_in_layout,
 from kinescribe.motion.take import Take
 
 FEATURE_LAYOUTS = {263: "humanml3d", 251: "kit"}
-_PUBLISHED_FPS = {"humanml3d": 20, "kit": 12.5}
+PUBLISHED_FPS = {"humanml3d": 20, "kit": 12.5}
 
 
 def read(path: Path, given: Given) -> list[Take]:
@@ -80,11 +80,11 @@ def read_array(joints: ArrayLike, given: Given, published_rate: bool = False) ->
         raise NotMotionError(f"has shape {shape}; save (frames, joints, 3), with {counts} joints or a --skeleton")
     points, layout = found
     check_length(len(points), math.inf)
-    assumed = _PUBLISHED_FPS.get(layout) if published_rate and given.fps is None else None
+    assumed = PUBLISHED_FPS.get(layout) if published_rate and given.fps is None else None
     clock = Clock.even(len(points), assumed or given.fps)
     notes = [f"{assumed} fps assumed, as in that data set"] if assumed else []
     take = take_in_layout(points, layout, replace(clock, notes=notes))
-    return replace(take, up="Y") if layout in _PUBLISHED_FPS else take
+    return replace(take, up="Y") if layout in PUBLISHED_FPS else take
 
 
 def readings_of(values: Array) -> list[Array]:

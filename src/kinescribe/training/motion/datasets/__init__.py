@@ -8,31 +8,25 @@ from typing import Literal
 from kinescribe.errors import InputError, reading
 from kinescribe.motion.readers import Given
 from kinescribe.progress import Progress, silent
-from kinescribe.training.motion.datasets import own
+from kinescribe.training.motion.datasets import guo, kit, own
 from kinescribe.training.motion.datasets.example import SPLITS, Example, Split
-from kinescribe.training.motion.datasets.skips import counts_of
+from kinescribe.training.motion.datasets.skips import counts_of, some_of
 from kinescribe.training.motion.datasets.table import HEADER, TABLE_SUFFIXES, tables_in
 
 __all__ = ["SPLITS", "Example", "Kind", "Split", "kind_of", "read_examples"]
 
 Kind = Literal["kit-ml", "kit-ml-augmented", "humanml3d", "own", "public"]
 
+_UNKNOWN = (
+    f"is not a data set that kinescribe knows; give motion files with a CSV that starts {HEADER}, "
+    "KIT-ML (*_mmm.xml and *_annotations.json), HumanML3D or the augmented KIT-ML (texts/ and new_joints/), "
+    "or the public sets (*/labels.csv)"
+)
+
 
 def kind_of(folder: Path) -> Kind:
     """By its layout and contents. A table of sentences may stand for its folder."""
-    with reading(folder):
-        if folder.is_file():
-            if folder.suffix.lower() in TABLE_SUFFIXES:
-                return "own"
-        elif tables_in(folder):
-            return "own"
-        elif any(map(_lists_archives, folder.glob("*/labels.csv"))):
-            return "public"
-        raise InputError(
-            f"is not a data set that kinescribe knows; give motion files with a CSV that starts {HEADER}, "
-            "KIT-ML (*_mmm.xml and *_annotations.json), HumanML3D or the augmented KIT-ML (texts/ and new_joints/), "
-            "or the public sets (*/labels.csv)"
-        )
+    return _find(folder)[0]
 
 
 def read_examples(
@@ -48,14 +42,45 @@ def read_examples(
 
     `seed` draws the split where the data has none. `given` and `mapping` apply to every file of the user's own.
     """
-    kind = kind_of(folder)
+    kind, top = _find(folder)
     with reading(folder):
         if kind == "own":
             given = replace(given or Given(), has_mapping=bool(mapping))
-            examples, notes = own.read(folder, splits, seed, given, mapping or {}, progress)
-        else:
+            examples, notes = own.read(top, splits, seed, given, mapping or {}, progress)
+        elif kind == "kit-ml":
+            examples, notes = kit.read(top, splits, seed, progress)
+        elif kind == "public":
             raise InputError("holds the public sets, which have labels and no sentences; give a set with sentences")
+        else:
+            examples, notes = guo.read(top, splits, progress)
     return examples, [counts_of(examples), *notes]
+
+
+def _find(folder: Path) -> tuple[Kind, Path]:
+    """The kind, and where the set is: here, or in the folder that its archive unpacked to."""
+    with reading(folder):
+        if folder.is_file():
+            if folder.suffix.lower() in TABLE_SUFFIXES:
+                return "own", folder
+            raise InputError(_UNKNOWN)
+        if kind := _published_kind(folder):
+            return kind, folder
+        if tables_in(folder):
+            return "own", folder
+        if any(map(_lists_archives, folder.glob("*/labels.csv"))):
+            return "public", folder
+        below = [(kind, inner) for inner in sorted(folder.glob("[!._]*/")) if (kind := _published_kind(inner))]
+        if len(below) > 1:
+            raise InputError(f"holds several data sets ({some_of([inner.name for _, inner in below])}); name one")
+        if not below:
+            raise InputError(_UNKNOWN)
+        return below[0]
+
+
+def _published_kind(folder: Path) -> Kind | None:
+    if guo.is_set(folder):
+        return "humanml3d" if guo.layout_of(folder) == "humanml3d" else "kit-ml-augmented"
+    return "kit-ml" if kit.is_set(folder) else None
 
 
 def _lists_archives(labels: Path) -> bool:

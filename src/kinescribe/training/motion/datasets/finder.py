@@ -15,7 +15,8 @@ class Finder:
     """Finds files in and below a table's folder."""
 
     def __init__(self, table: Path) -> None:
-        self._table, self._folder = table, table.parent
+        self._folder = table.parent.resolve()
+        self._table = self._folder / table.name
 
     def find(self, cell: str) -> Path:
         written = PureWindowsPath(cell)  # reads either kind of slash
@@ -24,7 +25,7 @@ class Finder:
         parts = tuple(map(_folded, written.parts))
         found = self._paths.get(parts) or self._endings.get(parts)
         # A path from another machine, or from the folder above, ends with the file's place in this folder.
-        if not found and (written.anchor or parts[:1] == (_folded(self._folder.resolve().name),)):
+        if not found and (written.anchor or parts[:1] == (_folded(self._folder.name),)):
             found = next(filter(None, (self._paths.get(parts[first:]) for first in range(1, len(parts)))), None)
         if not found:
             raise InputError(f"names {cell!r}, which is not in the table's folder; correct the name, or add the file")
@@ -36,7 +37,7 @@ class Finder:
     @cached_property
     def _paths(self) -> dict[tuple[str, ...], list[Path]]:
         """By their path from the folder, with and without the extension."""
-        top = os.fsencode(self._folder.resolve())
+        top = os.fsencode(self._folder)
         paths: dict[tuple[str, ...], list[Path]] = {}
         for file in walk(top)[0]:
             place = Path(os.fsdecode(os.path.relpath(file, top)))

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 _SUBJECT = re.compile(
-    r"((an?|the|this) (person|human|man|woman|figure|character|performer|actor|dancer)|some(one|body)|s?he) (?=\w+s\b)",
+    r"((an?|the|this) (person|human|man|woman|figure|character|performer|actor|dancer)|some(one|body)|s?he) "
+    r"(?=(\w+ly )?\w+s\b)",
     re.IGNORECASE,
 )
 _THEN = re.compile(r"(and )?(then|next|finally),? ", re.IGNORECASE)

@@ -1,6 +1,5 @@
 """The user's own folder: motion files, and a table of sentences with optional times."""
 
-import os
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +8,7 @@ import numpy as np
 
 from kinescribe.errors import InputError, reading
 from kinescribe.motion.body import Body
+from kinescribe.motion.captioning.phrases import first_action, stem
 from kinescribe.motion.clips import _bodies, _by_clip
 from kinescribe.motion.readers import Given, companions, read_takes
 from kinescribe.motion.take import Take
@@ -19,7 +19,7 @@ from kinescribe.training.motion.datasets.example import Example, Split
 from kinescribe.training.motion.datasets.joining import joined
 from kinescribe.training.motion.datasets.own_splits import name_of, with_splits
 from kinescribe.training.motion.datasets.skips import Skips, some_of
-from kinescribe.training.motion.datasets.table import Row, read_rows, table_of
+from kinescribe.training.motion.datasets.table import Row, read_rows, table_of, unread_columns
 
 __all__ = ["Row", "body_of", "inputs_of", "read", "read_rows", "stretch_of", "table_of"]
 
@@ -61,32 +61,40 @@ def read(
     folder: Path, splits: Collection[Split], seed: int, given: Given, mapping: Mapping[str, str], progress: Progress
 ) -> tuple[list[Example], list[str]]:
     table, skips, examples = table_of(folder), Skips(), []
-    top = Path(os.path.normpath(table.parent))
+    top = table.parent.resolve()
     with reading(table):
         rows, notes = with_splits(read_rows(table), top, seed)
-        files: dict[Path, dict[tuple[str, str, Split], list[Row]]] = {}
+        files: dict[Path, list[Row]] = {}
         for row in rows:
-            if row.split and row.split in splits:
-                key = name_of(row, top), (row.performer or "").casefold(), row.split
-                files.setdefault(row.file, {}).setdefault(key, []).append(row)
-        sides: dict[str, set[tuple[str, Split | None]]] = {}
-        for row in rows:
-            sides.setdefault(name_of(row, top), set()).add(((row.performer or "").casefold(), row.split))
-        for done, (file, parts) in enumerate(files.items(), 1):
-            with reading(file):
-                takes = read_takes(file, given)
-            for (name, performer, split), own in parts.items():
-                with reading(file):
-                    body = _body_in(takes, own[0], mapping)
-                is_shared = any(side != split for _, side in sides[name])
-                name += f"#{performer}" if any(other != performer for other, _ in sides[name]) else ""
-                for example in _examples(Example(name, body, [], split), own, is_shared, skips):
-                    if is_mostly_lost(example.body):
-                        skips.add("stretches in which the capture was mostly lost", example.name)
-                    else:
-                        examples.append(example)
-            progress("reading takes", done, len(files))
+            files.setdefault(row.file, []).append(row)
+        wanted = [own for own in files.values() if any(row.split in splits for row in own)]
+        for done, own in enumerate(wanted, 1):
+            for example in _examples_in_file(own, top, splits, given, mapping, skips):
+                if is_mostly_lost(example.body):
+                    skips.add("stretches in which the capture was mostly lost", example.name)
+                else:
+                    examples.append(example)
+            progress("reading takes", done, len(wanted))
+    if unread := unread_columns(table):
+        notes.append(f"ignored the columns {', '.join(map(repr, unread))}")
     return examples, notes + skips.notes()
+
+
+def _examples_in_file(
+    rows: list[Row], top: Path, splits: Collection[Split], given: Given, mapping: Mapping[str, str], skips: Skips
+) -> Iterator[Example]:
+    with reading(rows[0].file):
+        takes = read_takes(rows[0].file, given)
+    parts: dict[tuple[str, str, Split], list[Row]] = {}
+    for row in rows:
+        parts.setdefault((name_of(row, top), (row.performer or "").casefold(), row.split or "train"), []).append(row)
+    for (name, performer, split), own in parts.items():
+        if split in splits:
+            with reading(own[0].file):
+                body = _body_in(takes, own[0], mapping)
+            performers, sides = zip(*(key[1:] for key in parts if key[0] == name), strict=True)
+            take = Example(f"{name}#{performer}" if len(set(performers)) > 1 else name, body, [], split)
+            yield from _examples(take, own, len(set(sides)) > 1, skips)
 
 
 @np.errstate(all="ignore")  # damaged numbers become NaN, which is dealt with
@@ -103,7 +111,7 @@ def _body_in(takes: list[Take], row: Row, mapping: Mapping[str, str]) -> Body:
 
 def _clip_in(takes: list[Take], row: Row) -> list[Take]:
     clips = _by_clip(takes)
-    if None in clips or (len(clips) == 1 and not row.clip):  # beside a plain take, a clip is only the user's label
+    if None in clips or (len(clips) == 1 and not row.clip):
         return next(iter(clips.values()))
     # Blender puts the armature's name before the action's.
     wanted = (row.clip or "").casefold()
@@ -161,13 +169,16 @@ def _joined(stretches: dict[_Stretch, list[Row]]) -> list[str]:
 def _segments(stretches: dict[_Stretch, list[Row]], zero: float, skips: Skips) -> list[Timed]:
     segments = []
     for (start, end), own in stretches.items():
-        action = next((row.action for row in own if row.action), None)
-        if not action:
-            from kinescribe.motion.captioning.phrases import first_action
-
-            action = next(filter(None, (first_action(row.sentence) for row in own)), None)
-        if action:
+        named = [_base_form(row.action) for row in own if row.action]
+        if action := next(filter(None, named or (first_action(row.sentence) for row in own)), None):
             segments.append(Timed(action, start - zero, end - zero))
         else:
             skips.add("from the timing scores, rows with no action word or action column", f"line {own[0].line}")
     return segments
+
+
+def _base_form(action: str) -> str:
+    """`sitting_down` is "sit down", as in a caption's phrases. The user's own name, such as "crane kick", stays."""
+    words = action.replace("_", " ").split()
+    known = first_action(" ".join(words))
+    return known if known and list(map(stem, known.split())) == list(map(stem, words)) else action

@@ -12,6 +12,7 @@ from kinescribe.training.motion.datasets.skips import some_of
 from kinescribe.training.motion.datasets.splitting import draw_splits
 from kinescribe.training.motion.datasets.table import Row
 
+_SCENES = (".fbx", ".glb", ".gltf")
 # From so many takes on: the shares of validation and test, and the most that whole performers may take from training.
 _HELD_OUT: list[tuple[int, dict[Split, float], float]] = [
     (50, {"validation": 0.1, "test": 0.1}, 0.4),
@@ -43,7 +44,8 @@ def with_splits(rows: list[Row], folder: Path, seed: int) -> tuple[list[Row], li
 def name_of(row: Row, folder: Path) -> str:
     """The take's name, the same wherever the folder lies."""
     file = row.file.relative_to(folder) if row.file.is_relative_to(folder) else row.file
-    return file.as_posix() + (f"#{row.clip.casefold()}" if row.clip else "")
+    has_clips = row.clip and file.suffix.lower() in _SCENES  # beside a plain take, a clip is only the user's label
+    return f"{file.as_posix()}#{str(row.clip).casefold()}" if has_clips else file.as_posix()
 
 
 def _filled(rows: list[Row]) -> list[Row]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from kinescribe.errors import InputError
 from kinescribe.training.motion.datasets.example import SPLITS, Example
 
 _MOST_NAMED = 3
@@ -15,6 +16,10 @@ class Skips:
     def add(self, what: str, name: str) -> None:
         """`what` is a plural: "takes with no sentence"."""
         self._names.setdefault(what, []).append(name)
+
+    def check_some_left(self, examples: Sequence[Example]) -> None:
+        if self._names and not examples:
+            raise InputError(f"has no usable take ({'; '.join(self.notes())}); download and unpack it again")
 
     def notes(self) -> list[str]:
         return [f"skipped {what}: {len(names):,} ({some_of(names)})" for what, names in self._names.items()]

@@ -24,9 +24,9 @@ _OPENING_LINES, _OPENING_LETTERS = 30, 16_000
 _NAMES = {
     "file": "file filename filepath motionfile path take takename motion animation recording bvh name clip",
     "sentence": "sentence caption text description annotation",
-    "start": "start begin from onset",
-    "end": "end stop to finish offset",
-    "action": "action label move class",
+    "start": "start begin starting tstart from onset in",
+    "end": "end stop ending tend to finish offset out",
+    "action": "action label move",
     "performer": "performer actor subject participant person",
     "split": "split set subset partition",
     "clip": "clip clipname",
@@ -68,14 +68,8 @@ class _Header:
 
 def tables_in(folder: Path) -> list[Path]:
     """The files that have a header of files and sentences. Tables of motion have none."""
-    found = []
-    for path in sorted(folder.iterdir()):
-        if path.suffix.lower() in TABLE_SUFFIXES and not path.name.startswith((".", "~$")) and path.is_file():
-            with reading(path), path.open(encoding="utf-8-sig", errors="replace") as file:
-                # Another encoding is found too, so that reading it can say what is wrong.
-                if _find_header(file.read(_OPENING_LETTERS).replace("\0", "").split("\n")):
-                    found.append(path)
-    return found
+    files = [path for path in sorted(folder.iterdir()) if not path.name.startswith((".", "~$"))]
+    return [path for path in files if path.suffix.lower() in TABLE_SUFFIXES and path.is_file() and _header_of(path)]
 
 
 def table_of(folder: Path) -> Path:
@@ -110,6 +104,18 @@ def read_rows(folder: Path) -> list[Row]:
         return rows
 
 
+def unread_columns(table: Path) -> list[str]:
+    header = _header_of(table)
+    read = {at for places in header.columns.values() for at in places} if header else set()
+    return [cell.strip() for at, cell in enumerate(header.cells if header else []) if at not in read and cell.strip()]
+
+
+def _header_of(path: Path) -> _Header | None:
+    """It is found in another encoding too, so that reading the table can say what is wrong."""
+    with reading(path), path.open(encoding="utf-8-sig", errors="replace") as file:
+        return _find_header(file.read(_OPENING_LETTERS).replace("\0", "").split("\n"))
+
+
 def _lines(table: Path) -> list[str]:
     if table.stat().st_size > MAX_MEGABYTES * 10**6:
         raise InputError(f"is larger than the limit of {MAX_MEGABYTES} MB; give the CSV file of sentences")
@@ -134,10 +140,10 @@ def _find_header(lines: list[str]) -> _Header | None:
 
 
 def _plain(cell: str) -> str:
-    """ "Start time (s)" is start, "Sentence 2" is sentence, and "actor_id" is actor."""
+    """`Start time (s)` is start, `Sentence 2` is sentence, and `actor_id` is actor."""
     words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell[:100]).lower())
     kept = [word for word in words if word not in ("time", "in", "s", "sec", "secs", "second", "seconds", "id")]
-    return "".join(kept).removesuffix("time").removesuffix("s").replace("clas", "class")
+    return "".join(kept or words[:1]).removesuffix("time").removesuffix("s")
 
 
 def _check_time_columns(header: _Header) -> None:
@@ -145,7 +151,7 @@ def _check_time_columns(header: _Header) -> None:
     if ("start" in header.columns) != ("end" in header.columns):
         has, lacks = ("start", "end") if "start" in header.columns else ("end", "start")
         raise InputError(f"has a column for the {has} and none for the {lacks}; add one called {lacks}, in seconds")
-    other = [cell for cell in header.cells if re.search("^(start|begin|first)(frame|m)|framestart", _plain(cell))]
+    other = [cell for cell in header.cells if re.search("^(start|begin)|start$|(first|from|in)frame", _plain(cell))]
     if other and "start" not in header.columns:
         raise InputError(f"has times in the column {other[0]!r}; give them in seconds, as columns start and end")
     for column, places in header.columns.items():
