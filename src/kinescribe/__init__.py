@@ -1,6 +1,6 @@
 """Who does what, and when."""
 
-from kinescribe.api import describe, describe_all, track
+from kinescribe.api import describe, describe_all, ground, track
 from kinescribe.description import Cue, Description, Facts, Mention, Person, Source, Track, Word, load
 from kinescribe.errors import InputError, KinescribeError, ModelError, OutputError, SkeletonError
 from kinescribe.export import save
@@ -28,6 +28,7 @@ __all__ = [
     "describe",
     "describe_all",
     "find",
+    "ground",
     "index",
     "load",
     "save",

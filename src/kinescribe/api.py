@@ -74,6 +74,27 @@ def track(
         return track_film(Path(film), _path(cast), _path(models), progress)
 
 
+def ground(
+    film: str | PathLike[str],
+    script: str | PathLike[str],
+    *,
+    cast: str | PathLike[str] | None = None,
+    models: str | PathLike[str] | None = None,
+    progress: Progress = silent,
+) -> Description:
+    """A WebVTT, SRT or ASS script of descriptions as cues, with each name and pronoun tied to a head track.
+
+    A mention's `track` is None where the person is off screen, or the script doesn't settle who they are. `cast`
+    may hold names and pronouns alone. The other options are those of `track`.
+    """
+    with reading(film):
+        refuse_picture_or_sound(Path(film))
+        require("a film", "film")
+        from kinescribe.film.grounding.ground import ground_film
+
+        return ground_film(Path(film), Path(script), _path(cast), _path(models), progress)
+
+
 def _describe(
     source: Any,
     only_one: bool,

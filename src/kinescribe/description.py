@@ -67,6 +67,8 @@ class Person(Struct):
     label: str
     name: str | None = None
     pronoun: str | None = None
+    portraits: list[bytes] | UnsetType = UNSET
+    """Small JPEGs, with which a grounded description serves as another film's cast."""
 
 
 class Track(Struct):

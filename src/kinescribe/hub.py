@@ -8,11 +8,14 @@ from kinescribe.errors import ModelError
 
 APPEARANCE = "facebook/dinov2-small"
 WORDING = "HuggingFaceTB/SmolVLM2-500M-Video-Instruct"
+NAMES = "dslim/bert-base-NER"
 
 _FILES = {
     APPEARANCE: ("config.json", "model.safetensors"),
     WORDING: ("config.json", "tokenizer.json", "model.safetensors"),
+    NAMES: ("config.json", "vocab.txt", "model.safetensors"),
 }
+_KINDS = {APPEARANCE: "Dinov2Model", WORDING: "SmolVLMForConditionalGeneration", NAMES: "BertForTokenClassification"}
 
 
 def load_pretrained(name: str, models: Path | None) -> tuple[Any, Path]:
@@ -23,11 +26,11 @@ def load_pretrained(name: str, models: Path | None) -> tuple[Any, Path]:
     from kinescribe.precision import HAS_BFLOAT16
 
     folder = model_folder(name, models)
-    kind = transformers.Dinov2Model if name == APPEARANCE else transformers.SmolVLMForConditionalGeneration
+    kind = getattr(transformers, _KINDS[name])
     transformers.logging.disable_progress_bar()
     transformers.logging.set_verbosity_error()
     try:
-        network, report = kind.from_pretrained(  # type: ignore[misc]
+        network, report = kind.from_pretrained(
             folder,
             dtype=torch.bfloat16 if HAS_BFLOAT16 else torch.float32,
             use_safetensors=True,

@@ -2,7 +2,7 @@
 
 import typer
 
-from kinescribe.cli import describe, find, index, track, train
+from kinescribe.cli import describe, find, ground, index, track, train
 
 app = typer.Typer(
     help="Who does what, and when.",
@@ -12,6 +12,7 @@ app = typer.Typer(
 )
 app.command()(describe.describe)
 app.command()(track.track)
+app.command()(ground.ground)
 app.command()(index.index)
 app.command()(find.find)
 app.add_typer(train.app, name="train")

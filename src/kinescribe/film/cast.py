@@ -1,4 +1,4 @@
-"""Reading a cast: a folder of photographs named after the characters, or a table of names."""
+"""Reading a cast: a folder of photographs named after the characters, a table of names, or a description."""
 
 import csv
 import re
@@ -6,6 +6,7 @@ import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from kinescribe.description import load
 from kinescribe.errors import InputError, reading
 from kinescribe.film.suffixes import is_picture
 
@@ -35,6 +36,9 @@ class Character:
     pronoun: str | None = None
     people: list[str] = field(default_factory=list)
     photographs: list[Path] = field(default_factory=list)
+    portraits: list[bytes] = field(default_factory=list)
+    sightings: list[tuple[str, float, float, float]] = field(default_factory=list)
+    """A film's digest, a time and the middle of the head then."""
 
 
 @dataclass
@@ -58,12 +62,16 @@ class Cast:
         return character
 
 
-def read_cast(path: Path) -> Cast:
+def read_cast(path: Path, needs_faces: bool = True) -> Cast:
+    """Where a script will say who is who, a table may hold names alone."""
     with reading(path):
-        cast = _from_folder(path) if path.is_dir() else _from_table(path)
+        if path.is_dir():
+            cast = _from_folder(path)
+        else:
+            cast = _from_description(path) if path.suffix.lower() == ".json" else _from_table(path, needs_faces)
         if not cast.characters:
             raise InputError("names nobody; name each photograph after its character, or fill in the name column")
-        if sum(len(character.photographs) for character in cast.characters) > MAX_PHOTOGRAPHS:
+        if sum(len(one.photographs) + len(one.portraits) for one in cast.characters) > MAX_PHOTOGRAPHS:
             raise InputError(f"has more than the limit of {MAX_PHOTOGRAPHS} photographs; keep a few of each character")
         return cast
 
@@ -89,12 +97,26 @@ def _from_folder(folder: Path) -> Cast:
     return cast
 
 
-def _from_table(path: Path) -> Cast:
+def _from_description(path: Path) -> Cast:
+    description, cast = load(path), Cast(path)
+    named = {one.id: (one, cast.add(one.name, _pronoun(one.pronoun or ""))) for one in description.people if one.name}
+    if not named:
+        raise InputError("names nobody; give a description that `kinescribe ground` wrote")
+    for person, character in named.values():
+        character.portraits += person.portraits or []
+    for track in description.tracks:
+        if track.person in named and track.boxes:
+            time, x, y, width, height = track.boxes[len(track.boxes) // 2]
+            named[track.person][1].sightings.append((description.source.sha256, time, x + width / 2, y + height / 2))
+    return cast
+
+
+def _from_table(path: Path, needs_faces: bool) -> Cast:
     if path.stat().st_size > MAX_KILOBYTES * 1000:
         raise InputError(f"is larger than the limit of {MAX_KILOBYTES} kB; give a folder of photographs or a CSV file")
     try:
         lines = path.read_text(encoding="utf-8-sig").splitlines()
-        columns, rows = _below_header(lines)
+        columns, rows = _below_header(lines, needs_faces)
     except (UnicodeDecodeError, csv.Error) as error:
         raise InputError('is not UTF-8 text; give a folder of photographs, or save the table as "CSV UTF-8"') from error
     cast = Cast(path)
@@ -111,17 +133,18 @@ def _from_table(path: Path) -> Cast:
         for column, cell in cells:
             if column == "who":
                 _point_at(character, cell, path.parent, number)
-    if lost := [character.name for character in cast.characters if not character.people + character.photographs]:
+    lost = [character.name for character in cast.characters if not character.people + character.photographs]
+    if lost and needs_faces:
         raise InputError(f"doesn't say who {lost[0]} is; add a person such as p1, or a photo")
     return cast
 
 
-def _below_header(lines: list[str]) -> tuple[list[str | None], list[tuple[int, list[str]]]]:
+def _below_header(lines: list[str], needs_faces: bool) -> tuple[list[str | None], list[tuple[int, list[str]]]]:
     for first, line in enumerate(lines):
         for separator in ",;\t":
             (header,) = csv.reader([line], delimiter=separator, skipinitialspace=True)
             columns = [_COLUMNS.get(cell.strip().casefold().removesuffix("s")) for cell in header]
-            if "name" in columns and "who" in columns:
+            if "name" in columns and ("who" in columns or not needs_faces):
                 rows = csv.reader(lines[first + 1 :], delimiter=separator, skipinitialspace=True)
                 return columns, list(enumerate(rows, first + 2))
     raise InputError("has no header; start the table with the line: name,pronoun,person,photo")

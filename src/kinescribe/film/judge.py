@@ -34,6 +34,9 @@ class Judge:
     def odds_same_head(self, first: Looks, second: Looks) -> Boxes:
         return linear(_product(first, second, "head", self.head)[..., None], self.same_head)[..., 0]
 
+    def identities(self, looks: Looks) -> Boxes:
+        return _unit(linear(looks["head"], self.head))
+
     def pair_features(self, first: Looks, second: Looks) -> Boxes:
         """Eq. 1: element-wise products, summed within each part. Clothes count as far as both show them."""
         seen = np.minimum.outer(first["clothes_seen"], second["clothes_seen"])

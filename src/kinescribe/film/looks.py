@@ -25,6 +25,7 @@ LOOK = np.dtype(
     ]
 )
 LOOK_PIXELS = 1280 * 720
+SUMMARY = 384
 
 _SIDE, _BATCH = 112, 8
 # Each part is a layer, and the rows and columns of an 8 by 8 grid of patches that are averaged there.
@@ -59,14 +60,23 @@ class LookEncoder:
             self._encode(wide, looks, "shoulders")
         return looks
 
+    def summaries(self, picture: Picture, boxes: Sequence[Boxes]) -> Boxes:
+        """DINOv2's own summary of each part of a picture."""
+        crops = [cut_out(picture, box * np.tile(picture.shape[1::-1], 2), _SIDE, _SIDE) for box in boxes]
+        return self._run(crops).pooler_output.float().numpy()
+
+    def _run(self, crops: list[Picture]) -> Any:
+        import torch
+
+        pixels = torch.from_numpy(np.stack(crops)).permute(0, 3, 1, 2)
+        with torch.inference_mode():
+            return self._network(((pixels / 255 - 0.45) / 0.226).to(self._network.dtype), output_hidden_states=True)
+
     def _encode(self, crops: list[Picture], looks: Looks, *fields: str) -> None:
         import torch
 
         for first in range(0, len(crops), _BATCH):
-            pixels = torch.from_numpy(np.stack(crops[first : first + _BATCH])).permute(0, 3, 1, 2)
-            with torch.inference_mode():
-                pixels = ((pixels / 255 - 0.45) / 0.226).to(self._network.dtype)
-                states = self._network(pixels, output_hidden_states=True).hidden_states
+            states = self._run(crops[first : first + _BATCH]).hidden_states
             for field in fields:
                 parts = []
                 for layer, rows, columns in _PARTS[field]:

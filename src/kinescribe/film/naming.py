@@ -22,10 +22,7 @@ def name_people(
     analysis: Analysis, cast: Cast, photographs: list[Photograph], encoder: LookEncoder
 ) -> dict[int, Character]:
     """The character of each person who has one: first those pointed at, and then those who look like a photograph."""
-    named: dict[int, Character] = {}
-    for person, character in _pointed_at(analysis, cast, photographs):
-        if named.setdefault(person, character) is not character:
-            raise InputError(f"calls p{person + 1} both {named[person].name} and {character.name}; keep one", cast.path)
+    named = pointed_at(analysis, cast, photographs)
     odds, together = _likeness(analysis, cast, photographs, encoder), seen_together(analysis.tracks)
     for index, person in zip(*np.unravel_index(np.argsort(-odds, axis=None), odds.shape), strict=True):
         if odds[index, person] < _MATCH:
@@ -38,7 +35,20 @@ def name_people(
     return named
 
 
-def _pointed_at(analysis: Analysis, cast: Cast, photographs: list[Photograph]) -> Iterator[tuple[int, Character]]:
+def pointed_at(analysis: Analysis, cast: Cast, photographs: list[Photograph]) -> dict[int, Character]:
+    """Those whom the cast picks out in this very film."""
+    named: dict[int, Character] = {}
+    for person, character in _pointers(analysis, cast, photographs):
+        if named.setdefault(person, character) is not character:
+            raise InputError(f"calls p{person + 1} both {named[person].name} and {character.name}; keep one", cast.path)
+    for character in cast.characters:
+        for sighting in character.sightings:
+            if (seen := _person_at(analysis, Origin(*sighting))) is not None:
+                named.setdefault(seen, character)
+    return named
+
+
+def _pointers(analysis: Analysis, cast: Cast, photographs: list[Photograph]) -> Iterator[tuple[int, Character]]:
     for character in cast.characters:
         for label in character.people:
             if not 1 <= int(label[1:]) <= len(analysis.people):

@@ -24,7 +24,7 @@ def find_people(tracks: Sequence[HeadTrack], looks: Looks, judge: Judge) -> list
     """Each person's tracks, with people in the order in which they appear."""
     if not tracks:
         return []
-    odds = np.vstack([judge.odds_same(looks[row : row + _STRETCH], looks) for row in range(0, len(looks), _STRETCH)])
+    odds = odds_between(looks, judge)
     times = np.array([track.start for track in tracks], np.float32)
     # The judge learned its odds within scenes. Further apart, there are more people whom a head could be.
     odds -= _CAUTION + np.log(np.clip(abs(times[:, None] - times) / _SCENE, 1, 5))
@@ -39,6 +39,10 @@ def find_people(tracks: Sequence[HeadTrack], looks: Looks, judge: Judge) -> list
     between = np.array([sums[:, group].sum(1) for group in groups])
     people = [sorted(np.concatenate([groups[index] for index in joined]).tolist()) for joined in _split(between)]
     return sorted(people)
+
+
+def odds_between(looks: Looks, judge: Judge) -> Boxes:
+    return np.vstack([judge.odds_same(looks[row : row + _STRETCH], looks) for row in range(0, len(looks), _STRETCH)])
 
 
 def seen_together(tracks: Sequence[HeadTrack]) -> NDArray[np.bool_]:

@@ -1,7 +1,8 @@
 """The photographs of a cast, and the one head in each."""
 
+import io
 from dataclasses import dataclass
-from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from PIL import Image, ImageOps
@@ -29,24 +30,28 @@ def read_photographs(cast: Cast) -> list[Photograph]:
     detector, photographs = HeadDetector(), []
     for character in cast.characters:
         for path in character.photographs:
-            with reading(path):
-                picture, origin = _read(path)
+            with reading(path), path.open("rb") as file:
+                picture, origin = _read(file)
                 heads = _main_heads(detector(picture))
                 if not origin and not len(heads):
                     raise InputError("shows no head that can be found; use a photograph of the head and shoulders")
                 if not origin and len(heads) > 1:
                     raise InputError("shows more than one person; crop it to the one whom it names")
             photographs.append(Photograph(character, picture, heads[0] if len(heads) == 1 else None, origin))
+        for portrait in character.portraits:
+            with reading(cast.path):
+                picture, _ = _read(io.BytesIO(portrait))
+            if len(heads := _main_heads(detector(picture))) == 1:
+                photographs.append(Photograph(character, picture, heads[0], None))
     return photographs
 
 
-def _read(path: Path) -> tuple[Picture, Origin | None]:
-    with path.open("rb") as file:
-        try:
-            image = Image.open(file, formats=_FORMATS)
-            upright = ImageOps.exif_transpose(image).convert("RGB")
-        except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-            raise InputError("can't be read as a photograph; save it as JPEG or PNG") from error
+def _read(file: BinaryIO) -> tuple[Picture, Origin | None]:
+    try:
+        image = Image.open(file, formats=_FORMATS)
+        upright = ImageOps.exif_transpose(image).convert("RGB")
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+        raise InputError("can't be read as a photograph; save it as JPEG or PNG") from error
     upright.thumbnail((640, 640))
     return np.asarray(upright), origin_in(image)
 

@@ -3,6 +3,7 @@
 import io
 import re
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from kinescribe.files import make_folder, write_atomically
 from kinescribe.film.frames import Film
 from kinescribe.film.looks import LOOK_PIXELS
 
+Box = tuple[float, float, float, float, float]
 _COMMENT = re.compile(rb"kinescribe portrait 1: film ([0-9a-f]{64}), time (\d+\.\d+), x (\d\.\d+), y (\d\.\d+)")
 
 
@@ -37,10 +39,18 @@ def write_portraits(description: Description, film: Path, folder: Path) -> None:
     best = {}
     for track in sorted(description.tracks, key=lambda track: sum(box[4] for box in track.boxes)):
         best[track.person] = track.boxes[len(track.boxes) // 2]
-    wanted = defaultdict(list)
-    for person, box in best.items():
-        wanted[box[0] - 0.001].append((person, box))  # stored times are rounded
     make_folder(folder)
+    for person, portrait in portraits_at(description, film, best.items()):
+        write_atomically(folder / f"{person}.jpg", portrait)
+
+
+def portraits_at(
+    description: Description, film: Path, heads: Iterable[tuple[str | None, Box]], largest: int | None = None
+) -> Iterator[tuple[str | None, bytes]]:
+    """A JPEG for each person and box, in order of time."""
+    wanted = defaultdict(list)
+    for person, box in heads:
+        wanted[box[0] - 0.001].append((person, box))  # stored times are rounded
     for when, frame in Film(film).frames_at(wanted):
         picture = frame.picture(LOOK_PIXELS)
         for person, (time, x, y, width, height) in wanted[when]:
@@ -48,6 +58,8 @@ def write_portraits(description: Description, film: Path, folder: Path) -> None:
             left, top, right, bottom = (edges.clip(0) * np.tile(picture.shape[1::-1], 2)).round().astype(int)
             place = f"time {time:.3f}, x {x + width / 2:.4f}, y {y + height / 2:.4f}"
             comment = f"kinescribe portrait 1: film {description.source.sha256}, {place}"
-            content = io.BytesIO()
-            Image.fromarray(picture[top:bottom, left:right]).save(content, "JPEG", quality=92, comment=comment)
-            write_atomically(folder / f"{person}.jpg", content.getvalue())
+            image, content = Image.fromarray(picture[top:bottom, left:right]), io.BytesIO()
+            if largest:
+                image.thumbnail((largest, largest))
+            image.save(content, "JPEG", quality=92, comment=comment)
+            yield person, content.getvalue()

@@ -1,7 +1,7 @@
 """Whom to mention, and when: the paper's LxA, over stretches of a shot about one sentence long."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -45,6 +45,11 @@ def find_stretches(analysis: Analysis, in_shot: dict[int, dict[int, HeadTrack]])
                 if weights[index] >= share * weights[ranked[0]]
             ]
             yield Stretch(shot, start, end, {index: seen[index] for index in chosen})
+
+
+def by_length_and_area(weights: Sequence[float]) -> int:
+    """How many to mention, of heads in falling order of LxA."""
+    return sum(weight >= share * weights[0] for weight, share in zip(weights, _SHARES, strict=False))
 
 
 def _noticeable(part: HeadTrack) -> bool:

@@ -17,13 +17,13 @@ _FOLDS = 4
 def fit_judge(data: JudgeData) -> bytes:
     judge = _with_whitenings(data, set())
     features, same = track_pairs(data)
-    judge.same = _logistic(features, same, 2, 0.05)
-    judge.same_head = _logistic(features[:, :1], same, 2, 0.05)
+    judge.same = fit_logistic(features, same, 2, 0.05)
+    judge.same_head = fit_logistic(features[:, :1], same, 2, 0.05)
     heads, others = np.concatenate(data.crops.looks), np.concatenate(data.not_heads.looks)
     is_head = np.arange(len(heads) + len(others)) < len(heads)
-    judge.real = _logistic(real_features(np.concatenate([heads, others])), is_head, 2, 0.2)
+    judge.real = fit_logistic(real_features(np.concatenate([heads, others])), is_head, 2, 0.2)
     facings = np.array([FACINGS.index(label) for label in data.facings.labels])
-    judge.facing = _logistic(facing_features(np.concatenate(data.facings.looks)), facings, len(FACINGS), 0.1)
+    judge.facing = fit_logistic(facing_features(np.concatenate(data.facings.looks)), facings, len(FACINGS), 0.1)
     content = io.BytesIO()
     np.savez(content, allow_pickle=False, **{name: value.astype(np.float16) for name, value in asdict(judge).items()})
     return content.getvalue()
@@ -66,7 +66,7 @@ def _whitening(field: str, sets: list[Examples], left_out: set[str]) -> Boxes:
     return np.vstack([whitening, -middles[0] @ whitening]).astype(np.float32)
 
 
-def _logistic(features: Boxes, labels: np.ndarray, classes: int, decay: float) -> Boxes:
+def fit_logistic(features: Boxes, labels: np.ndarray, classes: int, decay: float) -> Boxes:
     """Weights with the bias as their last row. Two classes give one column, of log odds."""
     inputs, targets = torch.tensor(features).float(), torch.tensor(labels).long()
     weights = torch.zeros(inputs.shape[1] + 1, classes, requires_grad=True)

@@ -52,6 +52,14 @@ def read_clip_frames(data: Path) -> list[Picture]:
     return frames
 
 
+def read_captions(data: Path, split: str) -> dict[Path, list[str]]:
+    """Every fifth caption clip is in the test split, and the rest are for training."""
+    captions = defaultdict(list)
+    for row in read_rows(data / "captions/captions.csv"):
+        captions[data / "captions/clips" / f"{row['video_id']}.mp4"].append(row["caption"])
+    return {clip: own for place, (clip, own) in enumerate(captions.items()) if (place % 5 == 0) == (split == "test")}
+
+
 def read_archive(path: Path, names: set[str]) -> dict[str, Picture]:
     pictures = {}
     with reading(path), tarfile.open(path) as archive:

@@ -1,0 +1,72 @@
+"""The real clips, with the model-written scripts and model-labelled people of `scripts.txt`."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.film.labels import FILMS, labelled_frames
+from kinescribe.film.analysis import analyse
+from kinescribe.film.frames import Film
+from kinescribe.film.grounding.footage import Footage
+from kinescribe.film.grounding.labels import NamedHead, true_links
+from kinescribe.film.grounding.linker import link
+from kinescribe.film.grounding.scripted import ScriptedFilm
+from kinescribe.film.looks import LookEncoder
+from kinescribe.film.script.reading import understand
+from kinescribe.film.script.recogniser import Recogniser
+from kinescribe.film.script.records import Reference, Role, Script, Sentence
+from kinescribe.film.subtitles import Line
+from kinescribe.progress import silent
+
+_MENTION = re.compile(r"\[(.+?)\|(\w)\]")
+
+
+@dataclass
+class RealClip:
+    path: Path
+    footage: Footage
+    true_script: Script
+    read_script: Script
+    """What `ground` makes of the plain text, with no cast."""
+    heads: list[NamedHead]
+
+    def linked(self, script: Script, method: str = "both") -> ScriptedFilm:
+        linking = link(self.footage, script, method=method)
+        truth = true_links(self.footage.tracks, self.true_script, linking.clips, self.heads)
+        return ScriptedFilm(self.footage, script, linking, truth)
+
+
+def real_clips(data: Path, split: str) -> list[RealClip]:
+    clips, encoder, recogniser = [], LookEncoder(None), Recogniser(None)
+    for block in Path(__file__).with_name("scripts.txt").read_text(encoding="utf-8").split("\n= ")[1:]:
+        title, *rows = block.strip().splitlines()
+        film, *parts = title.split()
+        if film not in FILMS[split]:
+            continue
+        letters = {part[0]: number for number, part in enumerate(parts)}
+        roles = [Role(*part.replace("_", " ").split(":")[1:]) for part in parts]
+        script = Script([_sentence(row, letters) for row in rows if row[0] != "+"], roles)
+        heads = [
+            NamedHead(frame.time, letters[person], box)
+            for frame in labelled_frames(film)
+            for person, box in zip(frame.people, frame.heads, strict=True)
+            if person
+        ]
+        for _, time, person, *box in (row.split() for row in rows if row[0] == "+"):
+            heads.append(NamedHead(float(time), letters[person], np.array(box, float)))
+        read = understand([Line(one.start, one.end, one.text) for one in script.sentences], [], recogniser)
+        path = data / "films" / film
+        clips.append(RealClip(path, Footage.of(analyse(Film(path), encoder, silent)), script, read, heads))
+    return clips
+
+
+def _sentence(row: str, letters: dict[str, int]) -> Sentence:
+    start, end, marked = row.split(" ", 2)
+    references = []
+    for mention in _MENTION.finditer(marked):
+        first, words = len(_MENTION.sub(r"\1", marked[: mention.start()])), mention[1].lower()
+        form = "pronoun" if words in ("he", "him", "his", "she", "her") else "name"
+        references.append(Reference((first, first + len(words)), letters[mention[2]], form, words == "his"))
+    return Sentence(float(start), float(end), _MENTION.sub(r"\1", marked), references)

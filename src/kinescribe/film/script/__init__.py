@@ -1,0 +1,1 @@
+"""Who a script of descriptions mentions (Rohrbach et al. §3)."""

@@ -1,0 +1,1 @@
+"""Scoring the linker and the joint model on films with scripts (Rohrbach et al. §6)."""

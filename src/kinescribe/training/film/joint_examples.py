@@ -1,0 +1,72 @@
+"""Sentences with their clips, and the attention that the linker's output asks for."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from kinescribe.film.grounding.scripted import ScriptedFilm
+from kinescribe.film.joint.decoding import strike
+from kinescribe.film.joint.inputs import MOST_PREVIOUS, Batch, Shown, batch_of, shown
+from kinescribe.film.joint.network import END, UNKNOWN
+from kinescribe.film.script.corpus import tokens_of
+
+_LONGEST = 28
+NO_WORD = -100
+
+
+class Target(NamedTuple):
+    place: int
+    figures: list[int]
+    previous: list[int]
+    """Any of them is right. Both count from the null place."""
+
+
+class Example(NamedTuple):
+    clip: Shown
+    tokens: list[str]
+    targets: list[Target]
+
+
+class Lesson(NamedTuple):
+    batch: Batch
+    words: Tensor
+    allowed: Tensor
+    wanted: Tensor
+    """Both hold every pair at every step."""
+
+
+def examples_of(film: ScriptedFilm, largest_previous: bool = False) -> Iterator[Example]:
+    """A sentence with a mention that has no role would teach that its people go unmentioned, so it is left out."""
+    links = film.linking.links
+    for index, (sentence, clip) in enumerate(zip(film.script.sentences, film.clips, strict=True)):
+        tokens = tokens_of(film.script, index)[:_LONGEST]
+        if not tokens or any(reference.role is None for reference in sentence.references):
+            continue
+        before = film.clips[index - 1].figures if index else []
+        previous = (before if largest_previous else film.grounded(links, index - 1))[:MOST_PREVIOUS]
+        targets, waiting = [], dict(links[index])
+        for place, token in enumerate(tokens):
+            if token.role is not None and (figures := waiting.pop(token.role, None)):
+                places = [0]
+                if token.text.endswith("Coref"):  # if the earlier mention wasn't linked, it could be any
+                    people = {before[figure].person for figure in links[index - 1].get(token.role, [])}
+                    places = [number for number, figure in enumerate(previous, 1) if figure.person in people]
+                    places = places or list(range(len(previous) + 1))
+                targets.append(Target(place, [figure + 1 for figure in figures], places))
+        yield Example(shown(film.footage, clip, previous), [token.text for token in tokens], targets)
+
+
+def lesson_of(examples: Sequence[Example], numbers: Mapping[str, int], supervised: bool) -> Lesson:
+    batch, length = batch_of([example.clip for example in examples]), 1 + max(len(one.tokens) for one in examples)
+    words = torch.full((len(examples), length), NO_WORD)
+    allowed = batch.real[:, :, :, None].repeat(1, 1, 1, length)
+    wanted = torch.zeros_like(allowed)
+    for row, example in enumerate(examples):
+        words[row, : len(example.tokens) + 1] = torch.tensor([*(numbers.get(one, UNKNOWN) for one in example.tokens), END])
+        for place, figures, previous in example.targets if supervised else ():
+            wanted[row, torch.tensor(previous)[:, None], torch.tensor(figures), place] = True
+            for figure in figures:
+                strike(allowed[row, :, :, place + 1 :], previous[0] if len(previous) == 1 else 0, figure)
+    return Lesson(batch, words, allowed, wanted & allowed)

@@ -1,0 +1,48 @@
+"""Fitting the linker's prior on which heads a script calls "he" and which "she"."""
+
+import io
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from kinescribe.film.analysis import analyse
+from kinescribe.film.frames import Film
+from kinescribe.film.looks import LookEncoder, Looks
+from kinescribe.film.script.antecedents import PRONOUN_OF
+from kinescribe.film.script.lexicon import UNNAMED
+from kinescribe.progress import Progress, silent
+from kinescribe.training.film.judge_fit import fit_logistic
+from kinescribe.training.film.pictures import read_captions
+from kinescribe.training.film.simulation.actors import Actor
+
+_DECAY = 0.5
+_WORDS = UNNAMED | PRONOUN_OF | {"men": "he", "boys": "he", "guys": "he", "women": "she", "girls": "she"}
+
+
+def captioned_heads(data: Path, encoder: LookEncoder, progress: Progress) -> Iterator[tuple[Looks, str]]:
+    """The main person of each caption clip whose captions agree on a pronoun."""
+    said: dict[Path, Counter[str]] = defaultdict(Counter)
+    for clip, captions in read_captions(data, "train").items():
+        for caption in captions:
+            said[clip].update({_WORDS.get(word, "") for word in caption.split()} & {"he", "she"})
+    for done, (clip, counts) in enumerate(said.items(), 1):
+        progress("Finding captioned heads", done, len(said))
+        if counts.total() >= 6 and max(counts.values()) >= 0.9 * counts.total():
+            found = analyse(Film(clip), encoder, silent)
+            weights = [sum(found.tracks[track].length_by_area() for track in own) for own in found.people]
+            if weights:
+                yield found.looks[found.people[int(np.argmax(weights))][:4]], counts.most_common(1)[0][0]
+
+
+def fit_portrayal(actors: list[Actor], captioned: list[tuple[Looks, str]]) -> bytes:
+    """Both pronouns are taken to be equally common, whatever their shares in the data."""
+    people = [(actor.looks[:3, 0], actor.pronoun) for actor in actors if actor.split == "train"] + captioned * 3
+    heads = np.concatenate([looks["head"] for looks, _ in people])
+    he = np.concatenate([[pronoun == "he"] * len(looks) for looks, pronoun in people])
+    weights = fit_logistic(heads, he, 2, _DECAY)
+    weights[-1] -= np.log(he.mean() / (1 - he.mean()))
+    content = io.BytesIO()
+    np.save(content, weights)
+    return content.getvalue()
