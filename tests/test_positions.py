@@ -343,6 +343,9 @@ def test_two_suits_of_different_lengths_are_two_people(routine, tmp_path):
     (tmp_path / "take.mvnx").write_text(first.removesuffix("</mvnx>") + second[second.index("<subject") :])
     description = kinescribe.describe(tmp_path / "take.mvnx")
     assert (len(description.people), account(description)) == (2, ROUTINE)
+    kinescribe.index(tmp_path, tmp_path / "index.db")
+    (kick,) = kinescribe.find("kicks", tmp_path / "index.db")
+    assert kick.frames == pytest.approx((kick.start * 30, kick.end * 30), abs=2)
 
 
 @pytest.mark.parametrize("turn", list(Rotation.create_group("O")))

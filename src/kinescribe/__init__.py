@@ -1,6 +1,6 @@
 """Who does what, and when."""
 
-from kinescribe.api import describe, describe_all, track
+from kinescribe.api import caption, describe, describe_all, track
 from kinescribe.description import Cue, Description, Facts, Mention, Person, Source, Track, Word, load
 from kinescribe.errors import InputError, KinescribeError, ModelError, OutputError, SkeletonError
 from kinescribe.export import save
@@ -25,6 +25,7 @@ __all__ = [
     "Source",
     "Track",
     "Word",
+    "caption",
     "describe",
     "describe_all",
     "find",

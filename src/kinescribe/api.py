@@ -1,6 +1,7 @@
 """The calls that turn a file or an array into descriptions. Each imports only the front end that it needs."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,7 +15,8 @@ from kinescribe.progress import Progress, silent
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-    from kinescribe.motion.model import Model
+    from kinescribe.motion.caption import Caption
+    from kinescribe.motion.model import AnyModel
 
 
 def describe(
@@ -23,7 +25,7 @@ def describe(
     fps: float | None = None,
     layout: str | None = None,
     skeleton: Mapping[str, str] | str | PathLike[str] | None = None,
-    model: "str | PathLike[str] | Model | None" = None,
+    model: "str | PathLike[str] | AnyModel | None" = None,
     clip: str | None = None,
     start: float | None = None,
     end: float | None = None,
@@ -52,6 +54,19 @@ def describe(
 def describe_all(source: "str | PathLike[str] | ArrayLike", **options: Any) -> list[Description]:
     """One description for each clip, with the options of `describe`. Only glTF and FBX hold more than one."""
     return _describe(source, False, **options)
+
+
+def caption(source: "str | PathLike[str] | ArrayLike", *, beam: int = 1, **options: Any) -> "list[Caption]":
+    """One sentence for a whole take, with the attention behind each word. Takes the motion options of `describe`.
+
+    A `beam` of 1 is greedy decoding. A wider one gives up to that many captions, the likeliest first.
+    """
+    from kinescribe.motion.captioning import caption_body
+    from kinescribe.motion.clips import Request, sole_body
+
+    request = Request.of(**options)
+    with reading(source) if isinstance(source, str | PathLike) else nullcontext():
+        return caption_body(sole_body(source, request), request.model, beam)
 
 
 def track(

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from dataclasses import replace as changed
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,11 +13,12 @@ from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
 from kinescribe.description import Description, Person, Source
-from kinescribe.errors import InputError
+from kinescribe.errors import InputError, reading
 from kinescribe.files import path_as_text, sha256_of
 from kinescribe.motion.body import Body, canonical_body
 from kinescribe.motion.describe import ALONE, describe_body
-from kinescribe.motion.model import Model, load_model
+from kinescribe.motion.joints import FPS
+from kinescribe.motion.model import AnyModel, load_model
 from kinescribe.motion.readers import Given, read_takes
 from kinescribe.motion.readers.arrays import read_array
 from kinescribe.motion.rig.mapping import SkeletonMapping, read_mapping
@@ -30,7 +32,7 @@ _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", 
 
 @dataclass(frozen=True)
 class Request:
-    model: Model
+    model: AnyModel
     given: Given
     mapping: Mapping[str, str]
     clip: str | None = None
@@ -45,11 +47,11 @@ class Request:
         fps: float | None = None,
         layout: str | None = None,
         skeleton: SkeletonMapping | None = None,
-        model: str | PathLike[str] | Model | None = None,
+        model: str | PathLike[str] | AnyModel | None = None,
         **others: Any,
     ) -> "Request":
         """From the options of `kinescribe.describe`."""
-        loaded = model if isinstance(model, Model) else load_model(model)
+        loaded = model if isinstance(model, AnyModel) else load_model(model)
         mapping = {} if skeleton is None else read_mapping(skeleton)
         return cls(loaded, Given(fps, layout, bool(mapping)), mapping, **others)
 
@@ -76,6 +78,28 @@ def describe_array(joints: ArrayLike, request: Request) -> list[Clip]:
     take = read_array(joints, request.given)
     digest = hashlib.sha256(np.ascontiguousarray(joints, dtype=float).data).hexdigest()
     return _describe_takes([take], None, digest, request)
+
+
+@_QUIETLY
+def sole_body(source: "str | PathLike[str] | ArrayLike", request: Request) -> Body:
+    """The one performer of one clip, cut to the request's stretch."""
+    if not isinstance(source, str | PathLike):
+        return _sole_body([read_array(source, request.given)], request)
+    with reading(source):
+        return _sole_body(read_takes(Path(source), request.given), request)
+
+
+def _sole_body(takes: list[Take], request: Request) -> Body:
+    (chosen,) = _chosen(_by_clip(takes), changed(request, only_one=True)).values()
+    (take, body), *others = _bodies(chosen, request.mapping)[0]
+    if others:
+        raise InputError(f"holds {len(others) + 1} performers, and this is for one; export each on their own")
+    start, end = checked_stretch(request.start, request.end, take.duration)
+    positions = body.positions[round(start * FPS) : round(end * FPS)]
+    if len(positions) < 2:
+        raise InputError("has under two frames of usable motion in that time; choose a longer stretch")
+    gaps = [(lost - start, found - start) for lost, found in body.gaps if lost < end and found > start]
+    return changed(body, positions=positions, gaps=gaps)
 
 
 def _describe_takes(takes: list[Take], path: str | None, digest: str, request: Request) -> list[Clip]:
@@ -144,7 +168,7 @@ def _describe_clip(takes: list[Take], source: Source, request: Request) -> Clip:
     description = Description(
         source=source, model=request.model.settings.name, cues=cues, people=[*map(replace, people)]
     )
-    return Clip(description, takes[0], [body for _, body in performers])
+    return Clip(description, max(takes, key=lambda take: take.duration), [body for _, body in performers])
 
 
 def _one_of_several(number: int) -> Person:

@@ -2,18 +2,14 @@
 
 import math
 
-import numpy as np
-
 from kinescribe.description import Cue, Mention, Person
 from kinescribe.motion.body import Body
-from kinescribe.motion.facts import measure
-from kinescribe.motion.geometry import runs
+from kinescribe.motion.captioning.attended import attended
 from kinescribe.motion.grammar import SUBJECT
 from kinescribe.motion.joints import FPS
-from kinescribe.motion.model import Model
-from kinescribe.motion.recognise import recognise
-from kinescribe.motion.reticence import may_be_named, withheld
-from kinescribe.motion.wording import Brief, decode, timed_words
+from kinescribe.motion.model import AnyModel, Model
+from kinescribe.motion.statements import Statement, recognised, usable_stretches
+from kinescribe.motion.wording import timed_words
 
 ALONE = Person("p1", " ".join(SUBJECT))
 _NOISE = [
@@ -21,45 +17,31 @@ _NOISE = [
 ]
 
 
-def describe_body(body: Body, model: Model, start: float = 0, end: float = math.inf, who: Person = ALONE) -> list[Cue]:
+def describe_body(
+    body: Body, model: AnyModel, start: float = 0, end: float = math.inf, who: Person = ALONE
+) -> list[Cue]:
     """Cues for the time from `start` to `end`, leaving out gaps in the capture."""
-    times = np.arange(len(body.positions)) / FPS
-    usable = (times >= start) & (times < end)
-    for lost, found in body.gaps:
-        usable &= (times < lost) | (times > found)
     cues: list[Cue] = []
-    for first, stop in runs(usable):
+    for first, stop in usable_stretches(body, start, end):
         positions = body.positions[first:stop]
-        if len(positions) < 2:
-            continue
-        encoding = model.encode(positions)
-        segments = recognise(positions, encoding, model, lambda segment: may_be_named(segment, body))
-        measures = [
-            withheld(
-                measure(positions, one, model.actions.get(one.action), body.leg_metres, body.seen), one.action, body
-            )
-            for one in segments
-        ]
-        briefs = [
-            Brief.of(segment, positions, encoding.states, measured.phrases)
-            for segment, measured in zip(segments, measures, strict=True)
-        ]
-        for segment, measured, tokens in zip(segments, measures, decode(briefs, model), strict=True):
-            begins, ends = (round(min((first + frame) / FPS, end), 3) for frame in (segment.start, segment.stop))
-            subject = [(who.label, 0.0)]
-            words = timed_words(
-                _NOISE if segment.noise else subject + tokens[len(SUBJECT) :], measured.phrases, begins, ends
-            )
-            cue = Cue(
-                id=f"c{len(cues) + 1}",
-                start=begins,
-                end=ends,
-                text=" ".join(word.text for word in words),
-                action=segment.action,
-                confidence=min(round(segment.confidence, 2), 0.99),  # never certain
-                facts=measured.facts,
-                words=words,
-                mentions=[] if segment.noise else [Mention((0, len(who.label)), who.id, "label")],
-            )
-            cues.append(cue)
+        said = recognised(positions, body, model) if isinstance(model, Model) else attended(positions, body, model)
+        cues += [_cue(f"c{number}", one, first, end, who) for number, one in enumerate(said, len(cues) + 1)]
     return cues
+
+
+def _cue(name: str, statement: Statement, first: int, end: float, who: Person) -> Cue:
+    segment, measured = statement.segment, statement.measured
+    begins, ends = (round(min((first + frame) / FPS, end), 3) for frame in (segment.start, segment.stop))
+    tokens = _NOISE if segment.noise else [(who.label, 0.0), *statement.readings[0].timed_tokens[len(SUBJECT) :]]
+    words = timed_words(tokens, measured.phrases, begins, ends)
+    return Cue(
+        id=name,
+        start=begins,
+        end=ends,
+        text=" ".join(word.text for word in words),
+        action=segment.action,
+        confidence=min(round(segment.confidence, 2), 0.99),  # never certain
+        facts=measured.facts,
+        words=words,
+        mentions=[] if segment.noise else [Mention((0, len(who.label)), who.id, "label")],
+    )

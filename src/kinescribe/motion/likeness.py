@@ -5,7 +5,7 @@ import numpy as np
 from kinescribe.motion.features import STEPS_PER_SECOND, UPPER_ARMS, bones, step_centres
 from kinescribe.motion.geometry import as_seen_by_body, heading, middle, per_second, smoothed, turned, unit
 from kinescribe.motion.joints import HIPS, Array
-from kinescribe.motion.model import Model
+from kinescribe.motion.model import AnyModel
 
 ROWS_PER_SECOND = 2
 _STEPS_PER_ROW = STEPS_PER_SECOND // ROWS_PER_SECOND
@@ -15,7 +15,7 @@ _SIGNATURE_ROWS = 4
 _TEMPOS = (1, 0.75, 1.33)
 
 
-def trace(positions: Array, model: Model) -> Array:
+def trace(positions: Array, model: AnyModel) -> Array:
     """(rows, width) in bytes: the encoder's state, which knows actions, then the pose and the travel."""
     pose = unit(bones(as_seen_by_body(positions)))
     pose[:, 0, 1] -= 1  # from a plain stand, which then adds nothing
@@ -24,7 +24,7 @@ def trace(positions: Array, model: Model) -> Array:
     facing = heading(positions)
     travel = np.column_stack([turned(per_second(middle(positions, HIPS)), -facing)[:, ::2], per_second(facing)])
     measured = np.column_stack([0.25 * pose.reshape(len(pose), -1), 0.8 * np.tanh(smoothed(travel, 0.4))])
-    steps = np.column_stack([unit(model.encode(positions).states), measured[step_centres(len(positions))]])
+    steps = np.column_stack([unit(model.states(positions)), measured[step_centres(len(positions))]])
     starts = np.arange(0, len(steps), _STEPS_PER_ROW)
     rows = np.add.reduceat(steps, starts) / np.diff(starts, append=len(steps))[:, None]
     return np.clip(rows * _SCALE, -127, 127).round().astype(np.int8)

@@ -1,4 +1,7 @@
-"""A trained model: one zip file holding its settings and two ONNX graphs."""
+"""A trained model: one zip file holding its settings and two ONNX graphs.
+
+A `Model` has a frame head, like the bundled one. A `SentenceModel` is the paper's, learnt from sentences alone.
+"""
 
 import io
 import zipfile
@@ -7,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from os import PathLike
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -17,8 +21,9 @@ from kinescribe.motion.actions import Action
 from kinescribe.motion.features import features, mirrored
 from kinescribe.motion.joints import Array
 from kinescribe.motion.model_file import BUNDLED
+from kinescribe.motion.poses import INPUTS, Inputs
 
-FORMAT = 1
+FORMAT, SENTENCE_FORMAT = 1, 2
 _MAX_MEMBER_BYTES = 500_000_000
 _STEPS_AT_ONCE, _CONTEXT_STEPS = 6000, 64
 
@@ -34,6 +39,20 @@ class Settings(msgspec.Struct, kw_only=True):
     """Logistic weights on a segment's evidence."""
     unvalidated: list[str]
     """Actions with too few performers to test on."""
+
+
+class SentenceSettings(msgspec.Struct, kw_only=True):
+    format: int = SENTENCE_FORMAT
+    name: str
+    inputs: Inputs
+    tokens: list[str]
+    half_window: float
+    causal: bool
+    longest_take: int
+    """In steps: nearly every training take was this long or shorter."""
+    longest_sentence: int
+    config: dict[str, Any]
+    """How it was trained, for the record."""
 
 
 @dataclass(frozen=True)
@@ -59,10 +78,29 @@ class Model:
         means = [(one + other) / 2 for one, other in zip(direct, reflected, strict=True)]
         return Encoding(states, *(mean - np.log(np.exp(mean).sum(axis=1, keepdims=True)) for mean in means))
 
+    def states(self, positions: Array) -> Array:
+        return self._run_encoder(features(positions))[0]
+
     def _run_encoder(self, inputs: Array) -> list[Array]:
         return run_in_blocks(
             lambda window: self.encoder.run(None, {"features": window}), inputs, _STEPS_AT_ONCE, _CONTEXT_STEPS
         )
+
+
+class SentenceModel:
+    def __init__(self, settings: SentenceSettings, encoder: bytes, decoder: bytes) -> None:
+        self.settings = settings
+        self.encoder, self.decoder = session(encoder), session(decoder)
+
+    def encode(self, positions: Array) -> list[Array]:
+        """The states, their attention keys, and the decoder's first hidden state."""
+        return list(self.encoder.run(None, {"poses": INPUTS[self.settings.inputs](positions)}))
+
+    def states(self, positions: Array) -> Array:
+        return self.encode(positions)[0]
+
+
+AnyModel = Model | SentenceModel
 
 
 def run_in_blocks(network: Callable[[Array], list[Array]], inputs: Array, at_once: int, context: int) -> list[Array]:
@@ -85,7 +123,7 @@ def session(graph: bytes) -> onnxruntime.InferenceSession:
         raise ModelError("holds a network that ONNX Runtime can't load; train or copy it again") from error
 
 
-def pack(settings: Settings, encoder: bytes, decoder: bytes) -> bytes:
+def pack(settings: Settings | SentenceSettings, encoder: bytes, decoder: bytes) -> bytes:
     content = io.BytesIO()
     members = {
         "settings.json": msgspec.json.encode(settings),
@@ -98,7 +136,7 @@ def pack(settings: Settings, encoder: bytes, decoder: bytes) -> bytes:
     return content.getvalue()
 
 
-def load_model(path: str | PathLike[str] | None = None) -> Model:
+def load_model(path: str | PathLike[str] | None = None) -> AnyModel:
     if path is None:
         return _bundled()
     with reading(path):
@@ -107,14 +145,17 @@ def load_model(path: str | PathLike[str] | None = None) -> Model:
                 if any(member.file_size > _MAX_MEMBER_BYTES for member in archive.infolist()):
                     raise ModelError(f"unpacks to over {_MAX_MEMBER_BYTES // 10**6} MB; choose a kinescribe model")
                 stored = archive.read("settings.json")
-                if msgspec.json.decode(stored, type=dict)["format"] != FORMAT:
+                stored_format = msgspec.json.decode(stored, type=dict)["format"]
+                if stored_format not in (FORMAT, SENTENCE_FORMAT):
                     raise ModelError("is in a newer model format; upgrade kinescribe")
-                settings = msgspec.json.decode(stored, type=Settings)
-                return Model(settings, archive.read("encoder.onnx"), archive.read("decoder.onnx"))
+                graphs = archive.read("encoder.onnx"), archive.read("decoder.onnx")
+                if stored_format == FORMAT:
+                    return Model(msgspec.json.decode(stored, type=Settings), *graphs)
+                return SentenceModel(msgspec.json.decode(stored, type=SentenceSettings), *graphs)
         except (zipfile.BadZipFile, zlib.error, KeyError, msgspec.DecodeError) as error:
             raise ModelError("is damaged or not a model; choose a file that `kinescribe train` wrote") from error
 
 
 @cache
-def _bundled() -> Model:
+def _bundled() -> AnyModel:
     return load_model(BUNDLED)

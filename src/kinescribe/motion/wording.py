@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 import numpy as np
 
 from kinescribe.description import Word
 from kinescribe.motion.features import STRIDE
 from kinescribe.motion.geometry import length, per_second, sampled
-from kinescribe.motion.grammar import END, SLOTS, START, sentences
+from kinescribe.motion.grammar import SLOTS, START, Sentence, sentences
 from kinescribe.motion.joints import Array
 from kinescribe.motion.measures.travel import turned_so_far
 from kinescribe.motion.model import Model
@@ -17,6 +17,8 @@ from kinescribe.motion.segments import Segment
 
 POSITIONS = 32
 """Every segment is resampled to this many encoder states: the paper's Tx."""
+HALF_WINDOW = 5
+"""The paper's D."""
 DECODER_INPUTS = ("states", "progress", "action", "slots", "token", "hidden", "position")
 _CUES_AT_ONCE = 256
 
@@ -42,6 +44,22 @@ class Brief:
         return cls(own_states, sampled(shares, places).T, segment.action, phrases)
 
 
+@dataclass(frozen=True)
+class Reading:
+    """One way to say a brief. The arrays have a row for each token, the end token included."""
+
+    tokens: Sentence
+    shares: Array
+    """How far through the segment each token begins, from 0 to 1."""
+    attention: Array | None
+    """(tokens, POSITIONS), if the model's decoder gives its weights."""
+    log_probability: float
+
+    @property
+    def timed_tokens(self) -> list[tuple[str, float]]:
+        return list(zip(self.tokens[:-1], self.shares.tolist(), strict=False))
+
+
 def conditions(briefs: Sequence[Brief], actions: Sequence[str]) -> dict[str, Array]:
     """The decoder's inputs that stay the same for every word. A nameless movement comes after the last action."""
     return {
@@ -56,31 +74,45 @@ def conditions(briefs: Sequence[Brief], actions: Sequence[str]) -> dict[str, Arr
 
 def decode(briefs: Sequence[Brief], model: Model) -> list[list[tuple[str, float]]]:
     """For each brief, its tokens and how far through the segment each begins, from 0 to 1."""
+    return [best.timed_tokens for best, *_ in readings(briefs, model)]
+
+
+def readings(briefs: Sequence[Brief], model: Model) -> list[list[Reading]]:
+    """For each brief, every true sentence, the likeliest first."""
     blocks = (briefs[first : first + _CUES_AT_ONCE] for first in range(0, len(briefs), _CUES_AT_ONCE))
-    return [sentence for block in blocks for sentence in _decode_together(block, model)]
+    return [options for block in blocks for options in _read_together(block, model)]
 
 
-def _decode_together(briefs: Sequence[Brief], model: Model) -> list[list[tuple[str, float]]]:
-    """Greedy decoding, restricted at each step to tokens that continue a true sentence."""
+def _read_together(briefs: Sequence[Brief], model: Model) -> list[list[Reading]]:
     numbers = {token: number for number, token in enumerate(model.settings.tokens)}
     options = [sentences(model.actions.get(brief.action), brief.phrases) for brief in briefs]
+    rows = [(owner, sentence) for owner, choices in enumerate(options) for sentence in choices]
+    tokens = [[numbers[token] for token in (START, *sentence[:-1])] for _, sentence in rows]
+    scores, positions, *attention = _follow([briefs[owner] for owner, _ in rows], tokens, model)
+    found: list[list[Reading]] = [[] for _ in briefs]
+    for row, (owner, sentence) in enumerate(rows):
+        chance, own = 0.0, (row, slice(len(sentence)))
+        for step, token in enumerate(sentence):  # a token's only rivals are those that continue a true sentence
+            rivals = {numbers[other[step]] for other in options[owner] if other[:step] == sentence[:step]}
+            if len(rivals) > 1:
+                chance += scores[row, step, numbers[token]] - np.logaddexp.reduce(scores[row, step, list(rivals)])
+        weights = attention[0][own] if attention else None
+        found[owner].append(Reading(sentence, positions[own].astype(float) / (POSITIONS - 1), weights, float(chance)))
+    return [sorted(own, key=lambda reading: -reading.log_probability) for own in found]
+
+
+def _follow(briefs: Sequence[Brief], tokens: list[list[int]], model: Model) -> list[Array]:
+    """Scores, positions and any attention weights along the given tokens, each as (rows, steps, ...)."""
     inputs = conditions(briefs, list(model.actions))
     hidden_size = model.decoder.get_inputs()[DECODER_INPUTS.index("hidden")].shape[1]
-    inputs["token"] = np.full(len(briefs), numbers[START], np.int64)
     inputs["hidden"] = np.zeros((len(briefs), hidden_size), np.float32)
     inputs["position"] = np.zeros(len(briefs), np.float32)
-    written: list[list[tuple[str, float]]] = [[] for _ in briefs]
-    for step in range(max(len(sentence) for choices in options for sentence in choices)):
-        scores, inputs["hidden"], inputs["position"] = model.decoder.run(None, inputs)
-        for row, choices in enumerate(options):
-            if step < len(choices[0]):
-                tokens = [sentence[step] for sentence in choices]
-                token = tokens[scores[row, [numbers[option] for option in tokens]].argmax()]
-                options[row] = [sentence for sentence in choices if sentence[step] == token]
-                inputs["token"][row] = numbers[token]
-                if token != END:
-                    written[row].append((token, float(inputs["position"][row]) / (POSITIONS - 1)))
-    return written
+    steps = []
+    for column in zip_longest(*tokens, fillvalue=0):
+        inputs["token"] = np.array(column, np.int64)
+        scores, inputs["hidden"], inputs["position"], *attention = model.decoder.run(None, inputs)
+        steps.append((scores, inputs["position"], *attention))
+    return [np.stack(outputs, axis=1) for outputs in zip(*steps, strict=True)]
 
 
 def timed_words(tokens: list[tuple[str, float]], phrases: dict[str, str], start: float, end: float) -> list[Word]:

@@ -1,9 +1,11 @@
 """A training loop that shows progress and picks up from its checkpoint."""
 
+import copy
 import io
 import math
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,7 @@ import torch
 from rich.console import Console
 from rich.progress import Progress, TimeElapsedColumn
 from torch import Tensor, nn
+from torch.optim import Optimizer
 from torch.utils.data import DataLoader, Dataset
 
 from kinescribe.errors import InputError
@@ -27,6 +30,29 @@ class _Batches(Dataset[Any]):
         return self.make(index)
 
 
+@dataclass(frozen=True)
+class Style:
+    weight_decay: float = 0.05
+    falling_rate: bool = True
+    batches_ahead: bool = True
+    """A second process makes the batches."""
+    may_use_gpu: bool = True
+    """Then the loss must take all its tensors from the batch and the network."""
+    seed: int = 0
+    score: Callable[[], float] | None = None
+    """Called at each checkpoint. The network ends with the weights that scored highest."""
+
+
+@dataclass
+class _Best:
+    score: float = -math.inf
+    weights: dict[str, Tensor] | None = None
+
+
+def training_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
 def fit(
     network: nn.Module,
     make_batch: Callable[[int], Any],
@@ -35,22 +61,27 @@ def fit(
     learning_rate: float,
     checkpoint: Path,
     console: Console,
+    style: Style | None = None,
 ) -> None:
-    """Train for `steps` in all, counting those already in `checkpoint`. A second process makes the batches."""
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
-    done = _resume(network, optimiser, steps, checkpoint) if checkpoint.exists() else 0
+    """Train for `steps` in all, counting those already in `checkpoint`. The network comes back on the CPU."""
+    style = style or Style()
+    device = training_device() if style.may_use_gpu else torch.device("cpu")
+    network.to(device)
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=style.weight_decay, fused=True)
+    done, best = _resume(network, optimiser, steps, checkpoint) if checkpoint.exists() else (0, _Best())
     if done:
         console.print(f"{checkpoint.stem}: resuming at step {done} of {steps}")
     network.train()
-    batches = DataLoader(_Batches(make_batch), None, sampler=range(done, steps), num_workers=int(done < steps))
+    workers = int(style.batches_ahead and done < steps)
+    batches = DataLoader(_Batches(make_batch), None, sampler=range(done, steps), num_workers=workers)
     losses: list[float] = []
     began = time.monotonic()
     with Progress(*Progress.get_default_columns(), TimeElapsedColumn(), console=console, transient=True) as progress:
         task = progress.add_task(checkpoint.stem, total=steps, completed=done)
         for step, batch in enumerate(batches, done + 1):
-            torch.manual_seed(step)
-            optimiser.param_groups[0]["lr"] = learning_rate * _schedule(step, steps)
-            loss = loss_of(batch)
+            torch.manual_seed(style.seed * steps + step)
+            optimiser.param_groups[0]["lr"] = learning_rate * (_schedule(step, steps) if style.falling_rate else 1)
+            loss = loss_of(_moved(batch, device))
             optimiser.zero_grad()
             loss.backward()
             nn.utils.clip_grad_norm_(network.parameters(), 1.0)
@@ -58,11 +89,22 @@ def fit(
             losses.append(loss.item())
             progress.advance(task)
             if step % _STEPS_PER_CHECKPOINT == 0 or step == steps:
-                _save(network, optimiser, step, steps, checkpoint)
+                scored = f", validation {_keep_best(network, style.score, best):.1f}" if style.score else ""
+                _save(network, optimiser, step, steps, best, checkpoint)
                 mean, minutes = sum(losses) / len(losses), (time.monotonic() - began) / 60
-                console.print(f"{checkpoint.stem}: step {step} of {steps}, loss {mean:.3f}, {minutes:.1f} min")
+                console.print(f"{checkpoint.stem}: step {step} of {steps}, loss {mean:.3f}{scored}, {minutes:.1f} min")
                 losses.clear()
-    network.eval()
+    if best.weights:
+        network.load_state_dict(best.weights)
+    network.cpu().eval()
+
+
+def _moved(batch: Any, device: torch.device) -> Any:
+    if isinstance(batch, dict):
+        return {name: _moved(part, device) for name, part in batch.items()}
+    if isinstance(batch, list | tuple):
+        return [_moved(part, device) for part in batch]
+    return batch.to(device) if isinstance(batch, Tensor) else batch
 
 
 def _schedule(step: int, steps: int) -> float:
@@ -70,25 +112,34 @@ def _schedule(step: int, steps: int) -> float:
     return min(step / (0.03 * steps + 1), 1) * (0.505 + 0.495 * math.cos(math.pi * step / steps))
 
 
-def _save(network: nn.Module, optimiser: torch.optim.Optimizer, done: int, steps: int, checkpoint: Path) -> None:
+def _keep_best(network: nn.Module, score: Callable[[], float], best: _Best) -> float:
+    network.eval()
+    if (value := score()) >= best.score:
+        best.score, best.weights = value, copy.deepcopy(network.state_dict())
+    network.train()
+    return value
+
+
+def _save(network: nn.Module, optimiser: Optimizer, done: int, steps: int, best: _Best, checkpoint: Path) -> None:
     content = io.BytesIO()
     state = {
         "network": network.state_dict(),
         "optimiser": optimiser.state_dict(),
         "done": done,
         "steps": steps,
+        "best": (best.score, best.weights),
     }
     torch.save(state, content)
     write_atomically(checkpoint, content.getvalue())
 
 
-def _resume(network: nn.Module, optimiser: torch.optim.Optimizer, steps: int, checkpoint: Path) -> int:
+def _resume(network: nn.Module, optimiser: Optimizer, steps: int, checkpoint: Path) -> tuple[int, _Best]:
     try:
-        state = torch.load(checkpoint, weights_only=True)
+        state = torch.load(checkpoint, map_location="cpu", weights_only=True)
         network.load_state_dict(state["network"])
         optimiser.load_state_dict(state["optimiser"])
     except Exception as error:  # a damaged file can fail in torch.load with almost any error
         raise InputError("is damaged or from another network; delete it to start again", checkpoint) from error
     if state["steps"] != steps:
         raise InputError("is from a run of another length; give the same --steps, or delete it", checkpoint)
-    return state["done"]
+    return state["done"], _Best(*state.get("best", ()))

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from kinescribe.film.words.nouns import ADJECTIVES, COLOURS, HUMANS, SAME_THING, VAGUE, words
-from kinescribe.film.words.verbs import FROM_PARTICIPLE, POSTURES, third_person
+from kinescribe.film.words.verbs import FROM_PARTICIPLE, POSTURES
 from kinescribe.film.words.viewer import Views
+from kinescribe.inflection import third_person
 
 _DETERMINERS = words("a an the his her their its another some several two three many various multiple")
 _PREPOSITIONS = words(

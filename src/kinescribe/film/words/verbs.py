@@ -1,5 +1,7 @@
 """The verbs that a caption may bring into a sentence. Each names something that a picture can show."""
 
+from kinescribe.inflection import third_person
+
 POSTURES = ("stand", "sit", "lie", "kneel", "crouch", "lean", "walk", "run")
 _NEED_NO_OBJECT = "smile laugh cry dance sing sleep swim jump wave clap point climb fly float glow burn rise hang flow"
 _NEED_AN_OBJECT = (
@@ -14,14 +16,6 @@ def participle(verb: str) -> str:
     if verb == "lie":
         return "lying"
     return (verb + verb[-1] if verb in _DOUBLED else verb.removesuffix("e")) + "ing"
-
-
-def third_person(verb: str) -> str:
-    if verb == "be":
-        return "is"
-    if verb.endswith("y") and verb[-2] not in "aeiou":
-        return verb[:-1] + "ies"
-    return verb + ("es" if verb.endswith(("s", "sh", "ch", "o")) else "s")
 
 
 def conjugated(predicate: str, plural: bool) -> str:

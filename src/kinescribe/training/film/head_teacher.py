@@ -21,7 +21,7 @@ from kinescribe.precision import HAS_BFLOAT16, fast_precision
 from kinescribe.training.film.augment import film_like
 from kinescribe.training.film.head_loss import as_maps, head_loss, head_targets
 from kinescribe.training.film.pictures import Labelled
-from kinescribe.training.loop import fit
+from kinescribe.training.loop import Style, fit
 
 _PATCH, _SIDE, _BATCH = 14, 224, 16
 _LAYERS = (6, 9, 12)
@@ -77,7 +77,7 @@ class Labeller:
         def choose(step: int) -> np.ndarray:
             return np.random.default_rng(step).integers(len(features), size=_BATCH)
 
-        fit(self.teacher, choose, loss_of, steps, 1.5e-3, checkpoint, console)
+        fit(self.teacher, choose, loss_of, steps, 1.5e-3, checkpoint, console, Style(may_use_gpu=False))
 
     def label(self, picture: Picture, pixels: int) -> Labelled:
         found = find_heads(self._maps, picture, pixels, _PATCH, _DOUBTFUL)

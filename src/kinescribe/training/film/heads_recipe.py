@@ -17,7 +17,7 @@ from kinescribe.training.film.head_loss import head_loss, head_targets
 from kinescribe.training.film.head_network import STRIDE, HeadNetwork
 from kinescribe.training.film.head_teacher import Labeller
 from kinescribe.training.film.pictures import Labelled, read_clip_frames, read_faces, read_hard_hats
-from kinescribe.training.loop import fit
+from kinescribe.training.loop import Style, fit
 
 _SIDE = 192
 _CLUTTER_FROM = 8 / 15
@@ -65,7 +65,7 @@ def train_detector(data: Path, every: int, steps: int, checkpoints: Path, consol
 
     torch.manual_seed(0)
     network = HeadNetwork()
-    fit(network, make_batch, loss_of, steps, 8e-4, checkpoints / "heads.pt", console)
+    fit(network, make_batch, loss_of, steps, 8e-4, checkpoints / "heads.pt", console, Style(may_use_gpu=False))
     return export_heads(network)
 
 

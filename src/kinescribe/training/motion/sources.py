@@ -3,7 +3,7 @@
 import csv
 import tarfile
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,6 +27,8 @@ class Recording:
     segments: list[tuple[float, float, str]]
     """The publisher's timed labels."""
     body: Body
+    sentences: Sequence[tuple[float, float, str]] = ()
+    """Written by people, each for the seconds that they were shown."""
 
 
 def read_set(data: Path, source: str, wanted: Callable[[str, str], bool] | None = None) -> Iterator[Recording]:
@@ -49,7 +51,12 @@ def read_set(data: Path, source: str, wanted: Callable[[str, str], bool] | None 
             segments = [
                 (float(row["start_s"]), float(row["end_s"]), row["label"]) for row in own if row["kind"] == "segment"
             ]
-            yield Recording(source, path.stem, own[0]["subject"], label, segments, body)
+            sentences = [
+                (float(row["start_s"] or 0), float(row["end_s"] or "inf"), row["label"])
+                for row in own
+                if row["kind"] == "sentence"
+            ]
+            yield Recording(source, path.stem, own[0]["subject"], label, segments, body, sentences)
 
 
 def unpacked(archive: Path, names: set[str]) -> Iterator[Path]:

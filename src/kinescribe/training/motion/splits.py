@@ -28,9 +28,17 @@ NEVER_TRAINED = {"05_13", "05_20", "07_01", "135_04"}
 
 
 def performer_of(recording: Recording) -> tuple[str, str]:
-    return recording.source.removesuffix("_extra"), recording.subject.lstrip("0")
+    return _performer(recording.source, recording.subject)
 
 
 def split_of(recording: Recording) -> Split:
-    studio, subject = performer_of(recording)
+    return split_of_performer(recording.source, recording.subject)
+
+
+def split_of_performer(source: str, subject: str) -> Split:
+    studio, subject = _performer(source, subject)
     return next((split for split, sets in _HELD_OUT.items() if subject in sets.get(studio, ())), "train")
+
+
+def _performer(source: str, subject: str) -> tuple[str, str]:
+    return source.removesuffix("_extra"), subject.lstrip("0")

@@ -1,0 +1,27 @@
+"""One caption for a whole take, its runners-up, and the attention behind each word."""
+
+from kinescribe.errors import InputError
+from kinescribe.motion.body import Body
+from kinescribe.motion.caption import Caption
+from kinescribe.motion.captioning.joined import joined_captions
+from kinescribe.motion.captioning.search import written_captions
+from kinescribe.motion.joints import FPS
+from kinescribe.motion.model import AnyModel, Model
+
+MAX_BEAM = 100
+MAX_SECONDS = 600
+
+
+def caption_body(body: Body, model: AnyModel, beam: int = 1) -> list[Caption]:
+    """At most `beam` captions, the likeliest first."""
+    if not 1 <= beam <= MAX_BEAM:
+        raise InputError(f"a beam of {beam} is outside 1 to {MAX_BEAM}; choose another")
+    if len(body.positions) > MAX_SECONDS * FPS:
+        raise InputError(f"is over {MAX_SECONDS} s, too long for one caption; choose a stretch of it, or describe it")
+    if isinstance(model, Model):
+        captions = joined_captions(body, model, beam)
+    else:
+        captions = written_captions(body.positions, model, beam)
+    if not captions:
+        raise InputError("holds only noise or gaps, so there is nothing to caption; choose another take")
+    return captions

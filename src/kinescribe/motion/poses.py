@@ -1,0 +1,62 @@
+"""What a sentence model sees of each step: the paper's Cartesian positions or joint angles, or our own features."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+
+from kinescribe.motion.features import (
+    FOREARMS,
+    HIP_LINE,
+    SHINS,
+    SHOULDER_LINE,
+    THIGHS,
+    TRUNK,
+    UPPER_ARMS,
+    bones,
+    features,
+    step_centres,
+)
+from kinescribe.motion.geometry import dot, heading, middle, turned, unit
+from kinescribe.motion.joints import HEAD, HIPS, Array
+
+Inputs = Literal["cartesian", "angles", "features"]
+
+
+def cartesian(positions: Array) -> Array:
+    """The pelvis's path from where it starts, then each joint from the pelvis. The first frame faces +Z."""
+    poses = positions[step_centres(len(positions)), :HEAD]
+    poses = turned(poses, np.full(len(poses), -heading(poses[:1])[0]))
+    pelvis = middle(poses, HIPS)
+    origin = [pelvis[0, 0], poses[0, :, 1].min(), pelvis[0, 2]]
+    return np.column_stack([pelvis - origin, (poses - pelvis[:, None]).reshape(len(poses), -1)]).astype(np.float32)
+
+
+def joint_angles(positions: Array) -> Array:
+    """Radians: the trunk's lean, tilt and twist, then four angles for each arm and each leg. Travel doesn't show."""
+    poses = positions[step_centres(len(positions))]
+    directions = unit(turned(bones(poses), -heading(poses)))
+    trunk = directions[:, TRUNK]
+    chest, pelvis = (_axes(directions[:, line], trunk) for line in (SHOULDER_LINE, HIP_LINE))
+    twist = np.arctan2(dot(chest[:, 2], pelvis[:, 0]), dot(chest[:, 2], pelvis[:, 2]))
+    angles = [np.arctan2(trunk[:, 2], trunk[:, 1]), np.arcsin(trunk[:, 0].clip(-1, 1)), twist]
+    for axes, upper, lower in ((chest, UPPER_ARMS, FOREARMS), (pelvis, THIGHS, SHINS)):
+        angles += _limb_angles(*(directions[:, bone] @ axes.swapaxes(1, 2) for bone in (upper, lower)))
+    return np.column_stack(angles).astype(np.float32)
+
+
+def _axes(left: Array, up: Array) -> Array:
+    ahead = unit(np.cross(left, up))
+    return np.stack([np.cross(up, ahead), up, ahead], axis=1)
+
+
+def _limb_angles(upper: Array, lower: Array) -> list[Array]:
+    """The swing from hanging, forward and to the left; the hinge's bend; and how far that bend points to the left."""
+    swing = np.arccos((-upper[..., 1]).clip(-1, 1))[..., None] * unit(upper[..., ::2])
+    cosine = dot(upper, lower).clip(-1, 1)
+    sideways = (lower - upper * cosine[..., None])[..., 0]
+    return [swing[..., 1], swing[..., 0], np.arccos(cosine), np.arcsin(sideways.clip(-1, 1))]
+
+
+INPUTS: dict[str, Callable[[Array], Array]] = {"cartesian": cartesian, "angles": joint_angles, "features": features}
+"""Each gives one row a step, for (frames, joints, 3)."""

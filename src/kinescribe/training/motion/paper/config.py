@@ -1,0 +1,120 @@
+"""Which variant to train, and how: a preset, or a small TOML file that changes one."""
+
+import difflib
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
+
+from kinescribe.errors import InputError, reading
+from kinescribe.motion.poses import Inputs
+
+_Size = Annotated[int, Meta(ge=1, le=4096)]
+_Share = Annotated[float, Meta(ge=0, le=1)]
+_MAX_BYTES = 100_000
+
+
+class Config(msgspec.Struct, frozen=True, kw_only=True):
+    """The defaults are the paper's for KIT-ML, and its released code's where the paper is silent."""
+
+    inputs: Inputs = "cartesian"
+    encoder: Literal["gru", "bigru", "mlp", "deep mlp"] = "mlp"
+    layer_size: _Size = 64
+    """d_i: the MLP's layers before its last."""
+    hidden_size: _Size = 64
+    embedding_size: _Size = 64
+    attention: Literal["soft", "local", "local recurrent"] = "local recurrent"
+    half_window: Annotated[float, Meta(ge=1, le=1000)] = 5
+    """D, in steps."""
+    epsilon: Annotated[float, Meta(ge=0, le=2000)] | None = None
+    overlap: _Share | None = None
+    """Alpha, another way to give epsilon."""
+    mask: bool = True
+    causal: bool = False
+    softmax: Literal["take", "window"] = "take"
+    beta: Annotated[float, Meta(ge=0, le=2)] = 1
+    teacher_forcing: _Share = 0.5
+    dropout: Annotated[float, Meta(ge=0, lt=1)] = 0.5
+    learning_rate: Annotated[float, Meta(gt=0, le=1)] = 1e-3
+    decay: bool = False
+    """Let the learning rate fall along a cosine. The paper keeps it constant."""
+    batch_size: _Size = 512
+    epochs: Annotated[int, Meta(ge=1, le=1_000_000)] = 1000
+    min_count: Annotated[int, Meta(ge=1)] = 3
+    seed: Annotated[int, Meta(ge=0, le=2**32)] = 0
+
+    def __post_init__(self) -> None:
+        if self.epsilon is not None and self.overlap is not None:
+            raise ValueError("epsilon and overlap are two ways to say one thing, so give only one")
+        if self.least_shift and self.attention != "local recurrent":
+            raise ValueError("epsilon and overlap need local recurrent attention")
+        if (self.causal or self.softmax == "window") and (self.attention == "soft" or not self.mask):
+            raise ValueError("causal and softmax = 'window' need local attention with its mask")
+
+    @property
+    def least_shift(self) -> float:
+        """Section 3.2.1."""
+        return (self.epsilon or 0) if self.overlap is None else (1 - self.overlap) * 2 * self.half_window
+
+
+PRESETS = {
+    "kit-ml": Config(),
+    "humanml3d": Config(
+        embedding_size=128, hidden_size=256, layer_size=512, half_window=10, dropout=0, learning_rate=5e-4
+    ),
+    "quick": Config(dropout=0.1, learning_rate=5e-3, decay=True, batch_size=64, epochs=12),
+}
+_OTHER_NAMES = {"d": "half_window", "alpha": "overlap", "input": "inputs"}
+
+
+def read_config(given: str | Path) -> Config:
+    """From a preset's name or a file."""
+    settings, path = read_settings(given)
+    with reading(path):
+        return changed(preset_of(settings), {name: value for name, value in settings.items() if name != "preset"})
+
+
+def read_settings(given: str | Path) -> tuple[dict[str, Any], Path]:
+    path = Path(given)
+    if not path.is_file() and (path.suffix == "" or str(given).lower() in PRESETS):
+        return {"preset": str(given)}, path
+    with reading(path):
+        if path.stat().st_size > _MAX_BYTES:
+            raise InputError("is too large to be a config; give a short TOML file")
+        try:
+            return _tidy(tomllib.loads(path.read_text(encoding="utf-8-sig"))), path
+        except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+            raise InputError(f'is not TOML ({error}); write UTF-8 lines such as encoder = "gru"') from error
+
+
+def preset_of(settings: Mapping[str, Any]) -> Config:
+    name = re.sub(r"[\s_]", "-", str(settings.get("preset", "kit-ml")).lower())
+    if name not in PRESETS:
+        raise InputError(f"there is no preset {name!r}; choose one of {', '.join(PRESETS)}, or a .toml file")
+    return PRESETS[name]
+
+
+def changed(config: Config, changes: Mapping[str, Any]) -> Config:
+    known = msgspec.structs.asdict(config)
+    for name in changes.keys() - known.keys():
+        near = difflib.get_close_matches(name, known, 1)
+        raise InputError(f"has no setting {name!r}; use {repr(near[0]) if near else 'one of ' + ', '.join(known)}")
+    try:
+        return msgspec.convert(known | dict(changes), Config)
+    except msgspec.ValidationError as error:
+        cause = str(error).replace("`$.", "`").replace("Invalid enum value", "there is no choice")
+        raise InputError(f"has a wrong setting ({cause}); docs/sentence-models.md lists them") from error
+
+
+def _tidy(value: Any) -> Any:
+    """Letter case, hyphens and underscores don't matter."""
+    if isinstance(value, dict):
+        names = (re.sub(r"[\s-]", "_", name.lower()) for name in value)
+        return {_OTHER_NAMES.get(name, name): _tidy(own) for name, own in zip(names, value.values(), strict=True)}
+    if isinstance(value, list):
+        return [*map(_tidy, value)]
+    return re.sub(r"[\s_-]+", " ", value.strip().lower()) if isinstance(value, str) else value

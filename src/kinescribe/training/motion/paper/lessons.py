@@ -1,0 +1,89 @@
+"""Examples as the network takes them: poses, token numbers and batches. No times come along."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from kinescribe.errors import InputError
+from kinescribe.motion.captioning.tokens import END, SPECIAL, START, UNKNOWN, tokenise
+from kinescribe.motion.features import STEPS_PER_SECOND
+from kinescribe.motion.joints import FPS
+from kinescribe.motion.poses import INPUTS
+from kinescribe.training.motion.datasets import Example
+from kinescribe.training.motion.paper.config import Config
+
+LONGEST_SECONDS = 60
+LONGEST_SENTENCE = 100
+_LENGTH_JITTER = 0.15  # batches hold takes of about one length, to waste little on padding
+
+
+@dataclass(frozen=True)
+class Lesson:
+    poses: Tensor
+    sentences: list[list[str]]
+
+
+def lessons_of(examples: Sequence[Example], config: Config) -> list[Lesson]:
+    """Leaves out takes and sentences past the limits."""
+    lessons = []
+    for example in examples:
+        sentences = [words for words in map(tokenise, example.sentences) if 0 < len(words) <= LONGEST_SENTENCE]
+        if sentences and len(example.body.positions) <= LONGEST_SECONDS * FPS:
+            lessons.append(Lesson(torch.from_numpy(INPUTS[config.inputs](example.body.positions)), sentences))
+    return lessons
+
+
+def padded_poses(lessons: Sequence[Lesson]) -> tuple[Tensor, Tensor]:
+    """The poses, and each take's last step."""
+    poses = [lesson.poses for lesson in lessons]
+    return pad_sequence(poses, batch_first=True), torch.tensor([len(own) - 1 for own in poses])
+
+
+class Course:
+    """The training lessons, their vocabulary, and batches that depend only on their number."""
+
+    def __init__(self, lessons: Sequence[Lesson], config: Config) -> None:
+        if not lessons:
+            raise InputError(f"has no training take of at most {LONGEST_SECONDS} s with a sentence; add or cut some")
+        counts = Counter(word for lesson in lessons for words in lesson.sentences for word in words)
+        self.tokens = [*SPECIAL, *sorted(word for word, count in counts.items() if count >= config.min_count)]
+        if len(self.tokens) == len(SPECIAL):
+            raise InputError(f"has no word that comes {config.min_count} times; add sentences, or lower min_count")
+        numbers = {token: number for number, token in enumerate(self.tokens)}
+        self.lessons, self.config, self.rare_words = lessons, config, len(counts.keys() - numbers.keys())
+        self.pairs = [
+            (lesson, torch.tensor([*(numbers.get(word, UNKNOWN) for word in words), END]))
+            for lesson in lessons
+            for words in lesson.sentences
+        ]
+        self.batches_an_epoch = -(-len(self.pairs) // config.batch_size)
+        self.longest_sentence = max(len(tokens) for _, tokens in self.pairs) - 1
+        self.longest_take = max(int(np.quantile([len(one.poses) for one in lessons], 0.98)), STEPS_PER_SECOND)
+        self._plan = lru_cache(maxsize=1)(self._plan_epoch)
+
+    def batch(self, number: int) -> tuple[Tensor, Tensor, Tensor]:
+        """Poses, last steps, and tokens padded with the start token, which no sentence holds."""
+        epoch, within = divmod(number, self.batches_an_epoch)
+        lessons, tokens = zip(*(self.pairs[index] for index in self._plan(epoch)[within]), strict=True)
+        return *padded_poses(lessons), pad_sequence(list(tokens), batch_first=True, padding_value=START)
+
+    def digest(self) -> str:
+        """Changes with the data or the config, so that a checkpoint is only ever resumed by its own run."""
+        digest = hashlib.sha256(repr(self.config).encode())
+        for lesson in self.lessons:
+            digest.update(repr(lesson.sentences).encode() + lesson.poses.numpy().tobytes())
+        return digest.hexdigest()[:12]
+
+    def _plan_epoch(self, epoch: int) -> list[list[int]]:
+        random = np.random.default_rng((self.config.seed, epoch))
+        lengths = np.log([len(lesson.poses) for lesson, _ in self.pairs])
+        order = np.argsort(lengths + random.normal(0, _LENGTH_JITTER, len(lengths)))
+        batches = np.array_split(order, self.batches_an_epoch)
+        return [batches[index].tolist() for index in random.permutation(len(batches))]
