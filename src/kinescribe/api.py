@@ -42,7 +42,8 @@ def describe(
     have no names. `skeleton` maps canonical joints to the file's names, as a dict or a JSON file. A file of
     several clips needs `clip`, or `describe_all`.
 
-    Film: `subtitles` says when people speak. The other options are those of `track`.
+    Film: `subtitles` says when people speak. `model` is a file from `train film`, which then writes the sentences.
+    The other options are those of `track`.
 
     Raises KinescribeError on bad input.
     """
@@ -124,12 +125,15 @@ def _describe(
         raise TypeError(f"there is no option {next(iter(options))!r}")
     if isinstance(source, str | PathLike) and is_film(Path(source)):
         with reading(source):
+            model = motion.pop("model")
             _refuse_options("a film", motion)
+            if not isinstance(model, str | PathLike | None):
+                raise InputError("was given a motion model; give the path of one that `kinescribe train film` wrote")
             require("a film", "film")
             from kinescribe.film.describe import describe_film
 
             cast, subtitles, models = map(_path, film.values())
-            return [describe_film(Path(source), cast, subtitles, models, start, end, progress)]
+            return [describe_film(Path(source), cast, subtitles, models, _path(model), start, end, progress)]
     _refuse_options("motion", film)
     from kinescribe.motion.clips import Request, describe_array, describe_file
 

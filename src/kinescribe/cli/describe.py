@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 import kinescribe
 from kinescribe.cli.failure import exit_on_error, report
-from kinescribe.cli.options import Cast, Fps, Layout, Model, Models, Skeleton
+from kinescribe.cli.options import Cast, Fps, Layout, Models, Skeleton
 from kinescribe.cli.progress import progress_bar
 from kinescribe.errors import InputError, KinescribeError, printable
 from kinescribe.export import writer_for
@@ -33,14 +33,16 @@ def describe(
     fps: Fps = None,
     layout: Layout = None,
     skeleton: Skeleton = None,
-    model: Model = None,
+    model: Annotated[
+        Path | None, Option(help="A model from `kinescribe train motion`, or for films alone, from `train film`.")
+    ] = None,
 ) -> None:
     """Say what happens in each film or motion-capture file, in timed sentences."""
     if end is not None and not (start or 0) < end:
         raise typer.BadParameter("must be later than --from", param_hint="--to")
     films = [path for path in files if is_film(path)]
     if len(films) == len(files):
-        _refuse("is for motion files, not films", clip=clip, fps=fps, layout=layout, skeleton=skeleton, model=model)
+        _refuse("is for motion files, not films", clip=clip, fps=fps, layout=layout, skeleton=skeleton)
     if not films:
         _refuse("is for films, not motion files", cast=cast, subtitles=subtitles)
     if len(films) > 1:
@@ -61,7 +63,7 @@ def describe(
             raise InputError("points at people such as p1, who differ from film to film; use photographs", cast)
         loaded = load_model(model) if len(films) < len(files) else None
         mapping = read_mapping(skeleton) if skeleton else None
-    film: dict[str, Any] = {"cast": cast, "subtitles": subtitles, "models": models}
+    film: dict[str, Any] = {"cast": cast, "subtitles": subtitles, "models": models, "model": None if loaded else model}
     motion: dict[str, Any] = {"clip": clip, "fps": fps, "layout": layout, "skeleton": mapping, "model": loaded}
     failed = False
     for path in files:

@@ -10,6 +10,10 @@ from kinescribe.film.analysis import Analysis, analyse
 from kinescribe.film.cast import Cast, read_cast
 from kinescribe.film.frames import Film
 from kinescribe.film.gaps import Span, merged
+from kinescribe.film.grounding.footage import Footage
+from kinescribe.film.grounding.surroundings import with_surroundings
+from kinescribe.film.joint.model import load_joint
+from kinescribe.film.joint.telling import tell
 from kinescribe.film.looks import LookEncoder
 from kinescribe.film.naming import name_people
 from kinescribe.film.photographs import Photograph, read_photographs
@@ -23,6 +27,7 @@ from kinescribe.film.words.gather import Gathered, gather
 from kinescribe.film.words.labels import Appearance, choose_labels, numbered
 from kinescribe.film.words.moments import Moment
 from kinescribe.film.words.narrator import Narrator
+from kinescribe.film.words.subjects import stretch_times
 from kinescribe.film.words.viewer import Viewer
 from kinescribe.hub import APPEARANCE, WORDING, model_folder
 from kinescribe.progress import Progress
@@ -43,6 +48,7 @@ def describe_film(
     cast: Path | None,
     subtitles: Path | None,
     models: Path | None,
+    model: Path | None,
     start: float | None,
     end: float | None,
     progress: Progress,
@@ -51,12 +57,21 @@ def describe_film(
     film, encoder = Film(path), LookEncoder(models)
     checked_stretch(start, end, film.length if film.length and film.length_is_declared else math.inf)
     lines, characters = read_subtitles(subtitles) if subtitles else None, _read_cast(cast)
-    for name in (APPEARANCE, WORDING):  # so that a failed download comes before the long work
+    joint = load_joint(model) if model else None
+    for name in [APPEARANCE] if joint else [APPEARANCE, WORDING]:  # so that a failed download comes before the long work
         model_folder(name, models)
     analysis, description = _tracked(film, characters, encoder, progress)
     start, end = checked_stretch(start, end, analysis.duration)
     description.dialogue, heard = _dialogue(analysis, lines, progress)
     description.source.notes.append(heard)
+    if joint:
+        footage = with_surroundings(analysis, encoder, progress) if joint.needs_surroundings else Footage.of(analysis)
+        times = [(max(first, start), min(last, end)) for _, first, last in stretch_times(analysis)]
+        footage.people = _people_of(description)
+        description.model = joint.settings.name
+        description.cues = tell(joint, footage, description, [(first, last) for first, last in times if first < last])
+        description.source.notes.append("the sentences are the model's own, and aren't checked against the picture")
+        return description
     titles = _titles(analysis, lines or [], start, end, progress)
     gathered = gather(analysis, start, end, Viewer(models), encoder, progress)
     moments = [moment for moment in titles + gathered.moments if moment.start < end and moment.end > start]
@@ -85,6 +100,14 @@ def _tracked(
     if absent := [character.name for character in cast.characters if character not in named.values()]:
         description.source.notes.append(f"nobody matches {', '.join(absent)}")
     return analysis, description
+
+
+def _people_of(description: Description) -> list[list[int]]:
+    """Each person's tracks, once a cast has joined those with one name."""
+    people = defaultdict(list)
+    for index, track in enumerate(description.tracks):
+        people[track.person].append(index)
+    return list(people.values())
 
 
 def _dialogue(analysis: Analysis, lines: list[Line] | None, progress: Progress) -> tuple[list[Span], str]:

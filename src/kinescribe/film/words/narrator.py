@@ -10,12 +10,11 @@ from kinescribe.description import Cue, Description, Word
 from kinescribe.film.gaps import Gaps, Span, speaking_time
 from kinescribe.film.words.claims import OTHER, Claim
 from kinescribe.film.words.moments import Moment
-from kinescribe.film.words.sentences import Seen, Sentence, compose
+from kinescribe.film.words.sentences import PRONOUN_REACH, Seen, Sentence, compose
 from kinescribe.film.words.verbs import POSTURES
 
 _MEMORY = {"title": 30.0, "scene": 40.0, "state": 40.0, "change": 8.0}
 """Seconds for which the same thing isn't said again; also the order of things that start together."""
-_PRONOUN_REACH = 12.0
 _LONGEST_OVERRUN = 1.5
 """A crowded shot may take this much from the next."""
 
@@ -93,7 +92,7 @@ class Narrator:
             text.replace(OTHER, "each other") if len(told) > 1 else text for text in (claim.text, claim.gist)
         )
         other = self._seen[told[0].other or 0] if OTHER in predicate else None
-        recent = bool(self._cues) and start - self._cues[-1].end <= _PRONOUN_REACH
+        recent = bool(self._cues) and start - self._cues[-1].end <= PRONOUN_REACH
         sentence = compose(subjects, predicate, other, self._before, recent)
         self._busy_until = min(max(self._busy_until, start) + speaking_time(sentence.text), end + _LONGEST_OVERRUN)
         # A pronoun can't lean on a sentence that the listener never heard.

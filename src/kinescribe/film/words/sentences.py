@@ -7,6 +7,8 @@ from kinescribe.description import Mention, Person
 from kinescribe.film.words.claims import OTHER
 from kinescribe.film.words.verbs import conjugated
 
+PRONOUN_REACH = 12.0
+"""Seconds after a sentence in which a pronoun may lean on it."""
 _AS_OBJECT = {"he": "him", "she": "her", "they": "them"}
 
 
@@ -25,7 +27,7 @@ def compose(
 ) -> Sentence:
     """`before` is whom the last sentence mentions. With no subjects, `predicate` is the whole sentence."""
     if not subjects:
-        return Sentence(_capital(predicate) + ("" if predicate[-1] in ".!?…" else "."), [])
+        return Sentence(capital(predicate) + ("" if predicate[-1] in ".!?…" else "."), [])
     everyone = [seen.person for seen in (*subjects, *before, *filter(None, [other]))]
     text, mentions = "", []
 
@@ -35,7 +37,7 @@ def compose(
         earlier = next((earlier.track for earlier in before if earlier.person is person), None)
         form: Literal["name", "label", "pronoun"] = "name" if person.name else "label"
         words = person.name or person.label
-        if pronouns and earlier and len(subjects) == 1 and person.pronoun and _means_only(person, everyone):
+        if pronouns and earlier and len(subjects) == 1 and person.pronoun and means_only(person, everyone):
             form, words = "pronoun", _AS_OBJECT[person.pronoun] if as_object else person.pronoun
         mentions.append(Mention((len(text), len(text) + len(words)), person.id, form, seen.track, earlier))
         text += words
@@ -47,15 +49,15 @@ def compose(
     text += " " + conjugated(predicate, plural).removesuffix(OTHER)
     if other:
         mention(other, as_object=True)
-    return Sentence(_capital(text) + ".", mentions)
+    return Sentence(capital(text) + ".", mentions)
 
 
-def _means_only(person: Person, everyone: Sequence[Person]) -> bool:
+def means_only(person: Person, everyone: Sequence[Person]) -> bool:
     """Somebody whose pronoun isn't known could be meant by any, and "they" could mean both."""
     others = [other for other in everyone if other is not person]
     return not any(person.pronoun == "they" or other.pronoun in (None, person.pronoun) for other in others)
 
 
-def _capital(text: str) -> str:
+def capital(text: str) -> str:
     first = text[0].upper()
     return first + text[1:] if len(first) == 1 else text

@@ -1,4 +1,4 @@
-"""Whom to mention, and when: the paper's LxA, over stretches of a shot about one sentence long."""
+"""Whom to mention, and when, over stretches of a shot about one sentence long."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -29,22 +29,20 @@ class Stretch:
     """By track, the most prominent first, and cut to this stretch."""
 
 
-def find_stretches(analysis: Analysis, in_shot: dict[int, dict[int, HeadTrack]]) -> Iterator[Stretch]:
+def stretch_times(analysis: Analysis) -> Iterator[tuple[int, float, float]]:
     for shot, (first, last) in enumerate(analysis.shots):
-        if last - first < min(_SHORTEST_SHOT, analysis.duration):
-            continue
-        for start, end in pairwise(
-            np.linspace(first, last, math.ceil((last - first) / _STRETCH) + 1).round(3).tolist()
-        ):
-            seen = {index: track.during(start - 0.001, end - 0.001) for index, track in in_shot[shot].items()}
-            weights = {index: part.length_by_area() for index, part in seen.items() if _noticeable(part)}
-            ranked = sorted(weights, key=lambda index: -weights[index])
-            chosen = [
-                index
-                for index, share in zip(ranked, _SHARES, strict=False)
-                if weights[index] >= share * weights[ranked[0]]
-            ]
-            yield Stretch(shot, start, end, {index: seen[index] for index in chosen})
+        if last - first >= min(_SHORTEST_SHOT, analysis.duration):
+            edges = np.linspace(first, last, math.ceil((last - first) / _STRETCH) + 1).round(3).tolist()
+            yield from ((shot, start, end) for start, end in pairwise(edges))
+
+
+def find_stretches(analysis: Analysis, in_shot: dict[int, dict[int, HeadTrack]]) -> Iterator[Stretch]:
+    for shot, start, end in stretch_times(analysis):
+        seen = {index: track.during(start - 0.001, end - 0.001) for index, track in in_shot[shot].items()}
+        weights = {index: part.length_by_area() for index, part in seen.items() if _noticeable(part)}
+        ranked = sorted(weights, key=lambda index: -weights[index])
+        chosen = ranked[: by_length_and_area([weights[index] for index in ranked])]
+        yield Stretch(shot, start, end, {index: seen[index] for index in chosen})
 
 
 def by_length_and_area(weights: Sequence[float]) -> int:

@@ -1,7 +1,8 @@
 """Tables 3 and 4 of the paper: a row for each model or baseline, and each source of the previous grounding."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from kinescribe.film.grounding.linker import Links
 from kinescribe.film.grounding.scripted import ScriptedFilm
@@ -21,7 +22,7 @@ PREVIOUS: dict[str, Callable[[ScriptedFilm], Given]] = {
 }
 
 
-class Row(NamedTuple):
+class Row(Struct):
     system: str
     previous: str
     scores: dict[str, float]

@@ -3,29 +3,29 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 from rich.console import Console
 from torch import Tensor
 
-from kinescribe.errors import InputError
+from kinescribe.film.joint.inputs import Batch
 from kinescribe.film.joint.model import MOST_TOKENS, JointModel
 from kinescribe.film.joint.network import END, JointNetwork, Part, Settings
 from kinescribe.film.script.corpus import PERSON_TOKENS
 from kinescribe.training.film.joint_examples import NO_WORD, Example, Lesson, lesson_of
-from kinescribe.training.loop import fit
+from kinescribe.training.loop import Style, fit
 
 _BATCH, _LEARNING_RATE = 64, 4e-3
 _EPOCHS, _FEWEST_STEPS = 10, 300
 _FEWEST_WORDS = 50
+_STYLE = Style(batches_ahead=False)
 
 
 def train_joint(
     examples: Sequence[Example], name: str, without: Collection[Part], steps: int | None, checkpoint: Path, console: Console
 ) -> JointModel:
-    if not examples:
-        raise InputError("the scripts have no sentence to learn from; give scripts that call people by name")
     settings = Settings(kind="film", name=name, tokens=_vocabulary(examples), without=sorted(without))
     numbers = {token: number for number, token in enumerate(settings.tokens)}
     supervised = not {"attention", "supervision"} & set(without)
@@ -37,8 +37,11 @@ def train_joint(
         chosen = np.random.default_rng(step).choice(len(examples), min(_BATCH, len(examples)), replace=False)
         return lesson_of([examples[index] for index in chosen], numbers, supervised)
 
+    def loss(parts: list[Any]) -> Tensor:
+        return torch.add(*losses(network, Lesson(Batch(*parts[0]), *parts[1:])))
+
     steps = steps or max(_EPOCHS * len(examples) // _BATCH, _FEWEST_STEPS)
-    fit(network, lesson, lambda batch: sum(losses(network, batch), torch.zeros(())), steps, _LEARNING_RATE, checkpoint, console)
+    fit(network, lesson, loss, steps, _LEARNING_RATE, checkpoint, console, _STYLE)
     return JointModel(settings, network)
 
 
@@ -46,7 +49,7 @@ def losses(network: JointNetwork, lesson: Lesson) -> tuple[Tensor, Tensor]:
     """Of the words and of the attention, for a sentence. §5.1 weights them equally."""
     count = len(lesson.words)
     pairs, state = network.pairs(lesson.batch), network.start(count)
-    said = torch.cat([torch.full((count, 1), END), lesson.words[:, :-1].clamp(min=END)], 1)
+    said = torch.cat([lesson.words.new_full((count, 1), END), lesson.words[:, :-1].clamp(min=END)], 1)
     states, attentions = [], []
     for place in range(said.shape[1]):
         attentions.append(network.attend(state, pairs, lesson.allowed[..., place]))

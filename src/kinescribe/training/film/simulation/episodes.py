@@ -30,7 +30,7 @@ class Episode:
     script: Script
 
 
-def read_episodes(data: Path, recognise: Recognise, progress: Progress, with_cast: bool = True) -> list[Episode]:
+def read_episodes(data: Path, recognise: Recognise, progress: Progress, with_cast: bool = True, only: str | None = None) -> list[Episode]:
     table, casts = data / "text/tvad_eval.csv", data / "text/tvad_cast.json"
     rows = read_rows(table)
     with reading(casts):
@@ -45,9 +45,12 @@ def read_episodes(data: Path, recognise: Recognise, progress: Progress, with_cas
         return cache.put(("entities", texts), recognise(texts)) if stored is None else stored
 
     for place, (name, own) in enumerate(numbers.items()):
+        split = _SPLITS[place % len(_SPLITS)]
+        if only not in (None, split):
+            continue
         lines = [tidied(Line(float(rows[row]["start"]), float(rows[row]["end"]), rows[row]["text"])) for row in own]
         cast = [Role(part) for part in dict.fromkeys(part["role"] for part in cast_of[name]) if part and with_cast]
         script = understand(lines, cast, remembered)
-        episodes.append(Episode(rows[own[0]]["imdbid"], _SPLITS[place % len(_SPLITS)], own, script))
+        episodes.append(Episode(rows[own[0]]["imdbid"], split, own, script))
         progress("Finding names", place + 1, len(numbers))
     return episodes

@@ -1,0 +1,64 @@
+"""§6.1: labelled heads, and how many of them the detector and the tracks find."""
+
+import csv
+import math
+from pathlib import Path
+
+import numpy as np
+
+from kinescribe.errors import InputError, reading
+from kinescribe.film.boxes import iou
+from kinescribe.film.frames import Film
+from kinescribe.film.grounding.labels import OVERLAP, NamedHead, covering_track
+from kinescribe.film.heads import DETECTOR_PIXELS, HeadDetector
+from kinescribe.film.script.aliases import merge_aliases
+from kinescribe.film.script.records import Role
+from kinescribe.film.tracks import HeadTrack
+
+_COLUMNS = ("time", "name", "x", "y", "width", "height")
+_SCORE = 0.5
+
+Labelled = tuple[float, str, np.ndarray]
+
+
+def read_heads(path: Path) -> list[Labelled]:
+    with reading(path):
+        try:
+            lines = path.read_text(encoding="utf-8-sig").splitlines()
+            tables = (list(csv.reader(lines, delimiter=separator, skipinitialspace=True)) for separator in ",;\t")
+            for rows in tables:
+                for first, row in enumerate(rows):
+                    header = [cell.strip().casefold() for cell in row]
+                    if set(_COLUMNS) <= set(header):
+                        numbered = enumerate(rows[first + 1 :], first + 2)
+                        return [_head(dict(zip(header, row, strict=False)), at) for at, row in numbered if "".join(row).strip()]
+        except (UnicodeDecodeError, csv.Error) as error:
+            raise InputError('is not UTF-8 text; save the table as "CSV UTF-8"') from error
+        raise InputError(f"has no header; start the table with the line: {','.join(_COLUMNS)}")
+
+
+def _head(cells: dict[str, str], line: int) -> Labelled:
+    try:
+        time, x, y, width, height = (float(cells[name].replace(",", ".")) for name in _COLUMNS if name != "name")
+    except (KeyError, ValueError) as error:
+        raise InputError(f"line {line} lacks a number; give the time in seconds, and x, y, width and height") from error
+    if not (0 <= time < math.inf and -1 < x < 1 and -1 < y < 1 and 0 < width <= 2 and 0 < height <= 2):
+        raise InputError(f"line {line} has no box in the picture; give fractions of it from the top left, not pixels")
+    return time, cells.get("name", "").strip(), np.array([x, y, x + width, y + height])
+
+
+def with_roles(heads: list[Labelled], roles: list[Role]) -> list[NamedHead]:
+    """A label may use any of a role's names. A head with no name, or another, is a bystander."""
+    _, role_of = merge_aliases([name for _, name, _ in heads if name], roles)
+    return [NamedHead(time, role_of.get(name), box) for time, name, box in heads]
+
+
+def count_found(film: Path, tracks: list[HeadTrack], heads: list[NamedHead]) -> tuple[int, int]:
+    """Those that are detected, and those on a track."""
+    detector, detected = HeadDetector(), 0
+    with reading(film):
+        for time, frame in Film(film).frames_at({head.time for head in heads}):
+            boxes = detector(frame.picture(DETECTOR_PIXELS))
+            boxes = boxes[boxes[:, 4] >= _SCORE]
+            detected += sum(bool((iou(boxes, head.box) >= OVERLAP).any()) for head in heads if head.time == time)
+    return detected, sum(covering_track(tracks, head) is not None for head in heads)
