@@ -22,6 +22,7 @@ Links = list[dict[int, list[int]]]
 _SURE = 0.75
 _LEARNED = 0.5
 """GroundeR's scores come from the same sentences that the consensus counts again."""
+_FEW_MENTIONS = 10
 _LIKENESS, _LEAST_LIKENESS, _SPLIT = 0.7, -2.0, 0.7
 """The judge often splits one person, so its doubts are softened."""
 
@@ -69,7 +70,20 @@ def _chances(footage: Footage, evidence: Evidence, method: Method) -> Boxes:
     alike = _LIKENESS * np.maximum(np.log(_by_people(footage, np.exp(footage.odds))) + _SPLIT, _LEAST_LIKENESS)
     together = _by_people(footage, seen_together(footage.tracks)) > 0
     np.fill_diagonal(together, False)
-    return name_chances(evidence.claims, evidence.priors + _LEARNED * learned, alike, together)
+    scores = evidence.priors + _LEARNED * learned @ _told_apart(evidence)
+    return name_chances(evidence.claims, scores, alike, together)
+
+
+def _told_apart(evidence: Evidence) -> Boxes:
+    """A map between roles that damps what few sentences show.
+
+    Of two roles that always come together, GroundeR gives one face to each by chance. This cancels the difference.
+    """
+    mentions = np.zeros((evidence.claims[-1].sentence + 1, len(evidence.pronouns)))
+    for claim in evidence.claims:
+        mentions[claim.sentence, claim.role] = 1
+    shared = mentions.T @ mentions
+    return np.linalg.solve(shared + _FEW_MENTIONS * np.eye(len(shared)), shared)
 
 
 def _attention(evidence: Evidence, learned: Boxes) -> Boxes:

@@ -17,7 +17,9 @@ _SCENE = 12.0
 """Seconds of silence that halve it."""
 _NOBODY = 0.03
 """A pronoun may mean somebody whom the script hasn't mentioned."""
-_SURE, _KNOWN = 0.62, 2.0
+_DOUBT = 0.05
+"""More of the same where a role's pronoun is at stake, since one slip would then be repeated."""
+_SURE, _KNOWN = 0.62, 1.5
 """The share that links a pronoun, and the log odds that give a role its own."""
 _ROUNDS = 6
 _MOST_EVIDENCE = 3.0
@@ -109,7 +111,7 @@ class _Reader:
         for who, weight in candidates.named.items():
             if isinstance(who, int):
                 # How much likelier the pronoun is if this role takes it.
-                self._evidence[who][source] = sign * min(math.log1p(weight / (total - fits[who])), _MOST_EVIDENCE)
+                self._evidence[who][source] = sign * min(math.log1p(weight / (total - fits[who] + _DOUBT)), _MOST_EVIDENCE)
         for who, weight in chained.items():
             fits[who] += weight
         shares = {who: fit / total for who, fit in fits.items()}
