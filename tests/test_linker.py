@@ -82,7 +82,9 @@ def test_a_real_script_is_grounded_and_names_another_copy_of_the_film(video_data
         ("p1", "Thom", "he"),
         ("p2", "Sam", None),
     ]
-    assert [[(one["person"], one["track"], one["previous_track"]) for one in cue["mentions"]] for cue in found["cues"]] == [
+    assert [
+        [(one["person"], one["track"], one["previous_track"]) for one in cue["mentions"]] for cue in found["cues"]
+    ] == [
         [("p1", "t1", None)],
         [("p1", "t1", "t1")],
         [("p2", "t2", None), ("p1", None, "t1")],
@@ -92,4 +94,7 @@ def test_a_real_script_is_grounded_and_names_another_copy_of_the_film(video_data
     later = [frame.picture() for _, frame in source.frames_at(np.arange(6.2, 7.7, 1 / 6))]
     second = kinescribe.track(write_film(tmp_path / "two.mp4", later, rate=6), cast=tmp_path / "one.json")
     names = {person.id: person.name for person in second.people}
-    assert [names[track.person] for track in sorted(second.tracks, key=lambda track: track.boxes[0][1])] == ["Thom", "Sam"]
+    assert [names[track.person] for track in sorted(second.tracks, key=lambda track: track.boxes[0][1])] == [
+        "Thom",
+        "Sam",
+    ]

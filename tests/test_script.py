@@ -68,7 +68,9 @@ def test_aliases_merge_but_a_family_does_not():
 
 
 def test_a_cast_adds_names_and_places_are_not_people():
-    script = script_of("Zork waits in Central Park by the Lincoln Memorial.", Captain_Zork=None, Central_Park_Guard=None)
+    script = script_of(
+        "Zork waits in Central Park by the Lincoln Memorial.", Captain_Zork=None, Central_Park_Guard=None
+    )
     assert meant(script) == [("Zork", "Captain Zork")]
 
 

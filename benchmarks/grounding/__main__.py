@@ -46,8 +46,12 @@ def linking(data: Path, split: str) -> Iterator[Result]:
 
 def _linking_results(what: str, counts: LinkingCounts, target: float | None = None) -> Iterator[Result]:
     wrongly = f"{counts.untracked_linked} of {counts.untracked} with no track were linked"
-    yield Result(f"{what}: accuracy", counts.best_right / counts.tracked, target, f"{counts.best_right} of {counts.tracked}")
-    yield Result(f"{what}: links right", counts.linked_right / max(counts.linked, 1), None, f"of {counts.linked}; {wrongly}")
+    yield Result(
+        f"{what}: accuracy", counts.best_right / counts.tracked, target, f"{counts.best_right} of {counts.tracked}"
+    )
+    yield Result(
+        f"{what}: links right", counts.linked_right / max(counts.linked, 1), None, f"of {counts.linked}; {wrongly}"
+    )
     yield Result(f"{what}: mentions rightly linked", counts.linked_right / counts.tracked, None)
 
 

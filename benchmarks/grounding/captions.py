@@ -29,7 +29,10 @@ _VARIANTS = {
 
 def score(data: Path, scratch: Path) -> Iterator[Row]:
     encoder, console = LookEncoder(None), Console(stderr=True)
-    train, test = ([(_shown(clip, encoder), own) for clip, own in read_captions(data, split).items()] for split in ("train", "test"))
+    train, test = (
+        [(_shown(clip, encoder), own) for clip, own in read_captions(data, split).items()]
+        for split in ("train", "test")
+    )
     examples = [Example(clip, [token.text for token in plain_tokens(text)], []) for clip, own in train for text in own]
     references = [own for _, own in test]
     for name, without in _VARIANTS.items():

@@ -41,5 +41,7 @@ def _counted(sentence, roles, label) -> Counter:
         counts["settled"] += meant not in "?-"
         if meant != "?" and reference.role is not None:
             counts["linked"] += 1
-            counts["resolved"] += meant != "-" and set(Name.of(meant).words) <= set(Name.of(roles[reference.role].name).words)
+            counts["resolved"] += meant != "-" and set(Name.of(meant).words) <= set(
+                Name.of(roles[reference.role].name).words
+            )
     return counts

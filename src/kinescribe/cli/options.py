@@ -16,7 +16,9 @@ Model = Annotated[Path | None, Option(help="Motion: a model that `kinescribe tra
 Db = Annotated[Path, Option(envvar="KINESCRIBE_DB", help="The index.", readable=False)]
 Cast = Annotated[
     Path | None,
-    Option(help="Film: a folder of named photographs, a CSV of names, or the JSON that `ground` wrote.", readable=False),
+    Option(
+        help="Film: a folder of named photographs, a CSV of names, or the JSON that `ground` wrote.", readable=False
+    ),
 ]
 Models = Annotated[
     Path | None,

@@ -57,7 +57,9 @@ def _from_tables(tables: list[Path], films: list[Path]) -> tuple[list[Title], li
             rows = [line.split("\t") for line in table.read_text(encoding="utf-8-sig", errors="replace").splitlines()]
         own = {row[0].strip(): row[-1] for row in rows if len(row) > 1 and _CLIP.fullmatch(row[0].strip())}
         if not own:
-            raise InputError("has no row of a clip's name, a tab and a sentence; use the table as it was published", table)
+            raise InputError(
+                "has no row of a clip's name, a tab and a sentence; use the table as it was published", table
+            )
         sentences |= own
     clips, titles = {film.stem: film for film in films}, defaultdict(list)
     for name in sorted(sentences.keys() & clips.keys()):

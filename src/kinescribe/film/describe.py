@@ -58,7 +58,9 @@ def describe_film(
     checked_stretch(start, end, film.length if film.length and film.length_is_declared else math.inf)
     lines, characters = read_subtitles(subtitles) if subtitles else None, _read_cast(cast)
     joint = load_joint(model) if model else None
-    for name in [APPEARANCE] if joint else [APPEARANCE, WORDING]:  # so that a failed download comes before the long work
+    for name in (
+        [APPEARANCE] if joint else [APPEARANCE, WORDING]
+    ):  # so that a failed download comes before the long work
         model_folder(name, models)
     analysis, description = _tracked(film, characters, encoder, progress)
     start, end = checked_stretch(start, end, analysis.duration)

@@ -81,11 +81,15 @@ class Footage:
         own = defaultdict(list)
         for index in sorted(parts, key=lambda index: -parts[index].length_by_area()):
             own[self.person_of[index]].append(index)
-        figures = [Figure(person, tracks, _joined([parts[index] for index in tracks])) for person, tracks in own.items()]
+        figures = [
+            Figure(person, tracks, _joined([parts[index] for index in tracks])) for person, tracks in own.items()
+        ]
         longest = sorted(figures, key=lambda figure: -len(figure.seen.times))[:MOST_FIGURES]
         return Clip(start, end, sorted(longest, key=lambda figure: -figure.seen.length_by_area()))
 
 
 def _joined(parts: list[HeadTrack]) -> HeadTrack:
-    columns = zip(*((part.times, part.boxes, part.scores) for part in sorted(parts, key=lambda part: part.start)), strict=True)
+    columns = zip(
+        *((part.times, part.boxes, part.scores) for part in sorted(parts, key=lambda part: part.start)), strict=True
+    )
     return HeadTrack(parts[0].shot, *map(np.concatenate, columns))

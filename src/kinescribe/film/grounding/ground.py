@@ -32,7 +32,9 @@ _POINTED_AT, _LOOKS_ALIKE = 30.0, 3.5
 _PORTRAITS, _ALL_PORTRAITS, _PORTRAIT_PIXELS = 8, 600, 256
 
 
-def ground_film(path: Path, script_path: Path, cast_path: Path | None, models: Path | None, progress: Progress) -> Description:
+def ground_film(
+    path: Path, script_path: Path, cast_path: Path | None, models: Path | None, progress: Progress
+) -> Description:
     film, encoder, lines = Film(path), LookEncoder(models), read_script_lines(script_path)
     if film.length and film.length_is_declared:
         _within(lines, film.length, script_path)

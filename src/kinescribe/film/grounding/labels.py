@@ -28,7 +28,11 @@ def covering_track(tracks: list[HeadTrack], head: NamedHead) -> int | None:
         for index, track in enumerate(tracks)
         if track.start - 0.6 / SAMPLES_A_SECOND <= head.time <= track.end + 0.6 / SAMPLES_A_SECOND
     }
-    return max((index for index in overlaps if overlaps[index] >= OVERLAP), key=lambda index: float(overlaps[index]), default=None)
+    return max(
+        (index for index in overlaps if overlaps[index] >= OVERLAP),
+        key=lambda index: float(overlaps[index]),
+        default=None,
+    )
 
 
 def true_links(tracks: list[HeadTrack], script: Script, clips: list[Clip], heads: list[NamedHead]) -> Links:

@@ -52,7 +52,7 @@ def link(footage: Footage, script: Script, known: Boxes | None = None, method: M
             chances = _chances(footage, evidence, method)
         elif known is not None:
             chances = (known > 0) * 1.0
-    names = {person: role for person, role in np.argwhere(chances >= _SURE).tolist()}
+    names = dict(np.argwhere(chances >= _SURE).tolist())
     links = []
     for sentence, clip in zip(script.sentences, clips, strict=True):
         figures = {

@@ -110,7 +110,9 @@ def write(model: JointModel, clip: Shown, choices: list[Choice]) -> Written:
         before = torch.cat([beam.state[0] for beam in beams]), torch.cat([beam.state[1] for beam in beams])
         words = torch.tensor([beam.words[-1] for beam in beams])
         attention = network.attend(before, pairs, torch.stack([masks[beam.said] for beam in beams])).exp()
-        hidden, cell = network.advance(before, pairs._replace(whole=pairs.whole.expand(len(beams), -1)), attention, words)
+        hidden, cell = network.advance(
+            before, pairs._replace(whole=pairs.whole.expand(len(beams), -1)), attention, words
+        )
         options = []
         for row, (beam, odds) in enumerate(zip(beams, network.next_words(hidden), strict=True)):
             state = hidden[row : row + 1], cell[row : row + 1]
@@ -136,7 +138,9 @@ def _person_token(network: JointNetwork, pairs: Pairs, beam: _Beam, spot: tuple[
     """With all the attention on one pair. The null track means a Name, and any other a Coref."""
     attention = torch.zeros(pairs.visual.shape[:3])
     attention[0][spot] = 1
-    odds = network.next_words(network.advance(beam.state, pairs, attention, torch.tensor(beam.words[-1:]))[0])[0, _PEOPLE]
+    odds = network.next_words(network.advance(beam.state, pairs, attention, torch.tensor(beam.words[-1:]))[0])[
+        0, _PEOPLE
+    ]
     if not network.attends:
         return FIRST_PERSON + int(odds.argmax())
     return FIRST_PERSON + 2 * int(odds.view(-1, 2).logsumexp(1).argmax()) + bool(spot[0])

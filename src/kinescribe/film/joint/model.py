@@ -54,9 +54,14 @@ def load_joint(path: Path) -> JointModel:
                 if stored.kind != "film":
                     raise ModelError(f"is not a model for films; {fix}")
                 if stored.format > FORMAT:
-                    raise ModelError(f"is in format {stored.format}, and this release reads {FORMAT}; upgrade kinescribe")
+                    raise ModelError(
+                        f"is in format {stored.format}, and this release reads {FORMAT}; upgrade kinescribe"
+                    )
                 settings = msgspec.json.decode(text, type=Settings)
-                if tuple(settings.tokens[FIRST_PERSON:FIRST_WORD]) != PERSON_TOKENS or len(settings.tokens) > MOST_TOKENS:
+                if (
+                    tuple(settings.tokens[FIRST_PERSON:FIRST_WORD]) != PERSON_TOKENS
+                    or len(settings.tokens) > MOST_TOKENS
+                ):
                     raise ModelError(f"has a damaged vocabulary; {fix}")
                 network = JointNetwork(settings)
                 network.load_state_dict(safetensors.torch.load(archive.read("weights.safetensors")))

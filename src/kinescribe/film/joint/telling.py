@@ -21,7 +21,9 @@ _FORMS = {
 _SUBJECT, _OBJECT, _POSSESSIVE, _REFLEXIVE = range(4)
 
 
-def tell(model: JointModel, footage: Footage, description: Description, times: Iterable[tuple[float, float]]) -> list[Cue]:
+def tell(
+    model: JointModel, footage: Footage, description: Description, times: Iterable[tuple[float, float]]
+) -> list[Cue]:
     """Each sentence's grounding is the previous grounding of the next."""
     people = {person.id: person for person in description.people}
     gaps, cues = Gaps(description.dialogue, description.source.duration), list[Cue]()
@@ -77,7 +79,9 @@ def spelled(tokens: Sequence[str], people: Sequence[Seen], linked: Sequence[bool
             mentions.append(Mention((len(text), len(text) + len(words)), person.id, form, track, earlier))
             owner = person if case == _SUBJECT or owner is None else owner
         elif token in ("his", "her", "hers", "himself", "herself"):
-            case = _REFLEXIVE if "self" in token else _OBJECT if after in FUNCTION_WORDS or after in ",." else _POSSESSIVE
+            case = (
+                _REFLEXIVE if "self" in token else _OBJECT if after in FUNCTION_WORDS or after in ",." else _POSSESSIVE
+            )
             words = _FORMS[owner.pronoun if owner and owner.pronoun and case != _OBJECT else "they"][case]
         else:
             words = token

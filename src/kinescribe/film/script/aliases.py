@@ -30,9 +30,7 @@ def merge_aliases(written: Sequence[str], cast: Sequence[Role]) -> tuple[list[Ro
     alone = {name.words[0] for name in names.values() if len(name.words) == 1 and not name.titles}
     role_of: dict[str, int | None] = {}
     for text in sorted(names, key=lambda text: (-len(names[text].words), -len(names[text].titles), text.isupper())):
-        fits = [
-            _fit(text, names[text], name, role.pronoun, alone) for name, role in zip(known, roles, strict=True)
-        ]
+        fits = [_fit(text, names[text], name, role.pronoun, alone) for name, role in zip(known, roles, strict=True)]
         # Of two that fit as well, the cast's role comes before the script's own, and Joey before Joey Sr.
         ranks = [(fit, number < len(cast), -len(known[number].words)) for number, fit in enumerate(fits)]
         if not any(fits):

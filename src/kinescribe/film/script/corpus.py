@@ -34,7 +34,9 @@ def tokens_of(script: Script, index: int) -> list[Token]:
         if reference.role is None or repeats:
             continue
         tokens += plain_tokens(sentence.text[done:start])
-        tokens.append(Token(person_token(script.roles[reference.role].pronoun, reference.role in before), reference.role))
+        tokens.append(
+            Token(person_token(script.roles[reference.role].pronoun, reference.role in before), reference.role)
+        )
         if reference.possessive and reference.form == "pronoun":
             tokens.append(Token("'s"))
         done = end

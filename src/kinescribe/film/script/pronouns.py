@@ -111,7 +111,9 @@ class _Reader:
         for who, weight in candidates.named.items():
             if isinstance(who, int):
                 # How much likelier the pronoun is if this role takes it.
-                self._evidence[who][source] = sign * min(math.log1p(weight / (total - fits[who] + _DOUBT)), _MOST_EVIDENCE)
+                self._evidence[who][source] = sign * min(
+                    math.log1p(weight / (total - fits[who] + _DOUBT)), _MOST_EVIDENCE
+                )
         for who, weight in chained.items():
             fits[who] += weight
         shares = {who: fit / total for who, fit in fits.items()}

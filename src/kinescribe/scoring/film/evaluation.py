@@ -33,7 +33,9 @@ def evaluate_films(
     titles, notes = find_titles(folder)
     labels = [read_heads(path) if (path := title.beside(".heads.csv")) else [] for title in titles]
     if any(labels) and not all(labels):
-        notes += [f"{title.name} has no labels, and is left out" for title, own in zip(titles, labels, strict=True) if not own]
+        notes += [
+            f"{title.name} has no labels, and is left out" for title, own in zip(titles, labels, strict=True) if not own
+        ]
     student = Student(cast, models, any(model.needs_surroundings for model in systems.values()), progress)
     films, detected, tracked = [], 0, 0
     for title, own in zip(titles, labels, strict=True):
@@ -45,7 +47,9 @@ def evaluate_films(
             found = count_found(title.files[0], film.footage.tracks, heads)
             detected, tracked = detected + found[0], tracked + found[1]
     if not any(any(film.truth or film.linking.links) for film in films):
-        raise InputError("has no mention that is tied to a track; check the scripts' times and the labels' names", folder)
+        raise InputError(
+            "has no mention that is tied to a track; check the scripts' times and the labels' names", folder
+        )
     tracking = {}
     if total := sum(map(len, labels)):
         counts = count_links((film, film.script) for film in films)
@@ -59,4 +63,6 @@ def evaluate_films(
     progress("Writing sentences", 0, 1)
     rows = list(score_systems(films, systems, ["linker", *(["labels"] if total else []), "predicted", "largest"]))
     notes.append(f"METEOR: {PROTOCOL}")
-    return FilmEvaluation("labels" if total else "linker", sum(len(film.clips) for film in films), tracking, rows, notes)
+    return FilmEvaluation(
+        "labels" if total else "linker", sum(len(film.clips) for film in films), tracking, rows, notes
+    )

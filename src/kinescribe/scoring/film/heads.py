@@ -31,7 +31,11 @@ def read_heads(path: Path) -> list[Labelled]:
                     header = [cell.strip().casefold() for cell in row]
                     if set(_COLUMNS) <= set(header):
                         numbered = enumerate(rows[first + 1 :], first + 2)
-                        return [_head(dict(zip(header, row, strict=False)), at) for at, row in numbered if "".join(row).strip()]
+                        return [
+                            _head(dict(zip(header, row, strict=False)), at)
+                            for at, row in numbered
+                            if "".join(row).strip()
+                        ]
         except (UnicodeDecodeError, csv.Error) as error:
             raise InputError('is not UTF-8 text; save the table as "CSV UTF-8"') from error
         raise InputError(f"has no header; start the table with the line: {','.join(_COLUMNS)}")

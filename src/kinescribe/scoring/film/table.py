@@ -77,6 +77,8 @@ def _wanted(film: ScriptedFilm, truth: Links, index: int) -> list[Wanted]:
 
     before = film.script.sentences[index - 1].roles if index else []
     return [
-        Wanted(people(index, role), people(index - 1, role), person_token(film.script.roles[role].pronoun, role in before))
+        Wanted(
+            people(index, role), people(index - 1, role), person_token(film.script.roles[role].pronoun, role in before)
+        )
         for role in truth[index]
     ]

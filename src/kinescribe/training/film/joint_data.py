@@ -15,7 +15,12 @@ from kinescribe.training.film.stand_in import CASTINGS, simulated_films
 
 
 def examples_in(
-    folder: Path, cast: Path | None, models: Path | None, without: Collection[Part], console: Console, progress: Progress
+    folder: Path,
+    cast: Path | None,
+    models: Path | None,
+    without: Collection[Part],
+    console: Console,
+    progress: Progress,
 ) -> list[Example]:
     titles, notes = find_titles(folder)
     for note in notes:
@@ -25,7 +30,9 @@ def examples_in(
         film = student.study(title)
         examples += examples_of(film, "previous-grounding" in without)
         linked, named = sum(map(len, film.linking.links)), sum(len(one.roles) for one in film.script.sentences)
-        console.print(printable(f"{title.name}: {len(film.clips)} sentences; {linked} of {named} people in them linked"))
+        console.print(
+            printable(f"{title.name}: {len(film.clips)} sentences; {linked} of {named} people in them linked")
+        )
     if not examples:
         raise InputError("has no sentence to learn from; give scripts that call people by name", folder)
     if not any(example.targets for example in examples):

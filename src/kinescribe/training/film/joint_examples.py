@@ -64,7 +64,9 @@ def lesson_of(examples: Sequence[Example], numbers: Mapping[str, int], supervise
     allowed = batch.real[:, :, :, None].repeat(1, 1, 1, length)
     wanted = torch.zeros_like(allowed)
     for row, example in enumerate(examples):
-        words[row, : len(example.tokens) + 1] = torch.tensor([*(numbers.get(one, UNKNOWN) for one in example.tokens), END])
+        words[row, : len(example.tokens) + 1] = torch.tensor(
+            [*(numbers.get(one, UNKNOWN) for one in example.tokens), END]
+        )
         for place, figures, previous in example.targets if supervised else ():
             wanted[row, torch.tensor(previous)[:, None], torch.tensor(figures), place] = True
             for figure in figures:

@@ -24,7 +24,12 @@ _STYLE = Style(batches_ahead=False)
 
 
 def train_joint(
-    examples: Sequence[Example], name: str, without: Collection[Part], steps: int | None, checkpoint: Path, console: Console
+    examples: Sequence[Example],
+    name: str,
+    without: Collection[Part],
+    steps: int | None,
+    checkpoint: Path,
+    console: Console,
 ) -> JointModel:
     settings = Settings(kind="film", name=name, tokens=_vocabulary(examples), without=sorted(without))
     numbers = {token: number for number, token in enumerate(settings.tokens)}

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-
-
 from kinescribe.errors import reading
 from kinescribe.files import sha256_of
 from kinescribe.film.cache import Cache
@@ -30,7 +28,9 @@ class Episode:
     script: Script
 
 
-def read_episodes(data: Path, recognise: Recognise, progress: Progress, with_cast: bool = True, only: str | None = None) -> list[Episode]:
+def read_episodes(
+    data: Path, recognise: Recognise, progress: Progress, with_cast: bool = True, only: str | None = None
+) -> list[Episode]:
     table, casts = data / "text/tvad_eval.csv", data / "text/tvad_cast.json"
     rows = read_rows(table)
     with reading(casts):

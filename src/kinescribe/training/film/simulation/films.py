@@ -57,7 +57,8 @@ def _pronouns(episodes: list[Episode]) -> dict[str, dict[str, str]]:
             votes[episode.series, role.name].update(filter(None, [role.pronoun]))
     pronouns: dict[str, dict[str, str]] = defaultdict(dict)
     for (series, name), counts in votes.items():
-        pronouns[series] |= {name: pronoun for pronoun, _ in counts.most_common(1)}
+        if counts:
+            pronouns[series][name] = counts.most_common(1)[0][0]
     return pronouns
 
 
