@@ -24,7 +24,7 @@ def test_a_phrase_takes_the_union_of_its_windows_not_their_hull():
 
 def test_equations_14_to_16_match_a_case_worked_by_hand():
     walk, kick = score_segmentation([("take", CAPTION, [KICK, WALK])]).takes["take"]
-    # Walk: 7 + 7 steps shared, of 24 predicted and 20 annotated. Its verb, at 1.0 s, comes early.
+    # Walk: 7 + 7 steps shared, of 24 predicted and 20 annotated. Its verb, at step 10, comes early.
     assert (walk.iou, walk.iop, walk.element_of, walk.verb_element_of) == pytest.approx((14 / 30, 14 / 24, 2 / 3, 0))
     # Kick: all 10 annotated steps, of 17 predicted with the end token's.
     assert (kick.iou, kick.iop, kick.element_of, kick.verb_element_of) == pytest.approx((10 / 17, 10 / 17, 1 / 2, 1))

@@ -5,10 +5,13 @@ from importlib.util import find_spec
 from kinescribe.errors import KinescribeError
 
 _MODULES = {
+    "evaluate": "huggingface_hub tokenizers torch transformers",
     "film": "av bioimage_cpp cv2 huggingface_hub PIL platformdirs pysubs2 rapidocr silero_vad torch transformers",
     "formats": "ufbx",
+    "plot": "matplotlib PIL",
     "ray": "ray",
     "train": "onnx torch",
+    "tune": "fsspec pandas pyarrow pydantic ray requests",
 }
 
 

@@ -8,31 +8,45 @@ from kinescribe.errors import ModelError
 
 APPEARANCE = "facebook/dinov2-small"
 WORDING = "HuggingFaceTB/SmolVLM2-500M-Video-Instruct"
+TOKEN_MEANING = "FacebookAI/roberta-large"
+SENTENCE_MEANING = "sentence-transformers/paraphrase-mpnet-base-v2"
 
 _FILES = {
     APPEARANCE: ("config.json", "model.safetensors"),
     WORDING: ("config.json", "tokenizer.json", "model.safetensors"),
+    TOKEN_MEANING: ("config.json", "tokenizer.json", "model.safetensors"),
+    SENTENCE_MEANING: ("config.json", "tokenizer.json", "model.safetensors"),
+}
+_CLASSES = {
+    APPEARANCE: "Dinov2Model",
+    WORDING: "SmolVLMForConditionalGeneration",
+    TOKEN_MEANING: "RobertaModel",
+    SENTENCE_MEANING: "MPNetModel",
 }
 
 
-def load_pretrained(name: str, models: Path | None) -> tuple[Any, Path]:
-    """The network, ready to run, and its folder. Only safetensors are read, and no code from the folder runs."""
+def load_pretrained(name: str, models: Path | None, exact: bool = False, **settings: Any) -> tuple[Any, Path]:
+    """The network, ready to run, and its folder. Only safetensors are read, and no code from the folder runs.
+
+    `exact` keeps single precision where a faster one exists. `settings` replace those of its configuration.
+    """
     import torch
     import transformers
 
     from kinescribe.precision import HAS_BFLOAT16
 
     folder = model_folder(name, models)
-    kind = transformers.Dinov2Model if name == APPEARANCE else transformers.SmolVLMForConditionalGeneration
+    kind = getattr(transformers, _CLASSES[name])
     transformers.logging.disable_progress_bar()
     transformers.logging.set_verbosity_error()
     try:
-        network, report = kind.from_pretrained(  # type: ignore[misc]
+        network, report = kind.from_pretrained(
             folder,
-            dtype=torch.bfloat16 if HAS_BFLOAT16 else torch.float32,
+            dtype=torch.bfloat16 if HAS_BFLOAT16 and not exact else torch.float32,
             use_safetensors=True,
             local_files_only=True,
             output_loading_info=True,
+            **settings,
         )
     except Exception as error:  # a damaged file can fail in transformers with almost any error
         raise damaged(name, folder) from error

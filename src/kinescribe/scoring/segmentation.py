@@ -12,6 +12,7 @@ from kinescribe.motion.caption import Caption, Phrase
 from kinescribe.motion.captioning.phrases import phrases_of
 from kinescribe.motion.features import STEPS_PER_SECOND
 from kinescribe.motion.geometry import runs
+from kinescribe.motion.joints import Array
 from kinescribe.scoring.timing import Timed, element_of, iop, iou
 
 Measure = Literal["iou", "iop", "element_of", "verb_element_of"]
@@ -58,14 +59,14 @@ class Segmentation(msgspec.Struct, frozen=True):
         return [[getattr(fit, measure) for fit in fits] for fits in self.scored.values()]
 
 
-def score_segmentation(takes: Iterable[tuple[str, Caption, Sequence[Timed]]]) -> Segmentation:
+def score_segmentation(takes: Iterable[tuple[str, Caption | None, Sequence[Timed]]]) -> Segmentation:
     """From each take's name, caption and annotated segments. A take with no segments is passed over."""
     scored = {}
     for name, caption, segments in takes:
         if name in scored:
             raise ValueError(f"two takes are named {name!r}")
         if segments:
-            scored[name] = fit_caption(caption, segments)
+            scored[name] = fit_caption(caption, segments) if caption else None
     return Segmentation(scored)
 
 
@@ -84,12 +85,18 @@ def fit_caption(caption: Caption, segments: Sequence[Timed]) -> list[Fit] | None
     return [_fit(motion_segment(caption, phrase), segment) for phrase, segment in zip(phrases, ordered, strict=True)]
 
 
-def motion_segment(caption: Caption, phrase: Phrase) -> Timed:
-    """Eq. 13: the union of the phrase's windows, in seconds."""
+def covered_steps(caption: Caption, phrase: Phrase) -> Array:
+    """Eq. 13: whether each step is in the union of the phrase's windows."""
     covered = np.zeros(caption.attention.shape[1], dtype=bool)
     for first, stop in caption.windows[phrase.first : phrase.stop].astype(int):
         covered[first:stop] = True
-    times = (caption.positions[phrase.first : phrase.stop].astype(float) / STEPS_PER_SECOND).tolist()
+    return covered
+
+
+def motion_segment(caption: Caption, phrase: Phrase) -> Timed:
+    """P_m in seconds. A position stands for the middle of its step."""
+    covered = covered_steps(caption, phrase)
+    times = [(float(step) + 0.5) / STEPS_PER_SECOND for step in caption.positions[phrase.first : phrase.stop]]
     edges = [float(edge) / STEPS_PER_SECOND for run in runs(covered) for edge in run] or [times[0]] * 2
     return Timed(phrase.action, edges[0], edges[-1], times, list(zip(edges[1:-1:2], edges[2:-1:2], strict=True)))
 

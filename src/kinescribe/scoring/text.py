@@ -16,9 +16,9 @@ _SIZES = (1, 2, 3, 4)
 _RECALL_WEIGHT = 1.2
 _LENGTH_SIGMA = 6
 
-_COUNTED = "lower-case Treebank tokens, no punctuation, no end token"
+_COUNTED = "COCO's tokens, no end token"
 PROTOCOLS = {
-    **{f"bleu_{size}": f"corpus, closest length, unsmoothed; {_COUNTED}" for size in _SIZES},
+    **{f"bleu_{size}": f"corpus, unsmoothed; {_COUNTED}" for size in _SIZES},
     "rouge_l": f"F with beta {_RECALL_WEIGHT}; {_COUNTED}",
     "cider": f"CIDEr-D, idf from these references; {_COUNTED}",
 }

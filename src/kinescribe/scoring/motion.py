@@ -1,0 +1,113 @@
+"""A motion model's scores on a data set: its sentences, and their timing."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+from kinescribe.description import Cue
+from kinescribe.errors import InputError
+from kinescribe.files import path_as_text
+from kinescribe.motion.actions import OTHER, POSTURE_NAMES
+from kinescribe.motion.caption import Caption
+from kinescribe.motion.captioning import MAX_BEAM, caption_body
+from kinescribe.motion.captioning.phrases import first_action
+from kinescribe.motion.describe import describe_body
+from kinescribe.motion.model import AnyModel, load_model
+from kinescribe.progress import Progress, silent
+from kinescribe.scoring.evaluation import Evaluation, References, TimingScores, score_sentences
+from kinescribe.scoring.meaning import Meaning
+from kinescribe.scoring.segmentation import score_segmentation
+from kinescribe.scoring.timing import Timed, overlap, timing_scores
+from kinescribe.training.motion.datasets import SPLITS, Example, Split, kind_of, read_examples
+from kinescribe.training.motion.datasets.skips import some_of
+
+_GRAZE_SECONDS = 0.3
+
+
+def evaluate_motion(
+    data: str | PathLike[str],
+    model: str | PathLike[str] | AnyModel | None = None,
+    *,
+    split: Split | Literal["all"] = "test",
+    beam: int = 1,
+    meaning: Meaning | None = None,
+    progress: Progress = silent,
+    **reading: Any,
+) -> Evaluation:
+    """`meaning` adds BERTScore and the similarity. Other options are those of `read_examples`, such as `seed`."""
+    loaded = model if isinstance(model, AnyModel) else load_model(model)
+    examples, notes = examples_of(Path(data), split, progress, **reading)
+    if loaded is load_model() and kind_of(Path(data)) == "public":
+        notes.append("the bundled model learnt from most of these takes, so its scores here flatter it")
+    evaluation = evaluate_examples(examples, loaded, beam=beam, meaning=meaning, progress=progress)
+    evaluation.data, evaluation.split, evaluation.notes = path_as_text(data), split, notes + evaluation.notes
+    return evaluation
+
+
+def examples_of(
+    data: Path, split: Split | Literal["all"], progress: Progress, **reading: Any
+) -> tuple[list[Example], list[str]]:
+    examples, notes = read_examples(data, splits=SPLITS if split == "all" else [split], progress=progress, **reading)
+    if not examples:
+        raise InputError(f"has no {split} takes; choose another --split, or score every take with --split all", data)
+    return examples, notes
+
+
+def evaluate_examples(
+    examples: Sequence[Example],
+    model: AnyModel,
+    *,
+    beam: int = 1,
+    meaning: Meaning | None = None,
+    progress: Progress = silent,
+) -> Evaluation:
+    """A take that the model can't caption is scored as an empty sentence."""
+    if not 1 <= beam <= MAX_BEAM:
+        raise InputError(f"a beam of {beam} is outside 1 to {MAX_BEAM}; choose another")
+    best: list[Caption | None] = []
+    said, cued, failures = [], [], dict[str, list[str]]()
+    for done, example in enumerate(examples, 1):
+        try:
+            captions = caption_body(example.body, model, beam)
+        except InputError as error:
+            captions = []
+            failures.setdefault(error.cause.partition(";")[0], []).append(example.name)
+        best.append(captions[0] if captions and example.segments else None)
+        said.append([caption.text for caption in captions])
+        if example.segments:
+            cued.append(cues_against(describe_body(example.body, model), example.segments))
+        progress("captioning takes", done, len(examples))
+    segmentation = score_segmentation(
+        (example.name, caption, example.segments) for example, caption in zip(examples, best, strict=True)
+    )
+    references = [References(example.name, example.sentences, example.by_people) for example in examples]
+    return Evaluation(
+        system=model.settings.name,
+        beam=beam,
+        text=score_sentences(said, references, meaning or Meaning(), progress),
+        timing=TimingScores.of(segmentation, timing_scores(cued)["f1"]) if cued else None,
+        notes=[
+            f"scored as empty, each take that {why}: {len(names)} ({some_of(names)})" for why, names in failures.items()
+        ],
+        predictions={example.name: sentences for example, sentences in zip(examples, said, strict=True)},
+    )
+
+
+def cues_against(cues: Sequence[Cue], segments: Sequence[Timed]) -> tuple[list[Timed], list[Timed]]:
+    """The cues that the annotation can judge, and the annotation with its actions in base form.
+
+    It can't judge a cue in time that it doesn't cover, or a posture that it never names.
+    """
+    annotated = [replace(segment, action=first_action(segment.action) or segment.action) for segment in segments]
+    passed_over = {OTHER, *POSTURE_NAMES} - {segment.action for segment in annotated}
+    named = [
+        Timed(first_action(cue.action) or cue.action, cue.start, cue.end)
+        for cue in cues
+        if cue.action not in passed_over
+    ]
+    judged = [
+        cue for cue in named if sum(overlap(cue, one) for one in annotated) >= min(_GRAZE_SECONDS, cue.seconds / 2)
+    ]
+    return judged, annotated
