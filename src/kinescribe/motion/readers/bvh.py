@@ -16,6 +16,7 @@ from kinescribe.motion.readers import EXPORT_AGAIN, Given
 from kinescribe.motion.readers.kinematics import Joint, locate, rest_positions
 from kinescribe.motion.take import Take, even_times, tidy_rate
 
+FRAME_TIME = r"frame\s*time\s*:?\s*(-?\d*[.,]?\d+(?:e[-+]?\d{1,2})?)\s*"
 _MAX_HEADER_CHARACTERS = 4_000_000
 _ROWS_AT_ONCE = 8192
 _WINDOWS_NAN = re.compile(r"\S*#\S*|\S*nan\(\S*", re.IGNORECASE)  # -1.#IND, 1.#QNAN, -nan(ind)
@@ -25,7 +26,7 @@ _CHANNEL = re.compile(r"([xyz])(position|rotation|scale)")
 def read(path: Path, given: Given) -> list[Take]:
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         header = _header_lines(file)
-        joints, width = _read_hierarchy(header)
+        joints, width = read_hierarchy(header)
         promised, fps = _read_timing(header, given.fps)
         channels = _read_rows(file, width)
     notes = []
@@ -35,7 +36,7 @@ def read(path: Path, given: Given) -> list[Take]:
         notes.append(f"the header says {promised} frames; read the {len(channels)} that the file holds")
     times = even_times(len(channels), fps)
     rest = rest_positions(joints)
-    _drop_repeated_offsets(joints, channels)
+    drop_repeated_offsets(joints, channels)
     names, parents = [joint.name for joint in joints], [joint.parent for joint in joints]
     return [Take(names, parents, times, fps, partial(locate, joints, channels), rest, notes=notes)]
 
@@ -48,12 +49,12 @@ def excerpt(path: Path, first: int, last: int) -> bytes:
             hierarchy.append(line)
             if _opens_motion(line):
                 break
-        timing = "".join(islice(filter(_is_header_line, file), 2))
-        rows = list(islice(filter(_is_row, file), first, last + 1))
+        timing = "".join(islice(filter(is_header_line, file), 2))
+        rows = list(islice(filter(is_row, file), first, last + 1))
     return "".join([*hierarchy, re.sub(r"\d+", str(len(rows)), timing, count=1), *rows]).encode("latin-1")
 
 
-def _is_header_line(line: str) -> bool:
+def is_header_line(line: str) -> bool:
     return bool(line.strip()) and not line.lstrip().startswith(("#", "//"))
 
 
@@ -61,7 +62,7 @@ def _opens_motion(line: str) -> bool:
     return line.strip().upper() == "MOTION"
 
 
-def _is_row(line: str) -> bool:
+def is_row(line: str) -> bool:
     return bool(line.strip(" \t\r\n\0\x1a"))
 
 
@@ -69,7 +70,7 @@ def _header_lines(file: TextIO) -> Iterator[str]:
     allowance = _MAX_HEADER_CHARACTERS
     while line := file.readline(allowance):
         allowance -= len(line)
-        if _is_header_line(line):
+        if is_header_line(line):
             yield line
 
 
@@ -84,7 +85,7 @@ def _words(lines: Iterable[str]) -> Iterator[str]:
     raise InputError(f"is cut off before its MOTION section; {EXPORT_AGAIN}")
 
 
-def _read_hierarchy(lines: Iterator[str]) -> tuple[list[Joint], int]:
+def read_hierarchy(lines: Iterator[str]) -> tuple[list[Joint], int]:
     """The joints, and the number of channels in a frame."""
     opening = next((line for line in islice(lines, 20) if line.split()[0].upper() == "HIERARCHY"), None)
     if opening is None:
@@ -143,27 +144,28 @@ def _add_channel(joint: Joint, name: str, column: int) -> None:
 
 
 def _read_timing(lines: Iterator[str], fps: float | None) -> tuple[int, float]:
-    timing = re.fullmatch(
-        r"\s*frames\s*:?\s*(\d{1,15})\s+frame\s*time\s*:?\s*(-?\d*[.,]?\d+(?:e[-+]?\d{1,2})?)\s*",
-        "".join(islice(lines, 2)),
-        re.IGNORECASE,
-    )
+    timing = re.fullmatch(rf"\s*frames\s*:?\s*(\d{{1,15}})\s+{FRAME_TIME}", "".join(islice(lines, 2)), re.IGNORECASE)
     if timing is None:
         raise InputError(f"is cut off or damaged: MOTION has no Frames and Frame Time lines; {EXPORT_AGAIN}")
-    if fps is None:
-        frame_time = float(timing[2].replace(",", "."))
-        if frame_time <= 0:
-            raise InputError(f"has a Frame Time of {timing[2]}; give the real rate with --fps")
-        fps = tidy_rate(1 / frame_time)
-    check_rate(fps)
+    fps = frame_rate(timing[2], fps)
     check_length(max(int(timing[1]), 2), fps)
     return int(timing[1]), fps
 
 
+def frame_rate(frame_time: str, given: float | None) -> float:
+    if given is not None:
+        check_rate(given)
+        return given
+    seconds = float(frame_time.replace(",", "."))
+    if seconds <= 0:
+        raise InputError(f"has a Frame Time of {frame_time}; give the real rate with --fps")
+    return tidy_rate(1 / seconds)
+
+
 def _read_rows(file: TextIO, width: int) -> Array:
-    rows = filter(_is_row, file)
+    rows = filter(is_row, file)
     blocks = [np.empty((0, width), np.float32)]
-    while block := [_plain_numbers(row) for row in islice(rows, _ROWS_AT_ONCE)]:
+    while block := [plain_numbers(row) for row in islice(rows, _ROWS_AT_ONCE)]:
         try:
             blocks.append(np.loadtxt(block, np.float32, comments=None, ndmin=2).reshape(len(block), width))
         except ValueError as error:
@@ -171,7 +173,7 @@ def _read_rows(file: TextIO, width: int) -> Array:
     return np.concatenate(blocks)
 
 
-def _plain_numbers(row: str) -> str:
+def plain_numbers(row: str) -> str:
     if "#" in row or "(" in row:
         row = _WINDOWS_NAN.sub("nan", row)
     return row.replace(",", " " if "." in row else ".") if "," in row else row
@@ -191,7 +193,7 @@ def _fault_in(block: list[str], width: int, frames_before: int, at_end: bool) ->
     return f"has something other than a number in frame {frame}; {EXPORT_AGAIN}"
 
 
-def _drop_repeated_offsets(joints: list[Joint], channels: Array) -> None:
+def drop_repeated_offsets(joints: list[Joint], channels: Array) -> None:
     """Most exporters write a joint's whole translation in its channels; a few write only the change."""
     sample = np.nan_to_num(channels[:: len(channels) // 200 + 1], posinf=0, neginf=0).astype(float)
     for joint in joints:

@@ -1,0 +1,1 @@
+"""`live` against `describe`: delay, segments, wrong words, and the cost of an hour."""

@@ -1,0 +1,205 @@
+"""When to begin a sentence, when to add to it, and when to end it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import cast
+
+import numpy as np
+
+from kinescribe.description import Facts, Person
+from kinescribe.motion.actions import NO_GESTURE, OTHER, POSTURE_NAMES
+from kinescribe.motion.body import Body
+from kinescribe.motion.facts import Measured, measure
+from kinescribe.motion.joints import FPS, Array
+from kinescribe.motion.live.details import WATCHED_FRAMES, Detail, detail_in, early_slot
+from kinescribe.motion.live.events import Event
+from kinescribe.motion.live.memory import Memory
+from kinescribe.motion.live.sentence import Sentence
+from kinescribe.motion.model import Model
+from kinescribe.motion.reticence import withheld
+from kinescribe.motion.segments import Segment, longest_pause
+
+LONGEST_SENTENCE_SECONDS = 300
+"""An action that lasts longer gets a new sentence, so that the frames kept for measuring are bounded."""
+# The confidence that an action needs, by the seconds since it began. Tuned on the validation performers.
+_AGES, _CONFIDENCES = (0.5, 2.0, 3.0), (0.95, 0.6, 0.5)
+# Seconds before each kind is worth saying. Most actions are nameless at first.
+_SHORTEST_ACTION, _SHORTEST_POSTURE, _SHORTEST_NAMELESS = 0.5, 1.0, 2.5
+_SURELY_OVER = 0.5  # seconds past the longest pause, in which the action would have shown itself again
+_SETTLED = 1.2  # seconds after its end, a segment seldom changes
+_STALE = 3.0
+_FILLERS = (OTHER, *POSTURE_NAMES)
+
+
+@dataclass
+class _Telling:
+    sentence: Sentence
+    earliest: int
+    """Its start may be revised back to this frame."""
+    detail: Detail = field(default_factory=Detail)
+    is_disowned: bool = False
+    """With more frames, the recogniser no longer finds it."""
+    is_cut: bool = False
+    """It is part of a longer action, so a count could halve a repetition."""
+
+    @property
+    def segment(self) -> Segment:
+        return self.sentence.segment
+
+
+class Narrator:
+    """For one person, over one unbroken stretch of motion that begins at the second `origin`."""
+
+    def __init__(self, model: Model, body: Body, origin: float, who: Person, names: Iterator[str]) -> None:
+        self.body = body
+        """What the capture shows and lacks. Its positions aren't read."""
+        self._model, self._origin, self._who, self._names = model, origin, who, names
+        self._memory = Memory(model)
+        self._open: list[_Telling] = []
+        self._told: dict[str | bool, int] = {}
+        """The frame up to which an action, or the whole of the arms' track (True) or the body's, has been told."""
+        self._cuts: dict[str, int] = {}
+        self.is_expectant = False
+        """Something may be about to be said."""
+
+    def advance(self, positions: Array, time: float, is_last: bool = False) -> list[Event]:
+        """After the last frames nothing is left to wait for, so whatever `describe` would say is said."""
+        self._memory.add(positions)
+        if self._memory.now < 2:
+            return []
+        segments = self._memory.review(self.body)
+        events = []
+        for telling in list(self._open):
+            self._follow(telling, segments)
+            events += self._continue(telling, time)
+        for segment in segments:
+            if (untold := self._untold(segment)) and self._is_sure(untold, is_last):
+                events += self._begin(untold, time)
+        if is_last:
+            return [*events, *(event for telling in list(self._open) for event in self._end(telling, time))]
+        self._memory.forget_before(min((telling.segment.start for telling in self._open), default=self._memory.now))
+        said = {telling.segment.action for telling in self._open}
+        self.is_expectant = bool(self._memory.likeliest() - {NO_GESTURE, *_FILLERS, *said})
+        return events
+
+    def _ago(self, frame: int) -> float:
+        return (self._memory.now - frame) / FPS
+
+    def _is_going_on(self, segment: Segment) -> bool:
+        return self._ago(segment.stop) < 0.25
+
+    def _follow(self, telling: _Telling, segments: list[Segment]) -> None:
+        """Take the recogniser's latest word on where the action lies."""
+        own = telling.segment
+        alike = [one for one in segments if _kind(one) == _kind(own) and one.stop > own.start]
+        if own.action in _FILLERS:  # nothing was said in between, so a later piece is more of the same
+            found = alike[-1] if alike else None
+        else:
+            recent = min(own.stop, self._memory.now - round(_STALE * FPS))
+            found = next((one for one in alike if one.start <= own.stop and one.stop >= recent), None)
+        telling.is_disowned = found is None and own.action not in _FILLERS
+        if found:
+            start = max(found.start, telling.earliest) if self._ago(own.start) < _STALE else own.start
+            start = min(start, own.start) if own.action in _FILLERS else start
+            telling.sentence.segment = replace(found, start=start)
+
+    def _continue(self, telling: _Telling, time: float) -> list[Event]:
+        segment = telling.segment
+        if not self._is_going_on(segment):
+            pause = _STALE if segment.action in _FILLERS else longest_pause(segment.action)
+            return self._end(telling, time) if self._ago(segment.stop) >= pause + _SURELY_OVER else []
+        if self._ago(segment.start) >= LONGEST_SENTENCE_SECONDS:
+            telling.is_cut, self._cuts[segment.action] = True, segment.stop
+            return self._end(telling, time)
+        return self._watch_detail(telling, time)
+
+    def _watch_detail(self, telling: _Telling, time: float) -> list[Event]:
+        """Say the detail once it is sure. If it changes, the sentence ends where it did, and another follows."""
+        sentence, detail, now = telling.sentence, telling.detail, self._memory.now
+        slot = early_slot(sentence.action)
+        if not slot and detail.said != "still":
+            return []
+        positions, inside = self._memory.excerpt(sentence.segment)
+        detail.read(detail_in(positions[inside.frames][-WATCHED_FRAMES:], sentence.action), now)
+        if detail.has_changed(now):
+            changed = max(detail.since - WATCHED_FRAMES // 2, (sentence.segment.start + detail.since) // 2)
+            sentence.segment = replace(sentence.segment, stop=min(changed, sentence.segment.stop))
+            return self._end(telling, time)
+        if not (slot and detail.is_sure(now)):
+            return []
+        fact = "side" if slot == "<limb>" else "direction"
+        measured = self._measured(sentence, cast(Facts, {fact: detail.latest}))
+        if slot not in measured.phrases:  # the capture can't support it
+            return []
+        detail.said, sentence.facts = detail.latest, cast(Facts, {fact: detail.latest})
+        return sentence.say(measured, {slot}, time)
+
+    def _untold(self, segment: Segment) -> Segment | None:
+        """The part that no sentence covers, unless that is old or slight."""
+        own = [telling.segment for telling in self._open if _kind(telling.segment) == _kind(segment)]
+        if any(segment.start < one.stop or segment.action in _FILLERS for one in own):
+            return None
+        start = max(segment.start, self._earliest(segment))
+        if start > segment.start and segment.stop - start < _SHORTEST_ACTION * FPS:
+            return None
+        return replace(segment, start=start)
+
+    def _earliest(self, segment: Segment) -> int:
+        return max(self._told.get(segment.action, 0), self._told.get(segment.arms_only, 0))
+
+    def _is_sure(self, segment: Segment, is_last: bool) -> bool:
+        seconds, over_for = (segment.stop - segment.start) / FPS, self._ago(segment.stop)
+        if segment.action in _FILLERS and not segment.noise:
+            return self._has_room_for(segment, is_last) and (
+                is_last or seconds >= (_SHORTEST_NAMELESS if segment.action == OTHER else _SHORTEST_POSTURE)
+            )
+        if over_for > _STALE:
+            return False
+        if is_last or over_for >= _SETTLED:
+            return True
+        if seconds < (_SHORTEST_POSTURE if segment.noise else _SHORTEST_ACTION) and self._is_going_on(segment):
+            return False
+        return segment.noise or bool(segment.confidence >= np.interp(self._ago(segment.start), _AGES, _CONFIDENCES))
+
+    def _has_room_for(self, filler: Segment, is_last: bool) -> bool:
+        """A rest may be only a breath between repetitions, and is no news once the next thing has begun."""
+        resting = [one.segment for one in self._open if not self._is_going_on(one.segment)]
+        waiting = any(one.action not in _FILLERS for one in resting)
+        return self._is_going_on(filler) and (is_last or not waiting)
+
+    def _begin(self, segment: Segment, time: float) -> list[Event]:
+        """Sentences whose actions have stopped are ended first, so that only true overlaps interleave."""
+        stopped = [one for one in self._open if one.is_disowned or not self._is_going_on(one.segment)]
+        events = [event for telling in stopped for event in self._end(telling, time)]
+        sentence = Sentence(next(self._names), segment, self._model.actions.get(segment.action), self._who)
+        telling = _Telling(sentence, min(self._earliest(segment), segment.start))
+        telling.is_cut = self._cuts.get(segment.action) == segment.start
+        self._open.append(telling)
+        measured = self._measured(sentence, Facts()) if sentence.action is None else Measured()
+        if "<still>" in measured.phrases:
+            telling.detail.said = "still"
+        return [*events, *sentence.say(measured, {"<still>"}, time), *self._watch_detail(telling, time)]
+
+    def _end(self, telling: _Telling, time: float) -> list[Event]:
+        self._open.remove(telling)
+        sentence, segment = telling.sentence, telling.segment
+        self._told[segment.action] = segment.stop
+        if telling.is_disowned:
+            sentence.segment = replace(segment, confidence=min(self._memory.confidence_in(segment), 0.49))
+        elif segment.action not in _FILLERS:
+            self._told[segment.arms_only] = max(segment.stop, self._told.get(segment.arms_only, 0))
+        measured = self._measured(sentence, sentence.facts)
+        if telling.is_cut or telling.is_disowned:
+            measured.facts.pop("count", None)
+            measured.phrases.pop("<count>", None)
+        start, end = (round(self._origin + frame / FPS, 3) for frame in (segment.start, segment.stop))
+        return sentence.finish(measured, start, end, time)
+
+    def _measured(self, sentence: Sentence, known: Facts) -> Measured:
+        positions, inside = self._memory.excerpt(sentence.segment)
+        measured = measure(positions, inside, sentence.action, self.body.leg_metres, self.body.seen, known)
+        return withheld(measured, inside.action, self.body)
+
+
+def _kind(segment: Segment) -> tuple[str, bool]:
+    return segment.action, segment.noise

@@ -1,0 +1,55 @@
+"""A sentence that is said as it grows. Each word continues one of the grammar's sentences, so none is taken back."""
+
+from kinescribe.description import Cue, Facts, Mention, Person
+from kinescribe.motion.actions import Action
+from kinescribe.motion.facts import Measured
+from kinescribe.motion.grammar import NOISE, SUBJECT, sentences
+from kinescribe.motion.live.events import Ended, Event, Said
+from kinescribe.motion.segments import Segment
+from kinescribe.motion.wording import timed_words
+
+
+class Sentence:
+    def __init__(self, name: str, segment: Segment, action: Action | None, who: Person) -> None:
+        self.name, self.segment, self.action, self.who = name, segment, action, who
+        self.facts = Facts()
+        """Those that have been said."""
+        self.phrases: dict[str, str] = {}
+        self._tokens: list[str] = []
+        self._words: list[Said] = []
+
+    def say(self, measured: Measured, slots: set[str], time: float) -> list[Event]:
+        """The words up to the verb's last, and on through those of the slots that were measured."""
+        self.phrases = {slot: measured.phrases[slot] for slot in slots & measured.phrases.keys()} | self.phrases
+        options = [NOISE] if self.segment.noise else [one[:-1] for one in sentences(self.action, self.phrases)]
+        said = len(self._tokens)
+        self._tokens = next(list(one) for one in options if list(one[:said]) == self._tokens)
+        tokens = self._tokens[said:]
+        if not said and not self.segment.noise:
+            tokens[: len(SUBJECT)] = [self.who.label]
+        words = [word for token in tokens for word in self.phrases.get(token, token).split()]
+        if not said:
+            words[0] = words[0].capitalize()
+        fresh = [Said(time, word, self.name, self.segment.action) for word in words]
+        self._words += fresh
+        return [*fresh]
+
+    def finish(self, measured: Measured, start: float, end: float, time: float) -> list[Event]:
+        """The remaining words, and the cue. In the cue, a word that was said after its end is timed at that end."""
+        slots = set() if "<still>" in self.phrases else measured.phrases.keys() - {"<still>"}
+        events = self.say(measured, slots, time)
+        words = timed_words(
+            [(one.word, min((one.time - start) / (end - start), 1)) for one in self._words], {}, start, end
+        )
+        cue = Cue(
+            id=self.name,
+            start=start,
+            end=end,
+            text=" ".join(word.text for word in words),
+            action=self.segment.action,
+            confidence=min(round(self.segment.confidence, 2), 0.99),
+            facts=measured.facts if slots or self.action else Facts(),
+            words=words,
+            mentions=[] if self.segment.noise else [Mention((0, len(self.who.label)), self.who.id, "label")],
+        )
+        return [*events, Ended(time, cue)]
