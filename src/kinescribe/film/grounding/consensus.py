@@ -16,6 +16,8 @@ from kinescribe.film.grounding.evidence import Claim
 _CHAINS, _WARMING, _SWEEPS = 48, 16, 16
 _NAMING_COST = 1.0
 """Most heads belong to nobody whom the script names."""
+_CLASH = 10.0
+"""For two in one frame with one name. It is finite so that a bystander who got there first can be turned out."""
 
 
 @dataclass
@@ -75,7 +77,7 @@ class _Chains:
         # A role of n people counts n - 1 times their mean likeness, as a chain through them would.
         odds = 2 * (self._pairs + likeness) / (members + 1) - 2 * self._pairs / np.maximum(members, 1)
         odds += self._scores[person] + gains @ (seen.roles[:, None] == np.arange(self._nobody + 1))
-        odds[self._rows[:, None], self._names[:, self._together[person]]] = -np.inf
+        odds[self._rows[:, None], self._names[:, self._together[person]]] -= _CLASH
         odds[:, -1] = 0
         odds *= warmth
         new = (odds + self.rng.gumbel(size=odds.shape)).argmax(1)

@@ -19,11 +19,11 @@ Method = Literal["both", "grounder", "consensus"]
 Links = list[dict[int, list[int]]]
 """For each sentence, the figures of each role that it mentions and that is seen, the most prominent first."""
 
-_SURE = 0.75
+_SURE = 0.8
 _LEARNED = 0.5
 """GroundeR's scores come from the same sentences that the consensus counts again."""
 _FEW_MENTIONS = 10
-_LIKENESS, _LEAST_LIKENESS, _SPLIT = 0.7, -2.0, 0.7
+_LEAST_LIKENESS, _SPLIT = -2.0, 0.7
 """The judge often splits one person, so its doubts are softened."""
 
 
@@ -67,7 +67,7 @@ def _chances(footage: Footage, evidence: Evidence, method: Method) -> Boxes:
     learned = np.zeros_like(evidence.priors) if method == "consensus" else learn_looks(evidence)
     if method == "grounder":
         return _attention(evidence, learned)
-    alike = _LIKENESS * np.maximum(np.log(_by_people(footage, np.exp(footage.odds))) + _SPLIT, _LEAST_LIKENESS)
+    alike = np.maximum(np.log(_by_people(footage, np.exp(footage.odds))) + _SPLIT, _LEAST_LIKENESS)
     together = _by_people(footage, seen_together(footage.tracks)) > 0
     np.fill_diagonal(together, False)
     scores = evidence.priors + _LEARNED * learned @ _told_apart(evidence)
