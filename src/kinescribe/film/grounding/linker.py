@@ -19,7 +19,7 @@ Method = Literal["both", "grounder", "consensus"]
 Links = list[dict[int, list[int]]]
 """For each sentence, the figures of each role that it mentions and that is seen, the most prominent first."""
 
-_SURE = 0.8
+_SURE = 0.75
 _LEARNED = 0.5
 """GroundeR's scores come from the same sentences that the consensus counts again."""
 _FEW_MENTIONS = 10
