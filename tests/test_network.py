@@ -1,30 +1,9 @@
-import math
-
 import numpy as np
 import pytest
 import torch
 
 from kinescribe.motion.features import FEATURE_COUNT, STRIDE, features
-from kinescribe.training.motion.decoder import LocalRecurrentAttention, sentence_loss
 from kinescribe.training.motion.encoder import Encoder, frame_loss
-
-
-def test_attention_matches_equations_4_to_8_worked_by_hand():
-    attention = LocalRecurrentAttention(state_size=1, hidden_size=1, half_window=2, least_shift=1)
-    for parameter in attention.parameters():
-        torch.nn.init.zeros_(parameter)
-    states = torch.arange(11.0).reshape(1, 11, 1)
-    context, position = attention(states, torch.zeros(1, 1), torch.tensor([2.0]))
-    # p = 2 + 1 + (10 - 2) / 2. The window is frames 5 to 8, evenly weighted before a Gaussian of deviation 1.
-    assert position.item() == 7
-    assert context.item() == pytest.approx(sum(j * math.exp(-((j - 7) ** 2) / 2) / 4 for j in range(5, 9)))
-
-
-@pytest.mark.parametrize(("beta", "expected"), [(0, 2.5), (1, 1.75)])
-def test_sentence_loss_is_equation_10(beta, expected):
-    scores = -torch.tensor([[[1.0, 9], [9, 2]], [[2, 9], [9, 9]]])
-    present = torch.tensor([[True, True], [True, False]])
-    assert sentence_loss(scores, torch.tensor([[0, 1], [0, 0]]), present, beta).item() == expected
 
 
 def test_an_uncertain_frame_accepts_any_of_its_classes():

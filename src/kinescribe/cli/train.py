@@ -1,38 +1,73 @@
 """`kinescribe train`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Option
 
 from kinescribe.cli.failure import exit_on_error
-from kinescribe.errors import OutputError
+from kinescribe.cli.options import Fps, Layout, Skeleton
+from kinescribe.cli.training import check_output_file, read_data, training_console
+from kinescribe.errors import InputError, reading
 from kinescribe.extras import require
-from kinescribe.files import check_output
-
-if TYPE_CHECKING:
-    from rich.console import Console
+from kinescribe.files import check_output, path_as_text, write_atomically
 
 app = typer.Typer(help="Make a model.", no_args_is_help=True)
 
 
 @app.command()
 def motion(
-    data: Annotated[Path, Option(help="The folder of motion sets.")] = Path("../shared/data/motion"),
+    data: Annotated[
+        Path, Option(help="Your takes with a CSV of sentences, KIT-ML, HumanML3D, or the public sets.", readable=False)
+    ] = Path("../shared/data/motion"),
     output: Annotated[Path, Option("--output", "-o", help="The model to write.")] = Path("motion-1.model"),
-    steps: Annotated[int, Option(min=1, help="Batches in the first stage; the other stages scale with it.")] = 20_000,
+    config: Annotated[
+        str | None, Option(help="Train the paper's model from scratch: kit-ml, humanml3d, quick, or a TOML file.")
+    ] = None,
+    base: Annotated[
+        Path | None, Option("--from", help="The model to add your moves to.", show_default="the bundled one")
+    ] = None,
+    steps: Annotated[int | None, Option(min=1, help="How many batches to train on.")] = None,
+    fps: Fps = None,
+    layout: Layout = None,
+    skeleton: Skeleton = None,
 ) -> None:
-    """Rebuild the bundled motion model. Run it again to resume from OUTPUT.checkpoint."""
+    """Teach the bundled model your own moves, train the paper's model, or rebuild the bundled one.
+
+    Without --config, your own takes are added to the bundled model, KIT-ML and HumanML3D train the paper's model
+    with its settings, and the public sets rebuild the bundled model. Those two resume from OUTPUT.checkpoint.
+    """
+    if config and base:
+        raise typer.BadParameter("starts from scratch, so it can't go with --from", param_hint="--config")
     with exit_on_error():
         require("training", "train")
-        _check_output_file(output, "model", ".model")
+        check_output_file(output, "model", ".model")
+        from kinescribe.training.motion.datasets import kind_of
 
-        from kinescribe.training.motion.recipe import read_training_sets, train
+        kind, console, checkpoints = kind_of(data), training_console(), output.with_suffix(".checkpoint")
+        if base and kind != "own":
+            raise InputError("is a published set, and --from adds your own moves; leave --from out", data)
+        if kind == "own" and not config:
+            from kinescribe.motion.readers import Given
+            from kinescribe.motion.rig.mapping import read_mapping
+            from kinescribe.training.motion.teaching import teach
 
-        console = _console()
-        recordings = read_training_sets(data, console)
-        train(recordings, output, output.with_suffix(".checkpoint"), steps, console)
+            teach(data, base, output, console, Given(fps, layout), read_mapping(skeleton) if skeleton else {}, steps)
+        elif kind == "public" and not config:
+            from kinescribe.training.motion.recipe import STEPS, read_training_sets, train
+
+            train(read_training_sets(data, console), output, checkpoints, steps or STEPS, console)
+        else:
+            from kinescribe.training.motion.paper.config import changed, read_config, usual_preset
+            from kinescribe.training.motion.paper.recipe import train_captioner
+
+            chosen = read_config(config or usual_preset(kind))
+            chosen = changed(chosen, {"batches": steps} if steps else {})
+            examples = read_data(data, chosen.split_seed, fps, layout, skeleton, console)
+            with reading(data):
+                trained = train_captioner(examples, chosen, path_as_text(output.stem), checkpoints, console)
+            write_atomically(output, trained.model)
         console.print(f"wrote {output}")
 
 
@@ -49,7 +84,7 @@ def heads(
 
         from kinescribe.training.film.recipe import train
 
-        console = _console()
+        console = training_console()
         train(data, output, steps, console)
         console.print(f"wrote {output}")
 
@@ -63,23 +98,11 @@ def depth(
     """Rebuild the bundled network that gives depth to points in a picture. Run it again to resume from OUTPUT.pt."""
     with exit_on_error():
         require("training", "train")
-        _check_output_file(output, "network", ".onnx")
+        check_output_file(output, "network", ".onnx")
 
         from kinescribe.training.motion.depth_recipe import train
         from kinescribe.training.motion.recipe import read_training_sets
 
-        console = _console()
+        console = training_console()
         train(read_training_sets(data, console), output, steps, console)
         console.print(f"wrote {output}")
-
-
-def _check_output_file(output: Path, kind: str, suffix: str) -> None:
-    if output.suffix != suffix or output.is_dir():
-        raise OutputError(f"is no name for a {kind}; choose a file that ends in {suffix}", output)
-    check_output(output)
-
-
-def _console() -> "Console":
-    from rich.console import Console
-
-    return Console(stderr=True, markup=False, highlight=False, soft_wrap=True)

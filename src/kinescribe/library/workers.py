@@ -1,8 +1,6 @@
 """Describe many files at once, on this machine's cores or on a Ray cluster. Results come as they are ready."""
 
-import logging
 import os
-import socket
 import threading
 import time
 from collections import deque
@@ -10,9 +8,8 @@ from collections.abc import Generator
 from concurrent.futures import FIRST_COMPLETED, wait
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
 
-from kinescribe.errors import KinescribeError
+from kinescribe.cluster import ray_cluster
 from kinescribe.extras import require
 from kinescribe.film.suffixes import is_film
 from kinescribe.library.records import Hints, Record
@@ -81,23 +78,8 @@ def _end_with(parent: int) -> None:
 def on_ray(jobs: list[Job], address: str) -> Results:
     """Every node needs kinescribe, and the files at the same paths."""
     require("a Ray cluster", "ray")
-    _check_listening(address)
-    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
-    import ray
-
-    was_connected = ray.is_initialized()
-    try:
-        if not was_connected:
-            ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
-    except (ConnectionError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
-        raise KinescribeError(
-            f"can't join Ray at {address} ({str(error)[:150]}); check it with `ray status`"
-        ) from error
-    try:
+    with ray_cluster(address) as ray:
         yield from _on_cluster(ray, jobs)
-    finally:
-        if not was_connected:
-            ray.shutdown()
 
 
 def _on_cluster(ray: Any, jobs: list[Job]) -> Results:
@@ -117,14 +99,3 @@ def _on_cluster(ray: Any, jobs: list[Job]) -> Results:
             cause = str(error).strip().splitlines()[-1][:150]
             record = Record(failure=f"failed on the cluster ({cause}); check each node's install", retry=True)
         yield running.pop(ready), record
-
-
-def _check_listening(address: str) -> None:
-    """Ray itself goes on trying a wrong address for many minutes."""
-    if address in ("auto", "local"):
-        return
-    try:
-        place = urlsplit(address if "://" in address else f"//{address}")
-        socket.create_connection((place.hostname, place.port or 0), timeout=10).close()
-    except (OSError, ValueError) as error:
-        raise KinescribeError(f"no Ray cluster answers at {address}; give its HOST:PORT, or auto") from error

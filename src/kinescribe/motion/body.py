@@ -115,11 +115,11 @@ def _from_space(positions: Array, take: Take, rig: Rig, seen: Seen) -> Body:
     positions = made_whole(positions @ found.to_body, found.seen, take.space, take.fps)
     notes, begins = [*found.notes, *close_cuts(positions, take.times)], float(take.times[found.skipped])
     path_is_known = take.space == "world"
-    return Body(_resampled(positions, take), found.leg_metres, [], notes, found.seen, path_is_known, begins=begins)
+    return Body(resampled(positions, take), found.leg_metres, [], notes, found.seen, path_is_known, begins=begins)
 
 
 def from_picture(positions: Array, take: Take, seen: Seen) -> Body:
-    up, positions = body_in_picture(_resampled(positions, take), seen, square_pixels=take.space == "pixels")
+    up, positions = body_in_picture(resampled(positions, take), seen, square_pixels=take.space == "pixels")
     positions = np.concatenate([positions, np.full((len(positions), 1, 3), np.nan)], axis=1)
     if seen == "upper":
         positions = halves.on_standing_legs(positions, FPS)
@@ -127,7 +127,7 @@ def from_picture(positions: Array, take: Take, seen: Seen) -> Body:
     return Body(positions, ADULT_LEG_METRES, [], [f"{up} up", take.space, caveat], seen, False, False)
 
 
-def _resampled(positions: Array, take: Take) -> Array:
+def resampled(positions: Array, take: Take) -> Array:
     times = np.arange(max(round(take.duration * FPS), 2)) / FPS
     frames = np.interp(times, take.times, np.arange(len(positions)))
     return sampled(smoothed(positions, BLUR_SECONDS, take.fps), frames)

@@ -90,8 +90,8 @@ def sole_body(source: "str | PathLike[str] | ArrayLike", request: Request) -> Bo
 
 
 def _sole_body(takes: list[Take], request: Request) -> Body:
-    (chosen,) = _chosen(_by_clip(takes), changed(request, only_one=True)).values()
-    (take, body), *others = _bodies(chosen, request.mapping)[0]
+    (chosen,) = _chosen(by_clip(takes), changed(request, only_one=True)).values()
+    (take, body), *others = bodies_of(chosen, request.mapping)[0]
     if others:
         raise InputError(f"holds {len(others) + 1} performers, and this is for one; export each on their own")
     start, end = checked_stretch(request.start, request.end, take.duration)
@@ -104,7 +104,7 @@ def _sole_body(takes: list[Take], request: Request) -> Body:
 
 def _describe_takes(takes: list[Take], path: str | None, digest: str, request: Request) -> list[Clip]:
     clips, faults = [], {}
-    for name, performers in _chosen(_by_clip(takes), request).items():
+    for name, performers in _chosen(by_clip(takes), request).items():
         try:
             take = max(performers, key=lambda one: one.duration)
             source = Source(path, name, digest, "motion", round(take.duration, 3), round(float(take.fps), 6))
@@ -119,7 +119,7 @@ def _describe_takes(takes: list[Take], path: str | None, digest: str, request: R
     return clips
 
 
-def _by_clip(takes: list[Take]) -> dict[str | None, list[Take]]:
+def by_clip(takes: list[Take]) -> dict[str | None, list[Take]]:
     """Every clip gets a name of its own."""
     if takes[0].clip is None:
         return {None: takes}
@@ -154,7 +154,7 @@ def _chosen(clips: dict[str | None, list[Take]], request: Request) -> dict[str |
 
 def _describe_clip(takes: list[Take], source: Source, request: Request) -> Clip:
     start, end = checked_stretch(request.start, request.end, source.duration)
-    performers, left_out = _bodies(takes, request.mapping)
+    performers, left_out = bodies_of(takes, request.mapping)
     people = [ALONE] if len(performers) == 1 else [_one_of_several(number) for number in range(len(performers))]
     cues = []
     for person, (take, body) in zip(people, performers, strict=True):
@@ -176,7 +176,7 @@ def _one_of_several(number: int) -> Person:
     return Person(f"p{number + 1}", label)
 
 
-def _bodies(takes: list[Take], mapping: Mapping[str, str]) -> tuple[list[tuple[Take, Body]], list[str]]:
+def bodies_of(takes: list[Take], mapping: Mapping[str, str]) -> tuple[list[tuple[Take, Body]], list[str]]:
     """Each performer that makes a body, and a note on each that doesn't."""
     performers, faults = list[tuple[Take, Body]](), []
     for take in (part for whole in takes for part in split_performers(whole)):

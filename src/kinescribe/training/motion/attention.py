@@ -1,5 +1,6 @@
 """Soft, local and local recurrent attention, as in Radouane et al. 2023. Equation numbers are theirs."""
 
+import math
 from typing import Literal
 
 import torch
@@ -21,6 +22,7 @@ class Looking(Struct, frozen=True, kw_only=True):
     causal: bool = False
     softmax: Literal["take", "window"] = "take"
     """As published, eq. 1 runs over the whole take, and the weight that falls outside the window is lost."""
+    first_stride: float = 0.12
 
 
 class Attention(nn.Module):
@@ -31,7 +33,7 @@ class Attention(nn.Module):
         self.w_a, self.u_a = nn.Linear(hidden_size, hidden_size), nn.Linear(state_size, hidden_size, bias=False)
         self.v_a = nn.Linear(hidden_size, 1, bias=False)
         if looking.kind == "local recurrent":
-            nn.init.constant_(self.v_p.bias, -2.0)  # start with short strides, not half the take a word
+            nn.init.constant_(self.v_p.bias, math.log(looking.first_stride / (1 - looking.first_stride)))
 
     def forward(
         self, states: Tensor, hidden: Tensor, position: Tensor, last: Tensor | int, keys: Tensor | None = None
@@ -44,7 +46,8 @@ class Attention(nn.Module):
         last = torch.zeros_like(position) + last
         present = steps <= last[:, None]
         keys = self.u_a(states) if keys is None else keys
-        energies = self.v_a(torch.tanh(self.w_a(hidden)[:, None] + keys))[..., 0]  # eq. 2
+        # Eq. 2, less a constant that eq. 1 cancels: tanh(x) = 2 sigmoid(2x) - 1, and PyTorch's sigmoid is far faster.
+        energies = 2 * self.v_a(torch.add(2 * self.w_a(hidden)[:, None], keys, alpha=2).sigmoid_())[..., 0]
         if looking.kind == "soft":
             weights = energies.masked_fill(~present, _NEVER).softmax(dim=1)  # eq. 1
             position = position * 0 + weights.argmax(dim=1)

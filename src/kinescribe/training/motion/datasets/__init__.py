@@ -8,7 +8,7 @@ from typing import Literal
 from kinescribe.errors import InputError, reading
 from kinescribe.motion.readers import Given
 from kinescribe.progress import Progress, silent
-from kinescribe.training.motion.datasets import guo, kit, own
+from kinescribe.training.motion.datasets import guo, kit, own, public
 from kinescribe.training.motion.datasets.example import SPLITS, Example, Split
 from kinescribe.training.motion.datasets.skips import counts_of, some_of
 from kinescribe.training.motion.datasets.table import HEADER, TABLE_SUFFIXES, tables_in
@@ -50,7 +50,7 @@ def read_examples(
         elif kind == "kit-ml":
             examples, notes = kit.read(top, splits, seed, progress)
         elif kind == "public":
-            raise InputError("holds the public sets, which have labels and no sentences; give a set with sentences")
+            examples, notes = public.read(folder, splits, seed, progress)
         else:
             examples, notes = guo.read(top, splits, progress)
     return examples, [counts_of(examples), *notes]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from kinescribe.motion.axes import find_units
-from kinescribe.motion.body import Body, _resampled
+from kinescribe.motion.body import Body, resampled
 from kinescribe.motion.geometry import leg_length
 from kinescribe.motion.joints import JOINTS, Array
 from kinescribe.motion.repair import close_cuts, is_known, replace_reference_pose
@@ -23,5 +23,5 @@ def body_in_known_axes(take: Take, axes: Array) -> Body | None:
     skipped, repairs = replace_reference_pose(positions, leg, take.fps)
     positions = positions @ (axes.T / leg)
     repairs += close_cuts(positions, take.times)
-    positions = _resampled(positions, take).astype(np.float32)
+    positions = resampled(positions, take).astype(np.float32)
     return Body(positions, find_units(leg, take.metres_per_unit)[1], [], repairs, begins=float(take.times[skipped]))

@@ -9,7 +9,7 @@ import numpy as np
 from kinescribe.errors import InputError, reading
 from kinescribe.motion.body import Body
 from kinescribe.motion.captioning.phrases import first_action, stem
-from kinescribe.motion.clips import _bodies, _by_clip
+from kinescribe.motion.clips import bodies_of, by_clip
 from kinescribe.motion.readers import Given, companions, read_takes
 from kinescribe.motion.take import Take
 from kinescribe.progress import Progress
@@ -99,7 +99,7 @@ def _examples_in_file(
 
 @np.errstate(all="ignore")  # damaged numbers become NaN, which is dealt with
 def _body_in(takes: list[Take], row: Row, mapping: Mapping[str, str]) -> Body:
-    performers, _ = _bodies(_clip_in(takes, row), mapping)
+    performers, _ = bodies_of(_clip_in(takes, row), mapping)
     if len(performers) == 1:
         return performers[0][1]
     for number, (take, body) in enumerate(performers, 1):
@@ -110,7 +110,7 @@ def _body_in(takes: list[Take], row: Row, mapping: Mapping[str, str]) -> Body:
 
 
 def _clip_in(takes: list[Take], row: Row) -> list[Take]:
-    clips = _by_clip(takes)
+    clips = by_clip(takes)
     if None in clips or (len(clips) == 1 and not row.clip):
         return next(iter(clips.values()))
     # Blender puts the armature's name before the action's.

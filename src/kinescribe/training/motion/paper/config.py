@@ -5,7 +5,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 import msgspec
 from msgspec import Meta
@@ -15,6 +15,7 @@ from kinescribe.motion.poses import Inputs
 
 _Size = Annotated[int, Meta(ge=1, le=4096)]
 _Share = Annotated[float, Meta(ge=0, le=1)]
+_Seed = Annotated[int, Meta(ge=0, le=2**32)]
 _MAX_BYTES = 100_000
 
 
@@ -36,6 +37,8 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
     mask: bool = True
     causal: bool = False
     softmax: Literal["take", "window"] = "take"
+    first_stride: Annotated[float, Meta(gt=0, lt=1)] = 0.12
+    """The sigmoid of eq. 5 before training. The released code leaves it at 0.5, half of what remains a word."""
     beta: Annotated[float, Meta(ge=0, le=2)] = 1
     teacher_forcing: _Share = 0.5
     dropout: Annotated[float, Meta(ge=0, lt=1)] = 0.5
@@ -44,8 +47,12 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
     """Let the learning rate fall along a cosine. The paper keeps it constant."""
     batch_size: _Size = 512
     epochs: Annotated[int, Meta(ge=1, le=1_000_000)] = 1000
+    batches: Annotated[int, Meta(ge=1, le=10**9)] | None = None
+    """How long to train, in place of epochs."""
     min_count: Annotated[int, Meta(ge=1)] = 3
-    seed: Annotated[int, Meta(ge=0, le=2**32)] = 0
+    seed: _Seed = 0
+    split_seed: _Seed = 0
+    """Draws the split, where the data has none of its own."""
 
     def __post_init__(self) -> None:
         if self.epsilon is not None and self.overlap is not None:
@@ -66,9 +73,13 @@ PRESETS = {
     "humanml3d": Config(
         embedding_size=128, hidden_size=256, layer_size=512, half_window=10, dropout=0, learning_rate=5e-4
     ),
-    "quick": Config(dropout=0.1, learning_rate=5e-3, decay=True, batch_size=64, epochs=12),
+    "quick": Config(dropout=0.1, learning_rate=5e-3, decay=True, batch_size=64, batches=1200),
 }
 _OTHER_NAMES = {"d": "half_window", "alpha": "overlap", "input": "inputs"}
+
+
+def usual_preset(kind_of_data: str) -> str:
+    return {"humanml3d": "humanml3d", "kit-ml": "kit-ml", "kit-ml-augmented": "kit-ml"}.get(kind_of_data, "quick")
 
 
 def read_config(given: str | Path) -> Config:
@@ -103,18 +114,25 @@ def changed(config: Config, changes: Mapping[str, Any]) -> Config:
     for name in changes.keys() - known.keys():
         near = difflib.get_close_matches(name, known, 1)
         raise InputError(f"has no setting {name!r}; use {repr(near[0]) if near else 'one of ' + ', '.join(known)}")
+    if "epochs" in changes:
+        known["batches"] = None
     try:
         return msgspec.convert(known | dict(changes), Config)
     except msgspec.ValidationError as error:
-        cause = str(error).replace("`$.", "`").replace("Invalid enum value", "there is no choice")
-        raise InputError(f"has a wrong setting ({cause}); docs/sentence-models.md lists them") from error
+        cause, _, name = str(error).rstrip("`").partition(" - at `$.")
+        if name and get_origin(kind := get_type_hints(Config)[name]) is Literal:
+            choices = ", ".join(sorted(get_args(kind)))
+            raise InputError(f"has {changes[name]!r} for {name}; choose one of {choices}") from error
+        raise InputError(f"has a wrong {name or 'setting'} ({cause}); correct it, or leave it out") from error
 
 
 def _tidy(value: Any) -> Any:
     """Letter case, hyphens and underscores don't matter."""
     if isinstance(value, dict):
-        names = (re.sub(r"[\s-]", "_", name.lower()) for name in value)
-        return {_OTHER_NAMES.get(name, name): _tidy(own) for name, own in zip(names, value.values(), strict=True)}
+        names = [_OTHER_NAMES.get(name, name) for name in (re.sub(r"[\s-]", "_", key.lower()) for key in value)]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise InputError(f"gives {twice[0]} twice; keep one")
+        return {name: _tidy(own) for name, own in zip(names, value.values(), strict=True)}
     if isinstance(value, list):
         return [*map(_tidy, value)]
     return re.sub(r"[\s_-]+", " ", value.strip().lower()) if isinstance(value, str) else value

@@ -1,6 +1,7 @@
 """Examples as the network takes them: poses, token numbers and batches. No times come along."""
 
 import hashlib
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,7 +22,7 @@ from kinescribe.training.motion.paper.config import Config
 
 LONGEST_SECONDS = 60
 LONGEST_SENTENCE = 100
-_LENGTH_JITTER = 0.15  # batches hold takes of about one length, to waste little on padding
+_LENGTH_JITTER = 0.1  # a batch holds takes and sentences of about one length, to waste little on padding
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,9 @@ class Course:
 
     def _plan_epoch(self, epoch: int) -> list[list[int]]:
         random = np.random.default_rng((self.config.seed, epoch))
-        lengths = np.log([len(lesson.poses) for lesson, _ in self.pairs])
-        order = np.argsort(lengths + random.normal(0, _LENGTH_JITTER, len(lengths)))
+        sizes = np.log([(len(tokens), len(lesson.poses)) for lesson, tokens in self.pairs])
+        by_words, by_steps = (sizes + random.normal(0, _LENGTH_JITTER, sizes.shape)).T
+        groups = np.array_split(np.argsort(by_words), math.isqrt(self.batches_an_epoch))
+        order = np.concatenate([group[np.argsort(by_steps[group])] for group in groups])
         batches = np.array_split(order, self.batches_an_epoch)
         return [batches[index].tolist() for index in random.permutation(len(batches))]

@@ -70,6 +70,7 @@ class Captioner(nn.Module):
             mask=config.mask,
             causal=config.causal,
             softmax=config.softmax,
+            first_stride=config.first_stride,
         )
         self.attention = Attention(size, size, looking)
         self.word = nn.Sequential(nn.Embedding(tokens, config.embedding_size), nn.Dropout(config.dropout))

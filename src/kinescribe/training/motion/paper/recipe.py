@@ -34,9 +34,8 @@ class Trained:
 
 
 def train_captioner(
-    examples: Sequence[Example], config: Config, name: str, checkpoints: Path, steps: int | None, console: Console
+    examples: Sequence[Example], config: Config, name: str, checkpoints: Path, console: Console
 ) -> Trained:
-    """`steps` stands in for the config's epochs."""
     training = [example for example in examples if example.split == "train"]
     course = Course(lessons_of(training, config), config)
     validation = lessons_of([example for example in examples if example.split == "validation"], config)
@@ -46,14 +45,15 @@ def train_captioner(
     console.print(f"{len(course.pairs)} sentences; {len(course.tokens)} tokens, and {course.rare_words} rarer words")
 
     torch.manual_seed(config.seed)
+    torch.set_flush_denormal(True)  # the Gaussian's far tail would otherwise slow every product
     sample = torch.cat([lesson.poses for lesson in course.lessons[:: len(course.lessons) // 5000 + 1]])
     network = Captioner(config, sample.shape[1], len(course.tokens))
     network.mean, network.spread = sample.mean(dim=0), sample.std(dim=0, correction=0) + _SMALLEST_SPREAD
     score = partial(_validation_bleu, network, course, validation) if validation else None
     style = Style(weight_decay=0, falling_rate=config.decay, batches_ahead=False, seed=config.seed, score=score)
-    steps = steps or config.epochs * course.batches_an_epoch
+    steps = config.batches or config.epochs * course.batches_an_epoch
     make_folder(checkpoints)
-    checkpoint = checkpoints / f"{course.digest()}-{steps}.pt"
+    checkpoint = checkpoints / f"{course.digest()}.pt"
     fit(network, course.batch, partial(_loss, network, config), steps, config.learning_rate, checkpoint, console, style)
     return Trained(model_file(network, course, name), score() if score else None)
 

@@ -1,0 +1,41 @@
+"""Train the paper's variants with no timing labels, and print its Tables 2-4, 6, 7 and 9. A second run resumes."""
+
+import argparse
+import sys
+from functools import partial
+from pathlib import Path
+
+import loky
+
+from benchmarks.paper.runs import RUNS, TABLE_9, carry_out
+from benchmarks.paper.tables import ENCODERS, Tables
+from kinescribe.scoring.meaning import Similarity
+from kinescribe.training.motion.datasets import SPLITS, read_examples
+from kinescribe.training.motion.paper.config import read_config
+from kinescribe.view.figures.thresholds import threshold_figure
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="the folder of motion sets")
+    parser.add_argument("--split", choices=["validation", "test"], default="test")
+    parser.add_argument("--config", default="quick", help="the settings that the variants share")
+    parser.add_argument("--work", type=Path, default=Path("build/paper"), help="for the models and Fig. 4")
+    parser.add_argument("--jobs", type=int, default=loky.cpu_count())
+    options = parser.parse_args()
+    options.work.mkdir(parents=True, exist_ok=True)
+    base, similarity = read_config(options.config), Similarity()
+    examples, _ = read_examples(options.data, splits=SPLITS[: SPLITS.index(options.split) + 1])
+    work = partial(carry_out, base=base, examples=examples, split=options.split, work=options.work)
+    outcomes = {}
+    with loky.ProcessPoolExecutor(options.jobs, env={"OMP_NUM_THREADS": "1"}) as pool:
+        for run, outcome in zip(RUNS, pool.map(work, RUNS), strict=True):
+            outcomes[run] = outcome
+            print(f"{len(outcomes)} of {len(RUNS)}: {run.name}", file=sys.stderr, flush=True)
+    print(*Tables(outcomes, [example for example in examples if example.split == options.split], similarity), sep="\n")
+    curves = {ENCODERS[name]: [outcomes[run].segmentation for run in runs] for name, runs in TABLE_9.items()}
+    threshold_figure(curves).savefig(options.work / "thresholds.png", dpi=200)
+
+
+if __name__ == "__main__":
+    main()

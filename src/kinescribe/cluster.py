@@ -1,0 +1,85 @@
+"""Join a Ray cluster, or start a private one on this machine."""
+
+import logging
+import os
+import secrets
+import site
+import socket
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from kinescribe.errors import KinescribeError
+
+LOCAL = "local"
+
+
+@contextmanager
+def ray_cluster(address: str) -> Iterator[Any]:
+    """The `ray` module, connected. A program that has already called `ray.init` keeps its own cluster."""
+    _check_listening(address)
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    home = {"HOME": str(Path.home())}
+    with _privately() if address == LOCAL else nullcontext():
+        import ray
+
+        if ray.is_initialized():
+            yield ray
+            return
+        own = {"include_dashboard": False, "runtime_env": {"env_vars": home}} if address == LOCAL else {}
+        try:
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **own)  # type: ignore[arg-type]
+        except (ConnectionError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
+            raise KinescribeError(
+                f"can't join Ray at {address} ({str(error)[:150]}); check it with `ray status`"
+            ) from error
+        try:
+            yield ray
+        finally:
+            ray.shutdown()
+
+
+@contextmanager
+def _privately() -> Iterator[None]:
+    """Left to itself, Ray takes work from anybody on the network, and asks the clouds' metadata services where it is.
+
+    It doesn't ask if its home folder holds a cluster config.
+    """
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        Path(home, "ray_bootstrap_config.yaml").write_text("max_workers: 0\n")
+        settings = {
+            "HOME": home,
+            "USERPROFILE": home,
+            "PYTHONUSERBASE": site.getuserbase(),
+            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # loopback only, on any system
+            "RAY_AUTH_MODE": "token",
+            "RAY_AUTH_TOKEN": secrets.token_hex(),
+        }
+        with _environment(settings):
+            yield
+
+
+@contextmanager
+def _environment(changes: Mapping[str, str]) -> Iterator[None]:
+    before = {name: os.environ[name] for name in changes if name in os.environ}
+    os.environ.update(changes)
+    try:
+        yield
+    finally:
+        for name in changes:
+            os.environ.pop(name, None)
+        os.environ.update(before)
+
+
+def _check_listening(address: str) -> None:
+    """Ray itself goes on trying a wrong address for many minutes."""
+    if address in ("auto", LOCAL):
+        return
+    try:
+        place = urlsplit(address if "://" in address else f"//{address}")
+        socket.create_connection((place.hostname, place.port or 0), timeout=10).close()
+    except (OSError, ValueError) as error:
+        raise KinescribeError(f"no Ray cluster answers at {address}; give its HOST:PORT, or auto") from error

@@ -1,0 +1,82 @@
+"""Grid search with Ray Tune, by BLEU-4 on the validation takes (Radouane et al. 2023, section 4)."""
+
+import io
+import os
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+
+from kinescribe.cluster import ray_cluster
+from kinescribe.errors import InputError, KinescribeError
+from kinescribe.files import make_folder, write_atomically
+from kinescribe.training.motion.datasets import Example
+from kinescribe.training.motion.paper.config import Config
+from kinescribe.training.motion.paper.recipe import train_captioner
+
+
+@dataclass(frozen=True)
+class Trial:
+    config: Config
+    bleu: float | None
+    failure: str | None
+    model: Path
+
+
+@dataclass(frozen=True)
+class Search:
+    configs: Sequence[Config]
+    name: str
+    folder: Path
+    """For each trial's checkpoint and model. Every node must see it at this path."""
+
+    def model_of(self, number: int) -> Path:
+        return self.folder / f"trial-{number + 1}.model"
+
+    def trial(self, number: int, bleu: float | None, error: Exception | None) -> Trial:
+        failure = None if error is None else (str(error).strip() or repr(error)).splitlines()[-1][:200]
+        return Trial(self.configs[number], bleu, failure, self.model_of(number))
+
+
+def run_search(
+    search: Search, examples: Sequence[Example], address: str, jobs: int | None, report: Callable[[Trial], None]
+) -> list[Trial]:
+    """The trials, best first. Each resumes from its own checkpoint, so a second run repeats no work.
+
+    `report` hears of each trial as it ends. Ray pickles it.
+    """
+    if not any(example.split == "validation" for example in examples):
+        raise InputError("has no validation takes to compare the trials on; add takes, or a split column")
+    make_folder(search.folder)
+    os.environ.setdefault("RAY_AIR_NEW_OUTPUT", "0")  # the other output ignores `verbose`
+    with ray_cluster(address) as ray, tempfile.TemporaryDirectory(dir=search.folder) as storage:
+        from ray import tune
+
+        class Reporter(tune.Callback):
+            def on_trial_complete(self, iteration: int, trials: Any, trial: Any, **info: Any) -> None:
+                report(search.trial(trial.config["number"], trial.last_result["bleu"], None))
+
+        resources = {"cpu": 1, "gpu": min(ray.cluster_resources().get("GPU", 0), 1)}
+        results = tune.Tuner(
+            tune.with_resources(tune.with_parameters(_train, search=search, examples=examples), resources),
+            param_space={"number": tune.grid_search(list(range(len(search.configs))))},
+            tune_config=tune.TuneConfig(max_concurrent_trials=jobs, reuse_actors=True),
+            run_config=tune.RunConfig(storage_path=storage, verbose=0, callbacks=[Reporter()]),
+        ).fit()
+        outcomes = [
+            ((one.config or {}).get("number", -1), (one.metrics or {}).get("bleu"), one.error) for one in results
+        ]
+    trials = [search.trial(*one) for one in sorted(outcomes, key=lambda one: one[0]) if one[1] is not None or one[2]]
+    if len(trials) < len(search.configs):
+        raise KinescribeError(f"stopped after {len(trials)} of {len(search.configs)} trials; run it again to go on")
+    return sorted(trials, key=lambda trial: (trial.bleu is None, -(trial.bleu or 0)))
+
+
+def _train(point: dict[str, int], search: Search, examples: Sequence[Example]) -> dict[str, float | None]:
+    config, silent = search.configs[point["number"]], Console(file=io.StringIO())
+    trained = train_captioner(examples, config, search.name, search.folder, silent)
+    write_atomically(search.model_of(point["number"]), trained.model)
+    return {"bleu": trained.bleu}

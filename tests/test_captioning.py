@@ -1,0 +1,94 @@
+import zipfile
+
+import numpy as np
+import onnx
+import pytest
+
+import kinescribe
+from kinescribe.motion.actions import ACTIONS
+from kinescribe.motion.captioning.clauses import predicates
+from kinescribe.motion.captioning.phrases import phrases_of
+from kinescribe.motion.captioning.tokens import tokenise
+from kinescribe.motion.model_file import BUNDLED
+
+
+def actions_in(sentence, wanted=None):
+    return [phrase.action for phrase in phrases_of(tokenise(sentence), wanted)]
+
+
+def test_language_segments_are_those_of_the_papers_figure_3():
+    words = tokenise("A person walks forward, then turns around and walks back.")
+    for wanted in (None, ["walk", "turn", "walk"]):
+        assert [(phrase.first, phrase.stop) for phrase in phrases_of(words, wanted)] == [(2, 5), (5, 8), (8, 11)]
+
+
+@pytest.mark.parametrize("action", ACTIONS.values(), ids=lambda action: action.name)
+def test_each_action_is_found_in_its_own_words(action):
+    limb = f"the left {action.part}" * action.limb_is_object
+    assert actions_in(f"a person {action.phrase} {limb}") == [action.name]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("Someone ran four steps in a circle", ["run"]),
+        ("a standing person performs a squat", ["squat"]),
+        ("he walks forward turns left sits back down", ["walk", "turn", "sit down"]),
+        ("a human is walking and gets pushed", ["walk", "get pushed"]),
+        ("a person picks a box up while kneeling", ["pick up", "kneel"]),
+        ("a person acts like a cat", []),
+    ],
+)
+def test_action_words(sentence, expected):
+    assert actions_in(sentence) == expected
+
+
+def test_annotated_actions_are_looked_for_in_order():
+    assert actions_in("a person jumps then sits down then dabs", ["sit", "jump", "dab"]) == ["jump", "dab"]
+    assert actions_in("a person jumps then walks", ["walk", "jump"]) == ["walk"]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("a man waves his left hand and then he slowly sits down", ["waves their left hand", "slowly sits down"]),
+        ("someone is running before jumping", ["is running", "is jumping"]),
+        ("the human performs a squat then they turn left", ["performs a squat", "turns left"]),
+        ("walking forward while waving", ["is walking forward", "is waving"]),
+    ],
+)
+def test_each_phrase_becomes_a_predicate(sentence, expected):
+    words = tokenise(sentence)
+    assert [" ".join(word for word, _ in one) for one in predicates(words, phrases_of(words))] == expected
+
+
+def test_the_bundled_models_caption_is_its_cues_joined(bvh):
+    cues = [cue for cue in kinescribe.describe(bvh).cues if cue.action != "stand"]
+    best, *others = kinescribe.caption(bvh, beam=3)
+    assert best.text == "a person " + " then ".join(cue.text.removeprefix("A person ")[:-1] for cue in cues)
+    assert others and all(one.text != best.text and one.log_probability < best.log_probability for one in others)
+    assert best.attention.shape[0] == len(best.positions) == len(best.words) + 1
+    for phrase, cue in zip(best.phrases, cues, strict=True):
+        looked_at = np.flatnonzero(best.attention[phrase.first]) / 10
+        assert phrase.action == cue.action and cue.start - 0.1 <= looked_at.min() <= looked_at.max() < cue.end
+        first, stop = best.windows[phrase.first]
+        assert best.attention[phrase.first, first:stop].sum() == pytest.approx(best.attention[phrase.first].sum())
+
+
+def test_a_caption_of_a_stretch(bvh):
+    (caption,) = kinescribe.caption(bvh, end=4)
+    assert ([phrase.action for phrase in caption.phrases], caption.attention.shape[1]) == (["wave"], 40)
+    with pytest.raises(kinescribe.InputError, match=r"take\.bvh: a beam of 0"):
+        kinescribe.caption(bvh, beam=0)
+
+
+def test_a_model_stored_without_attention_still_describes(bvh, tmp_path):
+    with zipfile.ZipFile(BUNDLED) as source, zipfile.ZipFile(tmp_path / "old.model", "w") as old:
+        decoder = onnx.load_from_string(source.read("decoder.onnx"))
+        del decoder.graph.output[3]
+        old.writestr("decoder.onnx", decoder.SerializeToString())
+        for name in ("settings.json", "encoder.onnx"):
+            old.writestr(name, source.read(name))
+    assert kinescribe.describe(bvh, model=tmp_path / "old.model").cues == kinescribe.describe(bvh).cues
+    with pytest.raises(kinescribe.ModelError, match="train it again"):
+        kinescribe.caption(bvh, model=tmp_path / "old.model")
