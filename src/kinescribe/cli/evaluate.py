@@ -95,7 +95,7 @@ def text(
         _check_output(output, [file, *(references or []), skeleton])
         from kinescribe.scoring.systems import evaluate_text
 
-        options = {"system": system, "split": split.value, "only_shared": only_shared}
+        options: dict[str, Any] = {"system": system, "split": split.value, "only_shared": only_shared}
         options |= {"meaning": _meaning(neural, models), **_reading(seed, fps, layout, skeleton)}
         with progress_bar() as progress:
             evaluations = evaluate_text(file, *references or [], progress=progress, **options)

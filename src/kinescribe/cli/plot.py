@@ -139,7 +139,7 @@ def thresholds(
 
         apart = len({path.stem for path in results}) == len(results)
         runs: dict[str, list[Any]] = {}
-        for name, path in zip(label or [path.stem if apart else path for path in results], results, strict=True):
+        for name, path in zip(label or [path.stem if apart else str(path) for path in results], results, strict=True):
             runs.setdefault(path_as_text(name), []).append(load_segmentation(path))
         save_figure(threshold_figure(runs, common=not all_takes), output)
 

@@ -70,7 +70,7 @@ class BertScore:
         total = sum(map(len, wanted))
         holding = Counter(token for sentence in chain(*wanted) for token in set(tokens[sentence]))
         weights = {
-            sentence: np.array([math.log((total + 1) / (holding[token] + 1)) for token in ids])
+            sentence: _weights([math.log((total + 1) / (holding[token] + 1)) for token in ids])
             for sentence, ids in tokens.items()
         }
         raw = fmean(
@@ -100,6 +100,11 @@ def greedy_f1(said: Array, said_weights: Array, wanted: Array, wanted_weights: A
     precision = np.average(cosines.max(axis=1), weights=said_weights)
     recall = np.average(cosines.max(axis=0), weights=wanted_weights)
     return float(2 * precision * recall / (precision + recall))
+
+
+def _weights(idf: list[float]) -> Array:
+    """Where every reference has all of a sentence's words, idf would leave nothing to compare: they weigh alike."""
+    return np.array(idf) if any(idf) else np.array([0, *[1] * (len(idf) - 2), 0])
 
 
 def _spaced(sentence: str) -> str:

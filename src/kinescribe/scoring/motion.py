@@ -105,7 +105,7 @@ def cues_against(cues: Sequence[Cue], segments: Sequence[Timed]) -> tuple[list[T
     named = [
         Timed(first_action(cue.action) or cue.action, cue.start, cue.end)
         for cue in cues
-        if cue.action not in passed_over
+        if cue.action and cue.action not in passed_over
     ]
     judged = [
         cue for cue in named if sum(overlap(cue, one) for one in annotated) >= min(_GRAZE_SECONDS, cue.seconds / 2)

@@ -12,16 +12,19 @@ from kinescribe.scoring.sentence_files import Prediction
 from kinescribe.training.motion.datasets.skips import some_of
 
 
-def in_order(predictions: Sequence[Prediction], names: Sequence[str]) -> list[Prediction]:
-    """Predictions with no ids, named by their order. Empty lines are empty predictions if the counts then agree."""
+def in_order(predictions: Sequence[Prediction], references: Sequence[References]) -> list[Prediction]:
+    """Predictions named by their order: line for line if the files are equally long, or else without empty lines."""
+    names = list(dict.fromkeys(one.name for one in references))
+    written = list(dict.fromkeys(one.name for one in references if one.sentences))
     spoken = [prediction for prediction in predictions if prediction.sentences]
-    if len(spoken) == len(names):
-        predictions = spoken
+    if len(predictions) != len(names) and len(spoken) == len(written):
+        predictions, names = spoken, written
     elif len(predictions) < len(names) or any(one.sentences for one in predictions[len(names) :]):
         raise InputError(
-            f"has {len(spoken)} sentences for {len(names)} takes; give one for each, in order, or ids in both files"
+            f"has {len(spoken)} sentences for {len(written)} takes; give one for each, in order, or ids in both files"
         )
-    return [replace(prediction, name=name) for prediction, name in zip(predictions, names, strict=False)]
+    pairs, wanted = zip(predictions, names, strict=False), set(written)
+    return [replace(prediction, name=name) for prediction, name in pairs if prediction.sentences or name in wanted]
 
 
 def paired(

@@ -47,7 +47,7 @@ def _text_rows(groups: Sequence[TextScores | None]) -> Iterator[_Row]:
     present = list(filter(None, groups))
     yield "Takes", [f"{group.takes if group else 0:,}" for group in groups], ""
     for name, protocol in {name: text for group in present for name, text in group.protocols.items()}.items():
-        yield NAMES[name], [_shown(group and group.scores.get(name), 1) for group in groups], protocol
+        yield NAMES[name], [_shown(group.scores.get(name) if group else None, 1) for group in groups], protocol
     for rank in range(1, max(len(group.bleu_4_by_rank) for group in present)):
         ranked = [group.bleu_4_by_rank[rank : rank + 1] if group else [] for group in groups]
         yield f"BLEU-4, rank {rank + 1}", [_shown(next(iter(one), None), 1) for one in ranked], "of those runners-up"

@@ -1,5 +1,6 @@
 """Predictions and references, read from a file's records."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -53,13 +54,12 @@ def predictions_in(records: Sequence[Record], path: Path) -> dict[str, list[Pred
 
 
 def references_in(records: Sequence[Record]) -> list[References]:
-    """One for each record, but for the empty lines of a plain file."""
+    """One for each record, which may have no sentences."""
     field = _field(records, (*REFERENCE, *SENTENCE))
     if field is None:
         raise InputError('has no references; put them in a column or key called "sentence" or "reference"')
     if any({"start", "end"} <= record.fields.keys() and any(record.fields["start"]) for record in records):
         raise InputError("has sentences for stretches of takes; give the folder that holds it and the motion files")
-    records = [one for one in records if len(one.fields) > 1 or any(_sentences(one.fields.get(field, []), one))]
     return [
         References(name, list(filter(None, _sentences(record.fields.get(field, []), record))), _by_people(record))
         for name, record in zip(_names(records), records, strict=True)
@@ -93,7 +93,7 @@ def _sentences(values: Sequence[object], record: Record) -> list[str]:
     split = [str(value or "").split() for value in values]
     if any(len(words) > MAX_WORDS or sum(map(len, words)) > 20 * MAX_WORDS for words in split):
         raise InputError(f"{record.place} has a sentence of over the limit of {MAX_WORDS} words; shorten it")
-    return [" ".join(words) for words in split]
+    return [unicodedata.normalize("NFC", " ".join(words)) for words in split]
 
 
 def _by_people(record: Record) -> bool:

@@ -47,7 +47,7 @@ def evaluate_text(
         for name in systems if system is None else [system]:
             predictions = systems[name]
             if not (named and has_ids(records)):
-                predictions = in_order(predictions, list(dict.fromkeys(one.name for one in wanted)))
+                predictions = in_order(predictions, wanted)
             pairs[name] = paired(predictions, wanted, only_shared)
     if named != has_ids(records):
         notes.append("paired by order, since only one file has ids")
