@@ -19,7 +19,7 @@ from kinescribe.motion.geometry import middle, sampled, smoothed
 from kinescribe.motion.joints import FPS, HIPS, Array
 from kinescribe.progress import Progress, silent
 from kinescribe.view.figures.captioned import Captioned
-from kinescribe.view.figures.skeleton import Camera, bones, floor_lines, floor_of, sides_key
+from kinescribe.view.figures.skeleton import Camera, bones, floor_lines, floor_of, has_floor, sides_key
 from kinescribe.view.figures.style import BLUE, GREY, INK, MOVING, PALE, VERMILION, check_format, styled
 
 _HOLD_MILLISECONDS = 1500
@@ -81,7 +81,7 @@ def _pictures(take: Captioned, moments: Array, progress: Progress) -> Iterator[I
         x, y, _ = camera.seen(centre)
         scene.set(xlim=x + np.array([-0.5, 0.5]) * tall * _WIDTH / _SCENE, ylim=(y - 0.6, y - 0.6 + tall))
         sides, strengths = floor_lines(centre[None], floor, _FLOOR_REACH, camera)
-        tiles.set(segments=list(sides), color=[to_rgba(PALE, one) for one in strengths], visible=body.seen != "upper")
+        tiles.set(segments=list(sides), color=[to_rgba(PALE, one) for one in strengths], visible=has_floor(body))
         lines, colours = zip(*bones(pose, body, camera), strict=True)
         limbs.set(segments=lines, color=colours)
         cursor.set_xdata([take.start + moment])

@@ -19,7 +19,7 @@ from kinescribe.motion.geometry import middle
 from kinescribe.motion.joints import HIPS, Array
 from kinescribe.scoring.segmentation import covered_steps
 from kinescribe.view.figures.captioned import SHORTER, Captioned
-from kinescribe.view.figures.skeleton import Camera, bones, floor_lines, floor_of, sides_key
+from kinescribe.view.figures.skeleton import Camera, bones, floor_lines, floor_of, has_floor, sides_key
 from kinescribe.view.figures.style import INK, PAGE_INCHES, PALE, styled
 
 SHARPNESS = 100
@@ -155,7 +155,7 @@ def _panel(take: Captioned, title: str, phrase: Phrase, sharpness: float) -> _Pa
     collections = [LineCollection(lines, colors=colours, linewidths=widths, capstyle="round", joinstyle="round")]
     points = np.concatenate(lines)
     low, high = points.min(axis=0) - 0.1, points.max(axis=0) + 0.1
-    if take.body.seen != "upper":
+    if has_floor(take.body):
         tiles, strengths = floor_lines(middle(poses, HIPS), floor_of(take.body), _FLOOR_REACH, camera)
         greys = [to_rgba(_FLOOR, strength) for strength in strengths]
         collections.insert(0, LineCollection(list(tiles), colors=greys, linewidths=0.5))

@@ -60,6 +60,11 @@ def bones(pose: Array, body: Body, camera: Camera) -> list[tuple[Array, str]]:
     return [(line[:, :2], colour) for line, colour in sorted(lines, key=lambda one: one[0][:, 2].mean())]
 
 
+def has_floor(body: Body) -> bool:
+    """Without legs, or from a picture, there is no telling where it is."""
+    return body.seen != "upper" and body.depth_is_known
+
+
 def floor_of(body: Body) -> float:
     return float(np.percentile(body.positions[:, :HEAD, 1].min(axis=1), 5)) - _ANKLE_HEIGHT
 
