@@ -3,7 +3,7 @@ DATA ?= ../shared/data/motion
 VIDEO ?= ../shared/data/video
 BIN := .venv/bin
 
-.PHONY: demo test lint bench bench-library bench-film
+.PHONY: demo test lint bench bench-library bench-film bench-grounding
 
 demo: .venv/core
 	$(BIN)/python examples/make_take.py build/synthetic.bvh
@@ -28,6 +28,9 @@ bench-film: .venv/full
 	$(BIN)/pip install --quiet --editable ".[bench]"
 	$(BIN)/pip install --quiet --force-reinstall --no-deps opencv-python-headless
 	$(BIN)/python -m benchmarks.film --data $(VIDEO)
+
+bench-grounding: .venv/full
+	$(BIN)/python -m benchmarks.grounding --data $(VIDEO)
 
 .venv/core: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -2,7 +2,7 @@
 
 import typer
 
-from kinescribe.cli import describe, find, ground, index, track, train
+from kinescribe.cli import describe, evaluate, find, ground, index, track, train
 
 app = typer.Typer(
     help="Who does what, and when.",
@@ -16,6 +16,7 @@ app.command()(ground.ground)
 app.command()(index.index)
 app.command()(find.find)
 app.add_typer(train.app, name="train")
+app.add_typer(evaluate.app, name="evaluate")
 
 
 def main() -> None:

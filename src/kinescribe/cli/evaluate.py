@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
+from kinescribe.cli import evaluate_film
 from kinescribe.cli.failure import exit_on_error
 from kinescribe.cli.options import Fps, Layout, Model, Skeleton
 from kinescribe.cli.progress import progress_bar
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from kinescribe.scoring.meaning import Meaning
 
 app = typer.Typer(help="Score a model, or a file of sentences.", no_args_is_help=True)
+app.command()(evaluate_film.film)
 
 
 class Part(StrEnum):

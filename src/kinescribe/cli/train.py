@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from kinescribe.cli import train_film
 from kinescribe.cli.failure import exit_on_error
 from kinescribe.cli.options import Fps, Layout, Skeleton
 from kinescribe.cli.training import check_output_file, read_data, training_console
@@ -14,6 +15,7 @@ from kinescribe.extras import require
 from kinescribe.files import check_output, path_as_text, write_atomically
 
 app = typer.Typer(help="Make a model.", no_args_is_help=True)
+app.command()(train_film.film)
 
 
 @app.command()

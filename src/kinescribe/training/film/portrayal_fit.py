@@ -12,7 +12,7 @@ from kinescribe.film.frames import Film
 from kinescribe.film.looks import LookEncoder, Looks
 from kinescribe.film.script.antecedents import PRONOUN_OF
 from kinescribe.film.script.lexicon import UNNAMED
-from kinescribe.progress import Progress, silent
+from kinescribe.progress import silent
 from kinescribe.training.film.judge_fit import fit_logistic
 from kinescribe.training.film.pictures import read_captions
 from kinescribe.training.film.simulation.actors import Actor
@@ -21,14 +21,13 @@ _DECAY = 0.5
 _WORDS = UNNAMED | PRONOUN_OF | {"men": "he", "boys": "he", "guys": "he", "women": "she", "girls": "she"}
 
 
-def captioned_heads(data: Path, encoder: LookEncoder, progress: Progress) -> Iterator[tuple[Looks, str]]:
+def captioned_heads(data: Path, encoder: LookEncoder, every: int) -> Iterator[tuple[Looks, str]]:
     """The main person of each caption clip whose captions agree on a pronoun."""
     said: dict[Path, Counter[str]] = defaultdict(Counter)
     for clip, captions in read_captions(data, "train").items():
         for caption in captions:
             said[clip].update({_WORDS.get(word, "") for word in caption.split()} & {"he", "she"})
-    for done, (clip, counts) in enumerate(said.items(), 1):
-        progress("Finding captioned heads", done, len(said))
+    for clip, counts in list(said.items())[::every]:
         if counts.total() >= 6 and max(counts.values()) >= 0.9 * counts.total():
             found = analyse(Film(clip), encoder, silent)
             weights = [sum(found.tracks[track].length_by_area() for track in own) for own in found.people]

@@ -23,7 +23,7 @@ class Actor:
     """Shaped (photographs, 2): each as it is, and mirrored."""
 
 
-def read_actors(data: Path, encoder: LookEncoder, progress: Progress) -> list[Actor]:
+def read_actors(data: Path, encoder: LookEncoder, progress: Progress, every: int = 1) -> list[Actor]:
     """The test actors are those whom neither the detector nor the judge of looks was trained on."""
     rows = read_rows(data / "faces/labels.csv")
     people = [list(own) for _, own in groupby(rows, lambda row: row["person"])]
@@ -32,7 +32,7 @@ def read_actors(data: Path, encoder: LookEncoder, progress: Progress) -> list[Ac
     pictures, cache = read_archive(archive, {row["file"] for row in rows}), Cache(sha256_of(archive))
     women = set(map(int, Path(__file__).with_name("women.txt").read_text().splitlines()[-1].split()))
     box, actors = np.array(ALIGNED_HEAD) / 96, []
-    for number, own in enumerate(people):
+    for number, own in list(enumerate(people))[::every]:
         key = ("actor", own[0]["person"])
         if (stored := cache.get(key, bytes)) is None:
             heads = [(pictures[row["file"]][:, ::step], box) for row in own for step in (1, -1)]
