@@ -13,7 +13,7 @@ from kinescribe.film.words.narrator import Narrator
 THOM, CELIA, SAM, BOB, STRANGER, THOM_AGAIN = range(6)
 
 
-def narrated(*moments, dialogue=()):
+def narrated(*moments, dialogue=(), refers_back=lambda *_: True):
     cast = [("Thom", "he"), ("Celia", "she"), ("Sam", "they"), ("<b>Bob</b> -->", "he"), (None, None)]
     description = Description(
         source=Source(None, None, "", "film", 200, 24),
@@ -23,7 +23,7 @@ def narrated(*moments, dialogue=()):
         tracks=[Track(f"t{number}", f"p{person}", []) for number, person in enumerate([1, 2, 3, 4, 5, 1], 1)],
         dialogue=list(dialogue),
     )
-    description.cues = Narrator(description).narrate(moments)
+    description.cues = Narrator(description, refers_back).narrate(moments)
     return description
 
 
@@ -42,6 +42,12 @@ def test_a_name_comes_first_and_then_a_pronoun_tied_to_both_tracks():
         ("He", "pronoun", "p1", "t6", "t1"),
         ("Celia", "name", "p2", "t2", None),
     ]
+
+
+def test_a_pronoun_needs_the_joint_model_to_tie_the_two_tracks():
+    moments = does(0, THOM, "sit"), does(4, THOM_AGAIN, "smile"), does(8, THOM_AGAIN, "wave")
+    said = texts(*moments, refers_back=lambda track, start, end, before: track in before)
+    assert said == ["Thom sits.", "Thom smiles.", "He waves."]
 
 
 @pytest.mark.parametrize(("other", "then"), [(CELIA, "He smiles."), (BOB, "Thom smiles."), (STRANGER, "Thom smiles.")])

@@ -85,7 +85,7 @@ def track(
     with reading(film):
         refuse_picture_or_sound(Path(film))
         require("a film", "film")
-        from kinescribe.film.describe import track_film
+        from kinescribe.film.track import track_film
 
         return track_film(Path(film), _path(cast), _path(models), progress)
 

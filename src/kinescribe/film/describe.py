@@ -1,26 +1,25 @@
-"""Tracking or describing one film, from its path to a Description."""
+"""Describing one film, from its path to a Description."""
 
 import math
 from collections import defaultdict
+from functools import cache, partial
 from itertools import groupby
 from pathlib import Path
 
 from kinescribe.description import Description
-from kinescribe.film.analysis import Analysis, analyse
-from kinescribe.film.cast import Cast, read_cast
+from kinescribe.film.analysis import Analysis
 from kinescribe.film.frames import Film
 from kinescribe.film.gaps import Span, merged
 from kinescribe.film.grounding.footage import Footage
 from kinescribe.film.grounding.surroundings import with_surroundings
+from kinescribe.film.joint.choosing import refers_back
 from kinescribe.film.joint.model import load_joint
 from kinescribe.film.joint.telling import tell
 from kinescribe.film.looks import LookEncoder
-from kinescribe.film.naming import name_people
-from kinescribe.film.photographs import Photograph, read_photographs
 from kinescribe.film.reading import read_text
-from kinescribe.film.result import without_sentences
 from kinescribe.film.subtitles import Line, read_subtitles
 from kinescribe.film.titles import EVERY, find_titles
+from kinescribe.film.track import read_characters, tracked
 from kinescribe.film.voice import find_speech, has_sound
 from kinescribe.film.words.claims import Claim
 from kinescribe.film.words.gather import Gathered, gather
@@ -37,12 +36,6 @@ _LONGEST_TITLE = 30
 """Words. Credits and pages of print are for the describer to choose from."""
 
 
-def track_film(path: Path, cast: Path | None, models: Path | None, progress: Progress) -> Description:
-    film, characters = Film(path), _read_cast(cast)
-    model_folder(APPEARANCE, models)
-    return _tracked(film, characters, LookEncoder(models), progress)[1]
-
-
 def describe_film(
     path: Path,
     cast: Path | None,
@@ -56,13 +49,13 @@ def describe_film(
     """People are always found in the whole film, so that their ids don't depend on `start` and `end`."""
     film, encoder = Film(path), LookEncoder(models)
     checked_stretch(start, end, film.length if film.length and film.length_is_declared else math.inf)
-    lines, characters = read_subtitles(subtitles) if subtitles else None, _read_cast(cast)
+    lines, characters = read_subtitles(subtitles) if subtitles else None, read_characters(cast)
     joint = load_joint(model) if model else None
     for name in (
         [APPEARANCE] if joint else [APPEARANCE, WORDING]
     ):  # so that a failed download comes before the long work
         model_folder(name, models)
-    analysis, description = _tracked(film, characters, encoder, progress)
+    analysis, description = tracked(film, characters, encoder, progress)
     start, end = checked_stretch(start, end, analysis.duration)
     description.dialogue, heard = _dialogue(analysis, lines, progress)
     description.source.notes.append(heard)
@@ -81,27 +74,12 @@ def describe_film(
         moment.start, moment.end = max(moment.start, start), min(moment.end, end)
     # Labels need only tell apart the people who are mentioned, and a first telling shows who those are.
     _label(description, gathered, [person.id for person in description.people])
-    told = Narrator(description).narrate(moments)
+    footage = Footage(analysis.tracks, analysis.looks, _people_of(description))
+    pronouns = cache(partial(refers_back, footage))
+    told = Narrator(description, pronouns).narrate(moments)
     _label(description, gathered, [mention.person or "" for cue in told for mention in cue.mentions])
-    description.cues = Narrator(description).narrate(moments)
+    description.cues = Narrator(description, pronouns).narrate(moments)
     return description
-
-
-def _read_cast(path: Path | None) -> tuple[Cast, list[Photograph]]:
-    cast = read_cast(path) if path else Cast(Path())
-    return cast, read_photographs(cast)
-
-
-def _tracked(
-    film: Film, characters: tuple[Cast, list[Photograph]], encoder: LookEncoder, progress: Progress
-) -> tuple[Analysis, Description]:
-    cast, photographs = characters
-    analysis = analyse(film, encoder, progress)
-    named = name_people(analysis, cast, photographs, encoder) if cast.characters else {}
-    description = without_sentences(analysis, named)
-    if absent := [character.name for character in cast.characters if character not in named.values()]:
-        description.source.notes.append(f"nobody matches {', '.join(absent)}")
-    return analysis, description
 
 
 def _people_of(description: Description) -> list[list[int]]:
@@ -146,8 +124,8 @@ def _label(description: Description, gathered: Gathered, mentioned: list[str]) -
         seen[description.tracks[track].person] += appearance
     unnamed = {person.id for person in description.people if not person.name}
     times = defaultdict[str | None, set[float]](set)
-    for tracked in description.tracks:
-        times[tracked.person] |= {box[0] for box in tracked.boxes}
+    for found in description.tracks:
+        times[found.person] |= {box[0] for box in found.boxes}
     appearances = {person: seen[person] for person in mentioned if person in unnamed}
     labels = choose_labels(appearances, lambda one, other: not times[one].isdisjoint(times[other]))
     for person in description.people:

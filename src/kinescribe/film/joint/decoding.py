@@ -16,7 +16,7 @@ from kinescribe.film.joint.model import JointModel
 from kinescribe.film.joint.network import END, FIRST_PERSON, FIRST_WORD, UNKNOWN, JointNetwork, Pairs, State
 
 _DRAWS, _BEAMS, _LONGEST = 128, 4, 22
-_ENOUGH = 0.35
+ENOUGH = 0.35
 """F1 is highest when what is kept has about half its chance."""
 _LOOSE = ("he", "she", "him")
 """Pronouns that a training script left without a role."""
@@ -38,7 +38,7 @@ class Written(NamedTuple):
 
 
 @torch.inference_mode()
-def choose(model: JointModel, clip: Shown, enough: float = _ENOUGH) -> list[Choice]:
+def choose(model: JointModel, clip: Shown, enough: float = ENOUGH) -> list[Choice]:
     """In the order in which a sentence would mention them."""
     if not len(clip.heads):
         return []

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -18,9 +18,14 @@ _MEMORY = {"title": 30.0, "scene": 40.0, "state": 40.0, "change": 8.0}
 _LONGEST_OVERRUN = 1.5
 """A crowded shot may take this much from the next."""
 
+RefersBack = Callable[[int, float, float, tuple[int, ...]], bool]
+"""Whether a track, from a start to an end, may be a pronoun after a sentence that mentions these tracks."""
+
 
 class Narrator:
-    def __init__(self, description: Description) -> None:
+    def __init__(self, description: Description, refers_back: RefersBack = lambda *_: True) -> None:
+        self._refers_back = refers_back
+        self._numbers = {track.id: number for number, track in enumerate(description.tracks)}
         people = {person.id: person for person in description.people}
         self._seen = [Seen(people[track.person or ""], track.id) for track in description.tracks]
         self._gaps = Gaps(description.dialogue, description.source.duration)
@@ -93,11 +98,19 @@ class Narrator:
         )
         other = self._seen[told[0].other or 0] if OTHER in predicate else None
         recent = bool(self._cues) and start - self._cues[-1].end <= PRONOUN_REACH
-        sentence = compose(subjects, predicate, other, self._before, recent)
+        before = tuple(self._numbers[seen.track] for seen in self._before)
+
+        def worded(text: str, pronouns: bool) -> Sentence:
+            def refers_back(seen: Seen) -> bool:
+                return pronouns and self._refers_back(self._numbers[seen.track], start, end, before)
+
+            return compose(subjects, text, other, self._before, refers_back)
+
+        sentence = worded(predicate, recent)
         self._busy_until = min(max(self._busy_until, start) + speaking_time(sentence.text), end + _LONGEST_OVERRUN)
         # A pronoun can't lean on a sentence that the listener never heard.
         heard = recent and self._cues[-1].spoken is not None
-        wordings = [compose(subjects, text, other, self._before, heard) for text in (predicate, gist) if text]
+        wordings = [worded(text, heard) for text in (predicate, gist) if text]
         (text, mentions), spoken = self._fitted(wordings, (start, end)) or (sentence, None)
         words = [Word(word, start, end) for word in text.removesuffix(".").split()]
         confidence = round(min(1 / (1 + math.exp(-claim.odds)), 0.99), 2)

@@ -1,6 +1,6 @@
 """One sentence, with each mention tied to its track and to the same person's track in the sentence before."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 from kinescribe.description import Mention, Person
@@ -23,7 +23,11 @@ class Sentence(NamedTuple):
 
 
 def compose(
-    subjects: Sequence[Seen], predicate: str, other: Seen | None, before: Sequence[Seen], pronouns: bool
+    subjects: Sequence[Seen],
+    predicate: str,
+    other: Seen | None,
+    before: Sequence[Seen],
+    refers_back: Callable[[Seen], bool],
 ) -> Sentence:
     """`before` is whom the last sentence mentions. With no subjects, `predicate` is the whole sentence."""
     if not subjects:
@@ -37,7 +41,7 @@ def compose(
         earlier = next((earlier.track for earlier in before if earlier.person is person), None)
         form: Literal["name", "label", "pronoun"] = "name" if person.name else "label"
         words = person.name or person.label
-        if pronouns and earlier and len(subjects) == 1 and person.pronoun and means_only(person, everyone):
+        if earlier and len(subjects) == 1 and person.pronoun and means_only(person, everyone) and refers_back(seen):
             form, words = "pronoun", _AS_OBJECT[person.pronoun] if as_object else person.pronoun
         mentions.append(Mention((len(text), len(text) + len(words)), person.id, form, seen.track, earlier))
         text += words

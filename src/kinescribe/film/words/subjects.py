@@ -1,21 +1,23 @@
 """Whom to mention, and when, over stretches of a shot about one sentence long."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
+from kinescribe.files import sha256_of
 from kinescribe.film.analysis import Analysis
 from kinescribe.film.boxes import sizes
+from kinescribe.film.grounding.footage import Figure, Footage
+from kinescribe.film.joint.choosing import subjects_of
+from kinescribe.film.joint.model import BUNDLED_JOINT
 from kinescribe.film.tracks import HeadTrack
 
 _STRETCH = 6.0
 _SHORTEST_SHOT, _SHORTEST_SIGHT = 0.7, 0.45
 _SMALLEST_HEAD = 0.06
-_SHARES = (1.0, 0.2, 0.3)
-"""Of the first subject's LxA, that the first, second and third need."""
 _LEAST_ODDS = 1.0
 """A doubtful head may be tracked, but nothing is said of it."""
 
@@ -36,18 +38,27 @@ def stretch_times(analysis: Analysis) -> Iterator[tuple[int, float, float]]:
             yield from ((shot, start, end) for start, end in pairwise(edges))
 
 
-def find_stretches(analysis: Analysis, in_shot: dict[int, dict[int, HeadTrack]]) -> Iterator[Stretch]:
+def find_stretches(analysis: Analysis, in_shot: dict[int, dict[int, HeadTrack]]) -> list[Stretch]:
+    """Always over the whole film, since each choice leans on the one before."""
+    stretches = []
     for shot, start, end in stretch_times(analysis):
         seen = {index: track.during(start - 0.001, end - 0.001) for index, track in in_shot[shot].items()}
-        weights = {index: part.length_by_area() for index, part in seen.items() if _noticeable(part)}
-        ranked = sorted(weights, key=lambda index: -weights[index])
-        chosen = ranked[: by_length_and_area([weights[index] for index in ranked])]
-        yield Stretch(shot, start, end, {index: seen[index] for index in chosen})
+        stretches.append(Stretch(shot, start, end, {index: part for index, part in seen.items() if _noticeable(part)}))
+    key = ("subjects", sha256_of(BUNDLED_JOINT), [list(one.subjects) for one in stretches], analysis.people)
+    chosen = analysis.cache.get(key, list[list[int]]) or analysis.cache.put(
+        key, _chosen(Footage.of(analysis), stretches)
+    )
+    for stretch, tracks in zip(stretches, chosen, strict=True):
+        stretch.subjects = {index: stretch.subjects[index] for index in tracks}
+    return stretches
 
 
-def by_length_and_area(weights: Sequence[float]) -> int:
-    """How many to mention, of heads in falling order of LxA."""
-    return sum(weight >= share * weights[0] for weight, share in zip(weights, _SHARES, strict=False))
+def _chosen(footage: Footage, stretches: list[Stretch]) -> list[list[int]]:
+    chosen, figures = [], list[Figure]()
+    for stretch in stretches:
+        figures = subjects_of(footage, footage.clip_of(stretch.start, stretch.end, stretch.subjects), figures)
+        chosen.append([figure.tracks[0] for figure in figures])
+    return chosen
 
 
 def _noticeable(part: HeadTrack) -> bool:

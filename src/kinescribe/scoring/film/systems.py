@@ -13,12 +13,13 @@ from kinescribe.film.joint.decoding import choose, write
 from kinescribe.film.joint.inputs import MOST_PREVIOUS, shown
 from kinescribe.film.joint.model import JointModel
 from kinescribe.film.script.corpus import PERSON_TOKENS, person_token
-from kinescribe.film.words.subjects import by_length_and_area
 from kinescribe.scoring.grounding import Grounded
 
 Given = Sequence[Sequence[Figure]] | None
 """Each clip's previous figures. With None, they are those that the system itself just mentioned."""
 BASELINES = ("Center", "LxA", "LxA+Sim", "LxA+People")
+_SHARES = (1.0, 0.2, 0.3)
+"""Of the first's LxA, that the first, second and third need in LxA+People."""
 
 
 class Said(NamedTuple):
@@ -73,7 +74,8 @@ def run_baseline(name: str, film: ScriptedFilm, sentences: list[Said], given: Gi
         figures = sorted(clip.figures, key=_off_centre) if name == "Center" else clip.figures
         people = []
         if name == "LxA+People":
-            figures = figures[: by_length_and_area([figure.seen.length_by_area() for figure in figures])]
+            least = [share * figures[0].seen.length_by_area() for share in _SHARES] if figures else []
+            figures = [one for one, enough in zip(figures, least, strict=False) if one.seen.length_by_area() >= enough]
             for figure in figures:
                 again = any(other.person == figure.person for other in previous)
                 pronoun = "he" if odds_of_he(footage.looks[figure.tracks]).mean() > 0 else "she"

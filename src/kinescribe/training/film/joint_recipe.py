@@ -17,7 +17,7 @@ from kinescribe.film.script.corpus import PERSON_TOKENS
 from kinescribe.training.film.joint_examples import NO_WORD, Example, Lesson, lesson_of
 from kinescribe.training.loop import Style, fit
 
-_BATCH, _LEARNING_RATE = 64, 4e-3
+_BATCH, _BANDS, _LEARNING_RATE = 64, 3, 4e-3
 _EPOCHS, _FEWEST_STEPS = 10, 300
 _FEWEST_WORDS = 50
 _STYLE = Style(batches_ahead=False)
@@ -38,8 +38,14 @@ def train_joint(
     network = JointNetwork(settings)
     network.measure([example.clip for example in examples])
 
+    # Sentences of about one length need less padding.
+    by_length = np.argsort([len(example.tokens) for example in examples], kind="stable")
+    bands = np.array_split(by_length, min(len(examples) // (4 * _BATCH) + 1, _BANDS))
+
     def lesson(step: int) -> Lesson:
-        chosen = np.random.default_rng(step).choice(len(examples), min(_BATCH, len(examples)), replace=False)
+        rng = np.random.default_rng(step)
+        band = bands[rng.integers(len(bands))]
+        chosen = rng.choice(band, min(_BATCH, len(band)), replace=False)
         return lesson_of([examples[index] for index in chosen], numbers, supervised)
 
     def loss(parts: list[Any]) -> Tensor:

@@ -14,7 +14,7 @@ from kinescribe.training.film.simulation.episodes import read_episodes
 from kinescribe.training.film.simulation.films import simulate
 
 NOT_SIMULATED: tuple[Part, ...] = ("body", "scene")
-CASTINGS, EPISODES_A_FILM = 6, 4
+CASTINGS, EPISODES_A_FILM = 4, 4
 
 
 def simulated_films(
