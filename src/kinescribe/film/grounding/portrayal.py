@@ -10,12 +10,12 @@ from kinescribe.film.judge import linear
 from kinescribe.film.looks import Looks
 
 BUNDLED_PORTRAYAL = Path(__file__).with_name("portrayal-1.npy")
-_TRUST, _MOST_ODDS = 0.6, 2.5
+_MOST_ODDS = 2.5
 """Looks can mislead, so a few sentences must be able to outweigh them."""
 
 
 def odds_of_he(looks: Looks) -> Boxes:
-    return (_TRUST * linear(looks["head"], _weights())[:, 0]).clip(-_MOST_ODDS, _MOST_ODDS)
+    return linear(looks["head"], _weights())[:, 0].clip(-_MOST_ODDS, _MOST_ODDS)
 
 
 def fit_with(odds: Boxes, pronouns: list[str | None]) -> Boxes:
