@@ -2,18 +2,20 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from kinescribe.motion.actions import Action
+from kinescribe.motion.geometry import length, per_second, smoothed
 from kinescribe.motion.joints import FPS, Array
 from kinescribe.motion.measures.posture import is_still
 from kinescribe.motion.measures.sides import acting_side
-from kinescribe.motion.measures.signals import NOTICEABLE_RANGE, foot_ranges, hand_ranges
+from kinescribe.motion.measures.signals import NOTICEABLE_RANGE, foot_ranges, hand_heights, hand_ranges, leg_lifts
 from kinescribe.motion.measures.travel import travel_direction
 
-WATCHED_FRAMES = 2 * FPS
-_FRAMES_TO_AGREE = round(0.3 * FPS)
-_FRAMES_TO_CHANGE = round(0.9 * FPS)
-# Every walk begins in place, and one hand may lead the other.
-_DOUBTFUL = {"in place": round(1.5 * FPS), "both": round(0.6 * FPS)}
+# Seconds for which every reading must agree. A walk begins in place, and drifts sideways or back in a turn.
+_SIDE_HOLDS = {"left": 0.3, "right": 0.3, "both": 0.6}
+_DIRECTION_HOLDS = {"forward": 0.3, "backward": 0.9, "left": 0.9, "right": 0.9, "in place": 1.5}
+_CHANGE_HOLDS = 0.9
 # The other hand may strike next, the lower hand shows only at the bottom, and a jump may go anywhere until it lands.
 _KNOWN_ONLY_AT_THE_END = ("punch", "pick up", "jump")
 
@@ -24,31 +26,63 @@ def early_slot(action: Action | None) -> str | None:
     return "<direction>" if action.travels else "<limb>" if action.part else None
 
 
-def detail_in(frames: Array, action: Action | None) -> str | None:
+def _detail_in(frames: Array, action: Action | None) -> str | None:
     if action is None:
-        return "still" if is_still(frames[-FPS:]) else "moving"
+        return "still" if is_still(frames) else "moving"
     if action.travels:
         return travel_direction(frames)
     ranges = foot_ranges(frames) if action.part == "leg" else hand_ranges(frames)
     return acting_side(frames, action.name) if ranges.max() > NOTICEABLE_RANGE else None
 
 
+def _effort(frames: Array, action: Action | None) -> Array:
+    """Low between one limb's turn and the other's, and where travel changes course."""
+    if action is None or action.travels:
+        return length(per_second(frames)).mean(axis=1)
+    return np.max(leg_lifts(frames) if action.part == "leg" else hand_heights(frames), axis=1)
+
+
 @dataclass
 class Detail:
+    action: Action | None
     said: str | None = None
     latest: str | None = None
     since: int = 0
     """The frame from which every reading has been `latest`."""
+    agreed: int = 0
+    """The last frame at which the reading was what had been said."""
 
-    def read(self, reading: str | None, now: int) -> None:
-        if reading != self.latest:
+    @property
+    def _watched(self) -> int:
+        """The frames that a reading covers: a stride, or a whole repetition."""
+        return round(FPS * (1.3 if self.action is None or self.action.travels else 2))
+
+    def read(self, frames: Array, now: int) -> None:
+        """`frames` are the action's so far."""
+        if (reading := _detail_in(frames[-self._watched :], self.action)) != self.latest:
             self.latest, self.since = reading, now
+        if self.said in (None, reading):
+            self.agreed = now
 
     def is_sure(self, now: int) -> bool:
-        return self.said is None and self._has_held(_FRAMES_TO_AGREE, now)
+        return self.said is None and self._has_held(0, now)
 
     def has_changed(self, now: int) -> bool:
-        return self.said not in (None, self.latest) and self._has_held(_FRAMES_TO_CHANGE, now)
+        return self.said not in (None, self.latest) and self._has_held(_CHANGE_HOLDS, now)
 
-    def _has_held(self, frames: int, now: int) -> bool:
-        return self.latest is not None and now - self.since >= max(frames, _DOUBTFUL.get(self.latest, 0))
+    def is_belied_by(self, frames: Array) -> bool:
+        """For an action that stopped before a change had held, such as one kick with each leg."""
+        if self.action is None or self.said is None or self.latest in (None, self.said):
+            return False
+        return _detail_in(frames, self.action) not in (None, self.said)
+
+    def change_in(self, frames: Array, start: int) -> int:
+        """Of the action's frames, which begin at `start`, the calmest near where the readings turned."""
+        effort = smoothed(_effort(frames, self.action), 0.2)
+        stop = max(min(self.since - start, len(frames) - FPS // 2), 2)
+        first = min(max(self.agreed - start - self._watched * 3 // 4, FPS // 2), stop - 1)
+        return first + int(effort[first:stop].argmin())
+
+    def _has_held(self, seconds: float, now: int) -> bool:
+        holds = _DIRECTION_HOLDS if self.action and self.action.travels else _SIDE_HOLDS
+        return self.latest is not None and now - self.since >= round(max(seconds, holds.get(self.latest, 0)) * FPS)

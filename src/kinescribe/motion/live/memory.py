@@ -70,6 +70,10 @@ class Memory:
         inside = _shifted(segment, -self._first_step * STRIDE)
         return self._positions, replace(inside, start=max(inside.start, 0))
 
+    def frames_of(self, segment: Segment) -> Array:
+        positions, inside = self.excerpt(segment)
+        return positions[inside.frames]
+
     def forget_before(self, frame: int) -> None:
         """What the next review and a measurement's margin need is kept."""
         steps = min(frame - FPS, self.now - _REVIEWED_STEPS * STRIDE - FPS) // STRIDE - self._first_step

@@ -1,7 +1,7 @@
 """When to begin a sentence, when to add to it, and when to end it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import cast
 
 import numpy as np
@@ -11,7 +11,7 @@ from kinescribe.motion.actions import NO_GESTURE, OTHER, POSTURE_NAMES
 from kinescribe.motion.body import Body
 from kinescribe.motion.facts import Measured, measure
 from kinescribe.motion.joints import FPS, Array
-from kinescribe.motion.live.details import WATCHED_FRAMES, Detail, detail_in, early_slot
+from kinescribe.motion.live.details import Detail, early_slot
 from kinescribe.motion.live.events import Event
 from kinescribe.motion.live.memory import Memory
 from kinescribe.motion.live.sentence import Sentence
@@ -25,9 +25,11 @@ LONGEST_SENTENCE_SECONDS = 300
 _AGES, _CONFIDENCES = (0.5, 2.0, 3.0), (0.95, 0.6, 0.5)
 # Seconds before each kind is worth saying. Most actions are nameless at first.
 _SHORTEST_ACTION, _SHORTEST_POSTURE, _SHORTEST_NAMELESS = 0.5, 1.0, 2.5
+_SHORTEST_OPENING = 0.7  # with no past to go by, a first step could be the start of anything
+_SHORTEST_SEQUEL = 1.5  # for more of an action whose sentence has ended, lest one sitting down be told twice
 _SURELY_OVER = 0.5  # seconds past the longest pause, in which the action would have shown itself again
 _SETTLED = 1.2  # seconds after its end, a segment seldom changes
-_STALE = 3.0
+_STALE = 3.0  # seconds, after which the past is left as it was told
 _FILLERS = (OTHER, *POSTURE_NAMES)
 
 
@@ -36,7 +38,7 @@ class _Telling:
     sentence: Sentence
     earliest: int
     """Its start may be revised back to this frame."""
-    detail: Detail = field(default_factory=Detail)
+    detail: Detail
     is_disowned: bool = False
     """With more frames, the recogniser no longer finds it."""
     is_cut: bool = False
@@ -59,6 +61,9 @@ class Narrator:
         self._told: dict[str | bool, int] = {}
         """The frame up to which an action, or the whole of the arms' track (True) or the body's, has been told."""
         self._cuts: dict[str, int] = {}
+        """Where an action's last sentence was ended for its length."""
+        self._splits: dict[str, int] = {}
+        """Where it was ended because the side or direction changed."""
         self.is_expectant = False
         """Something may be about to be said."""
 
@@ -97,7 +102,8 @@ class Narrator:
         else:
             recent = min(own.stop, self._memory.now - round(_STALE * FPS))
             found = next((one for one in alike if one.start <= own.stop and one.stop >= recent), None)
-        telling.is_disowned = found is None and own.action not in _FILLERS
+        is_established = own.stop - own.start >= _STALE * FPS
+        telling.is_disowned = found is None and not is_established and own.action not in _FILLERS
         if found:
             start = max(found.start, telling.earliest) if self._ago(own.start) < _STALE else own.start
             start = min(start, own.start) if own.action in _FILLERS else start
@@ -106,6 +112,8 @@ class Narrator:
     def _continue(self, telling: _Telling, time: float) -> list[Event]:
         segment = telling.segment
         if not self._is_going_on(segment):
+            if not telling.is_disowned and telling.detail.is_belied_by(self._memory.frames_of(segment)):
+                return self._end_at_the_change(telling, time)
             pause = _STALE if segment.action in _FILLERS else longest_pause(segment.action)
             return self._end(telling, time) if self._ago(segment.stop) >= pause + _SURELY_OVER else []
         if self._ago(segment.start) >= LONGEST_SENTENCE_SECONDS:
@@ -117,22 +125,26 @@ class Narrator:
         """Say the detail once it is sure. If it changes, the sentence ends where it did, and another follows."""
         sentence, detail, now = telling.sentence, telling.detail, self._memory.now
         slot = early_slot(sentence.action)
-        if not slot and detail.said != "still":
+        if telling.is_disowned or (not slot and detail.said != "still"):
             return []
-        positions, inside = self._memory.excerpt(sentence.segment)
-        detail.read(detail_in(positions[inside.frames][-WATCHED_FRAMES:], sentence.action), now)
+        detail.read(self._memory.frames_of(sentence.segment), now)
         if detail.has_changed(now):
-            changed = max(detail.since - WATCHED_FRAMES // 2, (sentence.segment.start + detail.since) // 2)
-            sentence.segment = replace(sentence.segment, stop=min(changed, sentence.segment.stop))
-            return self._end(telling, time)
+            return self._end_at_the_change(telling, time)
         if not (slot and detail.is_sure(now)):
             return []
         fact = "side" if slot == "<limb>" else "direction"
         measured = self._measured(sentence, cast(Facts, {fact: detail.latest}))
         if slot not in measured.phrases:  # the capture can't support it
             return []
-        detail.said, sentence.facts = detail.latest, cast(Facts, {fact: detail.latest})
+        detail.said = detail.latest
+        sentence.facts = cast(Facts, {name: measured.facts[name] for name in ("part", fact) if name in measured.facts})
         return sentence.say(measured, {slot}, time)
+
+    def _end_at_the_change(self, telling: _Telling, time: float) -> list[Event]:
+        segment = telling.segment
+        changed = segment.start + telling.detail.change_in(self._memory.frames_of(segment), segment.start)
+        telling.sentence.segment, self._splits[segment.action] = replace(segment, stop=changed), changed
+        return self._end(telling, time)
 
     def _untold(self, segment: Segment) -> Segment | None:
         """The part that no sentence covers, unless that is old or slight."""
@@ -140,7 +152,8 @@ class Narrator:
         if any(segment.start < one.stop or segment.action in _FILLERS for one in own):
             return None
         start = max(segment.start, self._earliest(segment))
-        if start > segment.start and segment.stop - start < _SHORTEST_ACTION * FPS:
+        is_sequel = segment.start < self._told.get(segment.action, 0) != self._splits.get(segment.action)
+        if start > segment.start and segment.stop - start < (_SHORTEST_SEQUEL if is_sequel else _SHORTEST_ACTION) * FPS:
             return None
         return replace(segment, start=start)
 
@@ -157,7 +170,8 @@ class Narrator:
             return False
         if is_last or over_for >= _SETTLED:
             return True
-        if seconds < (_SHORTEST_POSTURE if segment.noise else _SHORTEST_ACTION) and self._is_going_on(segment):
+        shortest = _SHORTEST_POSTURE if segment.noise else _SHORTEST_ACTION if segment.start else _SHORTEST_OPENING
+        if seconds < shortest and self._is_going_on(segment):
             return False
         return segment.noise or bool(segment.confidence >= np.interp(self._ago(segment.start), _AGES, _CONFIDENCES))
 
@@ -170,9 +184,14 @@ class Narrator:
     def _begin(self, segment: Segment, time: float) -> list[Event]:
         """Sentences whose actions have stopped are ended first, so that only true overlaps interleave."""
         stopped = [one for one in self._open if one.is_disowned or not self._is_going_on(one.segment)]
-        events = [event for telling in stopped for event in self._end(telling, time)]
+        events = []
+        for telling in stopped:
+            own = telling.segment
+            if own.arms_only == segment.arms_only and own.start < segment.start < own.stop:
+                telling.sentence.segment = replace(own, stop=segment.start)
+            events += self._end(telling, time)
         sentence = Sentence(next(self._names), segment, self._model.actions.get(segment.action), self._who)
-        telling = _Telling(sentence, min(self._earliest(segment), segment.start))
+        telling = _Telling(sentence, min(self._earliest(segment), segment.start), Detail(sentence.action))
         telling.is_cut = self._cuts.get(segment.action) == segment.start
         self._open.append(telling)
         measured = self._measured(sentence, Facts()) if sentence.action is None else Measured()
@@ -189,9 +208,11 @@ class Narrator:
         elif segment.action not in _FILLERS:
             self._told[segment.arms_only] = max(segment.stop, self._told.get(segment.arms_only, 0))
         measured = self._measured(sentence, sentence.facts)
-        if telling.is_cut or telling.is_disowned:
+        if telling.is_cut:
             measured.facts.pop("count", None)
             measured.phrases.pop("<count>", None)
+        if telling.is_disowned:
+            measured = sentence.bare(measured)
         start, end = (round(self._origin + frame / FPS, 3) for frame in (segment.start, segment.stop))
         return sentence.finish(measured, start, end, time)
 

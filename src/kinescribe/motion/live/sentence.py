@@ -1,5 +1,7 @@
 """A sentence that is said as it grows. Each word continues one of the grammar's sentences, so none is taken back."""
 
+from typing import cast
+
 from kinescribe.description import Cue, Facts, Mention, Person
 from kinescribe.motion.actions import Action
 from kinescribe.motion.facts import Measured
@@ -33,6 +35,13 @@ class Sentence:
         fresh = [Said(time, word, self.name, self.segment.action) for word in words]
         self._words += fresh
         return [*fresh]
+
+    def bare(self, measured: Measured) -> Measured:
+        """What has been said, and no more than the grammar needs besides."""
+        if not (self.action and self.action.limb_is_object):
+            return Measured(self.facts, self.phrases)
+        facts = cast(Facts, {name: value for name, value in measured.facts.items() if name != "count"})
+        return Measured(facts, {"<limb>": measured.phrases["<limb>"]})
 
     def finish(self, measured: Measured, start: float, end: float, time: float) -> list[Event]:
         """The remaining words, and the cue. In the cue, a word that was said after its end is timed at that end."""
