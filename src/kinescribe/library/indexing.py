@@ -20,6 +20,7 @@ from kinescribe.library.records import Hints, Record
 from kinescribe.library.store import Entry
 from kinescribe.library.walk import is_under, size_in, stamp_of, walk
 from kinescribe.library.workers import Job, Results, on_ray, on_this_machine
+from kinescribe.motion.actions import Action
 from kinescribe.motion.limits import check_rate
 from kinescribe.motion.model_file import fingerprint
 from kinescribe.progress import Progress, silent
@@ -64,6 +65,7 @@ def index(
     hints, model_path = _checked_hints(fps, skeleton, model), Path(model).absolute() if model else None
     with store.opened(Path(db), writing=True) as connection:
         run = _Run(connection, fingerprint(model_path), hints, model_path)
+        store.put_actions(connection, run.model, _actions_of(model_path))
         if todo := run.plan(os.path.realpath(os.fsencode(folder))):
             progress("describing", 0, len(todo))
             run.save(on_ray(todo, ray) if ray else on_this_machine(todo, jobs), todo, progress)
@@ -81,6 +83,15 @@ def _checked_hints(
     from kinescribe.motion.clips import Request
 
     return Hints(fps, dict(Request.of(skeleton=skeleton, model=model).mapping) or None)
+
+
+def _actions_of(path: Path | None) -> list[Action]:
+    if path is None:
+        return []
+    from kinescribe.motion.model import Model, load_model
+
+    model = load_model(path)
+    return model.settings.actions if isinstance(model, Model) else []
 
 
 class _Run:

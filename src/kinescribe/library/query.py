@@ -1,6 +1,7 @@
 """Turn a query into steps: what happens, and how each step stands to the one before."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -10,6 +11,7 @@ from kinescribe.errors import InputError
 from kinescribe.library import vocabulary
 from kinescribe.library.vocabulary import FILLER, LINKS, SIDES
 from kinescribe.library.wishes import Wish, kinds_named, wish_of
+from kinescribe.motion.actions import ACTIONS, Action
 
 MAX_STEPS, MAX_CHARACTERS = 6, 500
 _REWORDINGS = (
@@ -19,6 +21,8 @@ _REWORDINGS = (
     (r"\b(\d+) ?(?:-|to) ?(\d+)\b", r"\1 or \2"),
     (r"\bstop(?:s|ped)? (\w+ing)\b", r"\1 then stops"),
 )
+_BETWEEN = {"a", "an", "the", "his", "her", "their", "one", *SIDES}
+"""Words that may stand inside a taught action's phrase."""
 _stem = cache(snowballstemmer.stemmer("english").stemWord)
 
 
@@ -37,19 +41,59 @@ class _Piece:
     words: list[str]
 
 
-def parse(query: str) -> list[Step]:
+def parse(query: str, taught: tuple[Action, ...] = ()) -> list[Step]:
+    """`taught` are actions beyond the bundled ones."""
     if len(query) > MAX_CHARACTERS:
         raise InputError(f"the query is over the limit of {MAX_CHARACTERS} characters; shorten it")
-    text = query.casefold()
-    for pattern, plain in _REWORDINGS:
-        text = re.sub(pattern, plain, text)
-    words = re.findall(r"\d+(?:\.\d+)?|[^\W\d_]+(?:'[st])?|[,;>&]", text)
-    steps = _steps(_completed([piece for link, clause in _clauses(words) for piece in _pieces(link, clause)]))
+    known = ACTIONS | {action.name: action for action in taught}
+    words, names = _with_taught_marked(_words(query), taught)
+    pieces = [piece for link, clause in _clauses(words) for piece in _pieces(link, clause, names)]
+    steps = _steps(_completed(pieces, known), known)
     if all(step.link == "not" for step in steps):
         raise InputError('the query names nothing to look for; try "kicks with the left leg"')
     if len(steps) > MAX_STEPS:
         raise InputError(f"the query has over the limit of {MAX_STEPS} steps; shorten it")
     return sorted(steps, key=lambda step: step.link == "not")
+
+
+def _words(text: str) -> list[str]:
+    text = text.casefold()
+    for pattern, plain in _REWORDINGS:
+        text = re.sub(pattern, plain, text)
+    return re.findall(r"\d+(?:\.\d+)?|[^\W\d_]+(?:'[st])?|[,;>&]", text)
+
+
+def _stems(words: list[str]) -> list[str]:
+    return [_stem(vocabulary.IRREGULAR.get(word, word)) for word in words]
+
+
+def _with_taught_marked(words: list[str], taught: tuple[Action, ...]) -> tuple[list[str], dict[str, str]]:
+    """The words with a mark in place of each taught action's, and the action that each mark stands for.
+
+    This comes first, since a taught name may hold any word: "rock and roll", "idle 2", or a synonym such as "bow".
+    """
+    marks = {f"<{number}>": action.name for number, action in enumerate(taught)}
+    wordings = [
+        (_stems([word for word in _words(text) if word not in _BETWEEN]), mark)
+        for mark, action in zip(marks, taught, strict=True)
+        for text in (action.name, *[action.phrase] * (not action.limb_is_object))
+    ]
+    for wanted, mark in sorted(wordings, key=lambda wording: -len(wording[0])):
+        while wanted and (places := _places(wanted, words)):
+            words = [mark if at == places[0] else word for at, word in enumerate(words) if at not in places[1:]]
+    return words, marks
+
+
+def _places(wanted: list[str], words: list[str]) -> list[int]:
+    """Where those stems first stand in a row, unless a bundled action's phrase there is longer: "side bend"."""
+    counted = [at for at, word in enumerate(words) if word not in _BETWEEN]
+    stems = _stems([words[at] for at in counted])
+    bundled = [set(found[1]) for at in counted if (found := _phrase_at(words, at))]
+    for first in range(len(counted)):
+        places = counted[first : first + len(wanted)]
+        if stems[first : first + len(wanted)] == wanted and not any(set(places) < other for other in bundled):
+            return places
+    return []
 
 
 def _clauses(words: list[str]) -> list[tuple[str, list[str]]]:
@@ -83,7 +127,7 @@ def _phrases() -> dict[tuple[str, ...], tuple[str, ...]]:
 
 def _phrase_at(words: list[str], first: int) -> tuple[tuple[str, ...], list[int]] | None:
     """The actions of the longest phrase that starts there, and the places of its words."""
-    stems = [_stem(vocabulary.IRREGULAR.get(word, word)) for word in words]
+    stems = _stems(words)
     best = None
     for phrase, actions in _phrases().items():
         places = [first] if phrase[0] == stems[first] else []
@@ -99,7 +143,7 @@ def _phrase_at(words: list[str], first: int) -> tuple[tuple[str, ...], list[int]
     return best
 
 
-def _pieces(link: str, words: list[str]) -> list[_Piece]:
+def _pieces(link: str, words: list[str], marks: Mapping[str, str]) -> list[_Piece]:
     """One for each action. The other words go with the action before them, or with the first."""
     pieces, used = [_Piece(link, (), [])], set[int]()
     for at, word in enumerate(words):
@@ -108,7 +152,8 @@ def _pieces(link: str, words: list[str]) -> list[_Piece]:
         last = pieces[-1]
         is_thing = last.actions and _stem(word) in vocabulary.THINGS
         is_suffered = at and words[at - 1] in vocabulary.PASSIVE and word in vocabulary.SUFFERED
-        if is_thing or is_suffered or not (found := _phrase_at(words, at)):
+        found = ((marks[word],), [at]) if word in marks else _phrase_at(words, at)
+        if is_thing or is_suffered or not found:
             last.words.append(word)
             continue
         if last.actions and found[0] != last.actions:
@@ -122,11 +167,11 @@ def _pieces(link: str, words: list[str]) -> list[_Piece]:
     return pieces
 
 
-def _completed(pieces: list[_Piece]) -> list[_Piece]:
+def _completed(pieces: list[_Piece], known: Mapping[str, Action]) -> list[_Piece]:
     """A piece with no action of its own repeats the one before ("then the right"), or adds to it ("and slowly")."""
     done: list[_Piece] = []
     for piece in pieces:
-        if done and done[-1].actions and not wish_of(piece.actions, piece.words).actions and not piece.actions:
+        if done and done[-1].actions and not wish_of(piece.actions, piece.words, known).actions and not piece.actions:
             kinds, before = kinds_named(piece.words), done[-1]
             differs = any(kinds_named([word]) == kinds for word in before.words)
             if kinds and (differs or piece.link in ("not", "or", "then")):
@@ -138,11 +183,11 @@ def _completed(pieces: list[_Piece]) -> list[_Piece]:
     return done
 
 
-def _steps(pieces: list[_Piece]) -> list[Step]:
+def _steps(pieces: list[_Piece], known: Mapping[str, Action]) -> list[Step]:
     steps: list[Step] = []
     in_order = False
     for piece in pieces:
-        wish = wish_of(piece.actions, piece.words)
+        wish = wish_of(piece.actions, piece.words, known)
         if piece.link == "or" and steps:
             steps[-1].wishes.append(wish)
             continue

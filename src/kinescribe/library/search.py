@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from kinescribe.library.query import Step, parse
 from kinescribe.library.records import Found, Match
+from kinescribe.library.store import taught_actions
 from kinescribe.library.vocabulary import ACTION_PHRASES
 from kinescribe.library.wishes import Wish
+from kinescribe.motion.actions import Action
 
 LONGEST_WAIT = 30
 """Seconds from one step to the next."""
@@ -30,21 +32,23 @@ class _Test(NamedTuple):
 
 
 def search(db: sqlite3.Connection, query: str, limit: int) -> Found:
-    steps = parse(query)
+    taught = taught_actions(db)
+    steps = parse(query, taught)
     in_films = _matches(db, steps, _in_film, limit)
     unnamed = [step for step in steps if step.link != "not" and not any(wish.actions for wish in step.wishes)]
     in_motion = [] if unnamed else _matches(db, steps, _in_motion, limit)
     ignored = [word for step in unnamed or steps for wish in step.wishes for word in wish.ignored]
     notes = []
     if unnamed and not in_films:
-        notes.append(f"no action fits {' '.join(ignored)!r}{_guess(ignored)}; find such a move with --like")
+        notes.append(f"no action fits {' '.join(ignored)!r}{_guess(ignored, taught)}; find such a move with --like")
     elif ignored and (in_motion or not in_films):
         notes.append(f"motion can't be searched by {' '.join(ignored)!r}, so that was left out")
     return Found(sorted(in_motion + in_films, key=lambda match: -match.score)[:limit], notes)
 
 
-def _guess(words: list[str]) -> str:
-    near = [phrase for word in words for phrase in difflib.get_close_matches(word, ACTION_PHRASES, 1, 0.8)]
+def _guess(words: list[str], taught: Sequence[Action]) -> str:
+    phrases = [*ACTION_PHRASES, *(action.name for action in taught)]
+    near = [phrase for word in words for phrase in difflib.get_close_matches(word, phrases, 1, 0.8)]
     return f" (is it {near[0]!r}?)" if near else ""
 
 
@@ -82,7 +86,11 @@ def _words_of(wish: Wish) -> str:
     """Every word, and the action in any of its wordings."""
     wordings = [phrase for phrase, actions in ACTION_PHRASES.items() if actions == wish.actions]
     choices = [[word] for word in wish.words] + [[*wordings, *wish.actions]] * bool(wish.actions)
-    return " AND ".join("(" + " OR ".join(f'"{phrase}"' for phrase in choice) + ")" for choice in choices) or '""'
+    return " AND ".join("(" + " OR ".join(map(_quoted, choice)) + ")" for choice in choices) or '""'
+
+
+def _quoted(phrase: str) -> str:
+    return '"' + phrase.replace('"', '""') + '"'
 
 
 def _matches(db: sqlite3.Connection, steps: list[Step], test_of: Callable[[Step], _Test], limit: int) -> list[Match]:

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +11,7 @@ import msgspec
 
 from kinescribe.errors import InputError, OutputError
 from kinescribe.library.records import Event, Hints, Record
+from kinescribe.motion.actions import ACTIONS, Action
 
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"kine")
@@ -103,6 +104,22 @@ def _check_format(db: sqlite3.Connection, path: Path, writing: bool) -> None:
 
 def entries(db: sqlite3.Connection) -> dict[bytes, Entry]:
     return {row[0]: Entry(*row) for row in db.execute(f"SELECT {', '.join(Entry._fields)} FROM files")}
+
+
+def put_actions(db: sqlite3.Connection, model: str, actions: Iterable[Action]) -> None:
+    """Note a model's actions beyond the bundled ones. An index has this table only once it has met some."""
+    if rows := [(model, msgspec.json.encode(action)) for action in actions if action.name not in ACTIONS]:
+        db.execute("CREATE TABLE IF NOT EXISTS taught (model TEXT, action BLOB, UNIQUE (model, action))")
+        db.executemany("INSERT OR IGNORE INTO taught VALUES (?, ?)", rows)
+
+
+def taught_actions(db: sqlite3.Connection) -> tuple[Action, ...]:
+    """Those of the models that described the takes now in the index."""
+    if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'taught'").fetchone():
+        return ()
+    in_use = "EXISTS (SELECT 1 FROM traces WHERE traces.model = taught.model)"
+    rows = db.execute(f"SELECT DISTINCT action FROM taught WHERE {in_use}")
+    return tuple(msgspec.json.decode(action, type=Action) for (action,) in rows)
 
 
 def forget(db: sqlite3.Connection, paths: list[bytes]) -> None:

@@ -1,10 +1,11 @@
 """What the words around an action ask of it: a side, a count, a direction, a pace or a turn."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from kinescribe.library import vocabulary
 from kinescribe.library.vocabulary import ARMS, DIRECTIONS, FILLER, LEGS, NUMBERS, PACES, SIDES
-from kinescribe.motion.actions import ACTIONS, OTHER
+from kinescribe.motion.actions import OTHER, Action
 
 ANY = 1e9
 _GOING = ("walk", "run", "sneak", "skip", "crawl")
@@ -26,17 +27,18 @@ class Wish:
     """Words that motion can't be searched by."""
 
 
-def wish_of(actions: tuple[str, ...], words: list[str]) -> Wish:
+def wish_of(actions: tuple[str, ...], words: list[str], known: Mapping[str, Action]) -> Wish:
     said = set(words)
     goes = actions == (OTHER,) or (not actions and said & {"go", "goes", "going", "went"})
     if goes and said & {*DIRECTIONS, "left", "right"} and not said & (ARMS | LEGS):
         actions = _GOING
-    parts = {ACTIONS[name].part if name in ACTIONS else None for name in actions}
+    parts = {known[name].part if name in known else None for name in actions}
     if (parts <= {"hand", "arm"} and said & LEGS and not said & ARMS) or (parts == {"leg"} and said & ARMS):
         actions = ()  # "lifts the left leg" is not a picking up
     wish = Wish(actions, [word for word in words if word not in FILLER])
     for at, word in enumerate(words):
-        if word not in FILLER and not (actions and _qualify(wish, word, "".join(words[at + 1 : at + 2]), said)):
+        following = "".join(words[at + 1 : at + 2])
+        if word not in FILLER and not (actions and _qualify(wish, word, following, said, known)):
             wish.ignored.append(word)
     if {"left", "right"} & said and wish.facts.get("direction", ())[:2] == ("left", "right"):  # "sidesteps right"
         wish.facts["direction"] = tuple(side for side in ("left", "right") if side in said)
@@ -51,9 +53,9 @@ def kinds_named(words: list[str]) -> set[str] | None:
     return named if all(any(word in known for known in kinds.values()) for word in words) else None
 
 
-def _qualify(wish: Wish, word: str, following: str, said: set[str]) -> bool:
+def _qualify(wish: Wish, word: str, following: str, said: set[str], known: Mapping[str, Action]) -> bool:
     """Whether the word is something that the wish's actions are measured by."""
-    actions = [ACTIONS[name] for name in wish.actions if name != OTHER]
+    actions = [known[name] for name in wish.actions if name != OTHER]
     has_side = not actions or any(action.part for action in actions)
     travels, turns = any(action.travels for action in actions), "turn" in wish.actions
     is_counted = bool(vocabulary.COUNTED.intersection(wish.actions))
