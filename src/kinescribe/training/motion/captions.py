@@ -7,9 +7,10 @@ import numpy as np
 import torch
 from numpy.random import Generator
 from torch import Tensor
+from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from kinescribe.motion.actions import ACTIONS, NO_GESTURE
+from kinescribe.motion.actions import ACTIONS, NO_GESTURE, Action
 from kinescribe.motion.facts import measure
 from kinescribe.motion.features import features
 from kinescribe.motion.geometry import runs
@@ -19,10 +20,12 @@ from kinescribe.motion.segments import Segment
 from kinescribe.motion.wording import POSITIONS, Brief, conditions
 from kinescribe.training.motion.clips import ARMS, TRACKS, allowed
 from kinescribe.training.motion.corpus import Corpus
+from kinescribe.training.motion.decoder import Decoder, sentence_loss
 from kinescribe.training.motion.encoder import Encoder
 from kinescribe.training.motion.mixing import draw_take
 
 _SENTENCES_PER_BATCH = 64
+_POSITION_WEIGHT = 0.3
 _TURN_WEIGHT = 4  # turns are rare, and theirs are the words whose place varies most
 
 
@@ -53,13 +56,12 @@ def draw_captions(corpus: Corpus, encoder: Encoder, count: int) -> list[Caption]
                 for start, stop in runs(labels[:, track] == allowed(track, name)):
                     if name != NO_GESTURE and stop - start > FPS / 2 and (name != "stand" or random.random() < 0.1):
                         segment = Segment(start, stop, name, arms_only=track == ARMS)
-                        caption = _caption(positions, states, segment, random)
+                        caption = caption_of(positions, states, segment, ACTIONS.get(name), random)
                         captions += [caption] * (_TURN_WEIGHT if "<turn>" in caption.sentence else 1)
     return captions
 
 
-def _caption(positions: Array, states: Array, segment: Segment, random: Generator) -> Caption:
-    action = ACTIONS.get(segment.action)
+def caption_of(positions: Array, states: Array, segment: Segment, action: Action | None, random: Generator) -> Caption:
     phrases = measure(positions, segment, action, ADULT_LEG_METRES, "whole").phrases
     options = sentences(action, phrases)
     brief = Brief.of(segment, positions, states, phrases)
@@ -82,9 +84,9 @@ def _word_shares(sentence: Sentence, brief: Brief, frames: int, turn_begins: flo
     return np.concatenate([[0, lead / 2], rest])
 
 
-def caption_batch(captions: list[Caption], tokens: list[str], seed: int) -> dict[str, Tensor]:
+def caption_batch(captions: list[Caption], actions: list[str], tokens: list[str], seed: int) -> dict[str, Tensor]:
     chosen = [captions[at] for at in np.random.default_rng(seed).integers(len(captions), size=_SENTENCES_PER_BATCH)]
-    batch = conditions([caption.brief for caption in chosen], list(ACTIONS))
+    batch = conditions([caption.brief for caption in chosen], actions)
     sequences = {
         "tokens": [torch.tensor([tokens.index(token) for token in caption.sentence]) for caption in chosen],
         "positions": [torch.tensor(caption.shares * (POSITIONS - 1), dtype=torch.float32) for caption in chosen],
@@ -92,3 +94,12 @@ def caption_batch(captions: list[Caption], tokens: list[str], seed: int) -> dict
     }
     padded = {name: pad_sequence(rows, batch_first=True) for name, rows in sequences.items()}
     return {name: torch.from_numpy(values) for name, values in batch.items()} | padded
+
+
+def caption_loss(decoder: Decoder, batch: dict[str, Tensor]) -> Tensor:
+    scores, positions = decoder.follow(
+        [batch[name] for name in ("states", "progress", "action", "slots")], batch["tokens"]
+    )
+    present = batch["present"]
+    misplacement = functional.smooth_l1_loss(positions[present], batch["positions"][present])
+    return sentence_loss(scores, batch["tokens"], present) + _POSITION_WEIGHT * misplacement

@@ -1,6 +1,6 @@
 """Labelled examples of each action, drawn evenly by action and by source so that the studio gives nothing away."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -36,6 +36,11 @@ _STYLED_BY_PERFORMER = ("walk", "wave", OTHER)
 GAITS = ("walk", "run", "sneak")
 
 
+def spans_of(clip: Clip, start: int, stop: int) -> list[Span]:
+    """A long stretch counts as several examples."""
+    return [(clip, start, stop)] * (1 + min((stop - start) // LONGEST_PIECE, 5))
+
+
 class Corpus:
     def __init__(self, recordings: Iterable[Recording], synthetic_rounds: int) -> None:
         self.spans: dict[Key, dict[str, list[Span]]] = {}
@@ -49,6 +54,13 @@ class Corpus:
         self.keys = sorted(self.spans)
         weights = np.array([self._weight(key) for key in self.keys])
         self.weights = weights / weights.sum()
+
+    def include(self, classes: Mapping[Key, tuple[list[Span], float]]) -> None:
+        """Add classes, each with its examples and its share of all that is drawn."""
+        shares = np.array([share for _, share in classes.values()])
+        self.spans |= {key: {"included": spans} for key, (spans, _) in classes.items()}
+        self.keys += classes
+        self.weights = np.concatenate([self.weights * (1 - shares.sum()), shares])
 
     def _add_recording(self, recording: Recording) -> None:
         labels, positions = frame_labels(recording), recording.body.positions
@@ -74,7 +86,7 @@ class Corpus:
                 for start, stop in runs(certain):
                     if stop - start >= (FPS if name in POSTURE_NAMES else 8):
                         spans = self.spans.setdefault((track, name), {}).setdefault(source, [])
-                        spans += [(clip, start, stop)] * (1 + min((stop - start) // LONGEST_PIECE, 5))
+                        spans += spans_of(clip, start, stop)
 
     def _weight(self, key: Key) -> float:
         """An action with few examples is soon learnt by heart, and more of it would only crowd out the rest."""

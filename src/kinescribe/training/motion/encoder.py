@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from kinescribe.motion.features import FEATURE_COUNT
-from kinescribe.training.motion.clips import TRACKS
+from kinescribe.training.motion.clips import BODY, TRACKS
 
 WIDTH = 192
 # Steps that each convolution reads. They look 4 steps (0.4 s) ahead in all, so the encoder can run on a stream.
@@ -31,8 +31,10 @@ class Encoder(nn.Module):
     mean: Tensor
     spread: Tensor
 
-    def __init__(self) -> None:
+    def __init__(self, classes: Sequence[int] = tuple(map(len, TRACKS)), head_width: int = WIDTH) -> None:
+        """`classes` counts those on each track. Teaching adds to them, and widens the frame head."""
         super().__init__()
+        self.body_classes = classes[BODY]
         self.register_buffer("mean", torch.zeros(FEATURE_COUNT))
         self.register_buffer("spread", torch.ones(FEATURE_COUNT))
         # Radouane et al., eq. 9: a per-frame MLP with tanh.
@@ -40,7 +42,7 @@ class Encoder(nn.Module):
         self.norms = nn.ModuleList(nn.LayerNorm(WIDTH) for _ in range(len(ENCODER_TAPS) + 1))
         self.convolutions = nn.ModuleList(nn.Linear(len(taps) * WIDTH, WIDTH) for taps in ENCODER_TAPS)
         self.frame_head = nn.Sequential(
-            nn.Linear(len(HEAD_TAPS) * WIDTH, WIDTH), nn.GELU(), nn.Linear(WIDTH, sum(map(len, TRACKS)))
+            nn.Linear(len(HEAD_TAPS) * WIDTH, head_width), nn.GELU(), nn.Linear(head_width, sum(classes))
         )
 
     def forward(self, features: Tensor, takes: Tensor | None = None) -> tuple[Tensor, Tensor, Tensor]:
@@ -48,13 +50,21 @@ class Encoder(nn.Module):
 
         A training batch is many takes end to end, with no padding; `takes` numbers them from 1.
         """
+        states = self.states(features, takes)
+        scores = self.frame_head(_gathered(self._dropped(states, takes), HEAD_TAPS, takes)).float()
+        body, arms = scores[:, : self.body_classes], scores[:, self.body_classes :]
+        return states, body.log_softmax(dim=1), arms.log_softmax(dim=1)
+
+    def states(self, features: Tensor, takes: Tensor | None) -> Tensor:
         states = self.per_frame((features - self.mean) / self.spread)
         for taps, norm, convolution in zip(ENCODER_TAPS, self.norms, self.convolutions, strict=False):
             states = states + self._dropped(functional.gelu(convolution(_gathered(norm(states), taps, takes))), takes)
-        states = self.norms[-1](states)
-        scores = self.frame_head(_gathered(self._dropped(states, takes), HEAD_TAPS, takes)).float()
-        body, arms = scores[:, : len(TRACKS[0])], scores[:, len(TRACKS[0]) :]
-        return states, body.log_softmax(dim=1), arms.log_softmax(dim=1)
+        return self.norms[-1](states)
+
+    @torch.no_grad()
+    def head_inputs(self, features: Tensor, takes: Tensor) -> Tensor:
+        """What the frame head reads at each step."""
+        return _gathered(self.states(features, takes), HEAD_TAPS, takes)
 
     def _dropped(self, states: Tensor, takes: Tensor | None) -> Tensor:
         """Dropout of a channel for a whole take: neighbouring steps would cover for single values."""
@@ -65,6 +75,6 @@ class Encoder(nn.Module):
 
 def frame_loss(log_probabilities: Tensor, labels: Tensor) -> Tensor:
     """Cross-entropy against a set of allowed classes, with a little label smoothing."""
-    permitted = (labels[:, None] >> torch.arange(log_probabilities.shape[1])) & 1 == 1
+    permitted = (labels[:, None] >> torch.arange(log_probabilities.shape[1], device=labels.device)) & 1 == 1
     likelihood = log_probabilities.masked_fill(~permitted, -1e4).logsumexp(dim=1)
     return -(0.98 * likelihood + 0.02 * log_probabilities.mean(dim=1)).mean()

@@ -28,4 +28,4 @@ def export_decoder(decoder: Decoder) -> bytes:
         )
         for rows in (3, 1, 7)
     ]
-    return export_checked(decoder, samples, DECODER_INPUTS, ["scores", "next_hidden", "next_position"])
+    return export_checked(decoder, samples, DECODER_INPUTS, ["scores", "next_hidden", "next_position", "attention"])

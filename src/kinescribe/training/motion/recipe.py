@@ -12,7 +12,6 @@ import torch
 from msgspec.structs import replace
 from rich.console import Console
 from torch import Tensor
-from torch.nn import functional
 
 from kinescribe.files import make_folder, write_atomically
 from kinescribe.motion.actions import ACTIONS, ARM_CLASSES, BODY_CLASSES
@@ -21,18 +20,20 @@ from kinescribe.precision import fast_precision
 from kinescribe.training.loop import fit
 from kinescribe.training.motion.batches import frame_batch
 from kinescribe.training.motion.calibration import calibrate
-from kinescribe.training.motion.captions import all_tokens, caption_batch, draw_captions
+from kinescribe.training.motion.captions import all_tokens, caption_batch, caption_loss, draw_captions
 from kinescribe.training.motion.clips import ARMS, BODY
 from kinescribe.training.motion.corpus import Corpus
 from kinescribe.training.motion.coverage import unvalidated_actions
-from kinescribe.training.motion.decoder import Decoder, sentence_loss
+from kinescribe.training.motion.decoder import Decoder
 from kinescribe.training.motion.encoder import Encoder, frame_loss
+from kinescribe.training.motion.memory import memory_of, with_memory
 from kinescribe.training.motion.onnx_export import export_decoder, export_encoder
 from kinescribe.training.motion.sources import TRAINING_SETS, Recording, read_set
 from kinescribe.training.motion.splits import NEVER_TRAINED, split_of
 
+STEPS = 20_000
 HELD_OUT_MODEL = "held-out.model"
-_POSITION_WEIGHT = 0.3
+MEMORY_BATCHES = 120
 
 
 def read_training_sets(data: Path, console: Console) -> list[Recording]:
@@ -66,10 +67,13 @@ def train(recordings: Sequence[Recording], output: Path, checkpoints: Path, step
         fit(encoder, batches, loss, encoder_steps, learning_rate, checkpoints / f"encoder-{name}.pt", console)
         decoder_steps = steps // 30 + 1
         captions = draw_captions(corpus, encoder, 16 * decoder_steps)
-        sentences = partial(caption_batch, captions, settings.tokens)
-        loss = partial(_decoder_loss, decoder)
+        sentences = partial(caption_batch, captions, list(ACTIONS), settings.tokens)
+        loss = partial(caption_loss, decoder)
         fit(decoder, sentences, loss, decoder_steps, 4e-3, checkpoints / f"decoder-{name}.pt", console)
         return export_encoder(encoder), export_decoder(decoder)
+
+    def write(path: Path, packed: bytes, corpus: Corpus) -> None:
+        write_atomically(path, with_memory(packed, memory_of(encoder, corpus, min(steps, MEMORY_BATCHES))))
 
     corpus = Corpus([take for take in recordings if split_of(take) == "train"], synthetic_rounds)
     sample = torch.cat([frame_batch(corpus, 0, number)[0] for number in range(8)])
@@ -78,10 +82,11 @@ def train(recordings: Sequence[Recording], output: Path, checkpoints: Path, step
     console.print("calibrating on the validation performers")
     validation = [take for take in recordings if split_of(take) == "validation"]
     settings = replace(settings, calibration=calibrate(Model(settings, *graphs), validation))
-    write_atomically(checkpoints / HELD_OUT_MODEL, pack(settings, *graphs))
+    write(checkpoints / HELD_OUT_MODEL, pack(settings, *graphs), corpus)
 
-    graphs = stage("all", Corpus(recordings, synthetic_rounds), steps // 3 + 1, 1.2e-3)
-    write_atomically(output, pack(replace(settings, name=output.stem), *graphs))
+    corpus = Corpus(recordings, synthetic_rounds)
+    graphs = stage("all", corpus, steps // 3 + 1, 1.2e-3)
+    write(output, pack(replace(settings, name=output.stem), *graphs), corpus)
 
 
 def _encoder_loss(encoder: Encoder, batch: Sequence[Tensor]) -> Tensor:
@@ -89,12 +94,3 @@ def _encoder_loss(encoder: Encoder, batch: Sequence[Tensor]) -> Tensor:
     with fast_precision():
         _, body, arms = encoder(inputs, takes)
     return frame_loss(body, labels[:, BODY]) + frame_loss(arms, labels[:, ARMS])
-
-
-def _decoder_loss(decoder: Decoder, batch: dict[str, Tensor]) -> Tensor:
-    scores, positions = decoder.follow(
-        [batch[name] for name in ("states", "progress", "action", "slots")], batch["tokens"]
-    )
-    present = batch["present"]
-    misplacement = functional.smooth_l1_loss(positions[present], batch["positions"][present])
-    return sentence_loss(scores, batch["tokens"], present) + _POSITION_WEIGHT * misplacement
