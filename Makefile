@@ -3,7 +3,7 @@ DATA ?= ../shared/data/motion
 VIDEO ?= ../shared/data/video
 BIN := .venv/bin
 
-.PHONY: demo test lint bench bench-library bench-film
+.PHONY: demo test lint bench bench-library bench-film bench-live bench-teaching bench-paper bench-scorers
 
 demo: .venv/core
 	$(BIN)/python examples/make_take.py build/synthetic.bvh
@@ -23,6 +23,20 @@ bench: .venv/core
 bench-library: .venv/core
 	$(BIN)/python -m benchmarks.library --data $(DATA)
 
+bench-live: .venv/core
+	$(BIN)/python -m benchmarks.live --data $(DATA)
+
+bench-teaching: .venv/full
+	$(BIN)/python -m benchmarks.teaching --data $(DATA)
+
+bench-paper: .venv/full
+	$(BIN)/python -m benchmarks.paper --data $(DATA)
+
+# The reference tokeniser needs Java.
+bench-scorers: .venv/full
+	$(BIN)/pip install --quiet --editable ".[bench-scorers]"
+	$(BIN)/python -m benchmarks.scorers --data $(DATA)
+
 # `trackers` brings the OpenCV that needs a display's libraries, so the headless one is put back.
 bench-film: .venv/full
 	$(BIN)/pip install --quiet --editable ".[bench]"
@@ -37,5 +51,5 @@ bench-film: .venv/full
 # The bundled models were trained with this release of PyTorch.
 .venv/full: .venv/core
 	$(BIN)/pip install --quiet torch==2.13.0
-	$(BIN)/pip install --quiet --editable ".[film,formats,ray,train,test]"
+	$(BIN)/pip install --quiet --editable ".[evaluate,film,formats,plot,train,tune,test]"
 	touch $@

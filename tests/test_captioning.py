@@ -54,6 +54,7 @@ def test_annotated_actions_are_looked_for_in_order():
         ("a man waves his left hand and then he slowly sits down", ["waves their left hand", "slowly sits down"]),
         ("someone is running before jumping", ["is running", "is jumping"]),
         ("the human performs a squat then they turn left", ["performs a squat", "turns left"]),
+        ("a person jumps up and down and then then with both hands", ["jumps up and down"]),
         ("walking forward while waving", ["is walking forward", "is waving"]),
     ],
 )
@@ -69,7 +70,7 @@ def test_the_bundled_models_caption_is_its_cues_joined(bvh):
     assert others and all(one.text != best.text and one.log_probability < best.log_probability for one in others)
     assert best.attention.shape[0] == len(best.positions) == len(best.words) + 1
     for phrase, cue in zip(best.phrases, cues, strict=True):
-        looked_at = np.flatnonzero(best.attention[phrase.first]) / 10
+        looked_at = np.flatnonzero(best.attention[phrase.first : phrase.stop].sum(axis=0)) / 10
         assert phrase.action == cue.action and cue.start - 0.1 <= looked_at.min() <= looked_at.max() < cue.end
         first, stop = best.windows[phrase.first]
         assert best.attention[phrase.first, first:stop].sum() == pytest.approx(best.attention[phrase.first].sum())

@@ -20,9 +20,10 @@ from kinescribe.motion.captioning.tokens import END, tokenise
 from kinescribe.motion.describe import describe_body
 from kinescribe.motion.model import load_model
 from kinescribe.performer import gestures, to_bvh
+from kinescribe.scoring.motion import evaluate_motion
 from kinescribe.scoring.timing import Timed
 from kinescribe.training import loop
-from kinescribe.training.motion.datasets import Example
+from kinescribe.training.motion.datasets import Example, read_examples
 from kinescribe.training.motion.paper.config import PRESETS, changed, read_config
 from kinescribe.training.motion.paper.grid import read_grid
 from kinescribe.training.motion.paper.lessons import Course, lessons_of, padded_poses
@@ -169,6 +170,14 @@ def test_the_command_trains_on_each_layout_with_its_preset(make, options, hidden
     assert result.exit_code == 0, result.stderr
     assert load_model(tmp_path / "m.model").settings.config["hidden_size"] == hidden_size
     assert kinescribe.describe(bvh, model=tmp_path / "m.model").model == "m"
+
+
+def test_a_model_is_scored_on_the_split_that_it_was_trained_with(tmp_path):
+    data = own_folder(tmp_path / "set", 20)
+    (tmp_path / "a.toml").write_text("split_seed = 5\nbatches = 1")
+    run("train", "motion", "--data", data, "--config", tmp_path / "a.toml", "-o", tmp_path / "m.model")
+    own, usual = ({one.name for one in read_examples(data, splits=["test"], seed=seed)[0]} for seed in (5, 0))
+    assert evaluate_motion(data, tmp_path / "m.model").predictions.keys() == own != usual
 
 
 def test_a_config_as_people_type_it(tmp_path):

@@ -12,7 +12,7 @@ from benchmarks.paper.tables import ENCODERS, Tables
 from kinescribe.scoring.meaning import Similarity
 from kinescribe.training.motion.datasets import SPLITS, read_examples
 from kinescribe.training.motion.paper.config import read_config
-from kinescribe.view.figures.thresholds import threshold_figure
+from kinescribe.view.figures import save_figure, threshold_figure
 
 
 def main() -> None:
@@ -33,8 +33,8 @@ def main() -> None:
             outcomes[run] = outcome
             print(f"{len(outcomes)} of {len(RUNS)}: {run.name}", file=sys.stderr, flush=True)
     print(*Tables(outcomes, [example for example in examples if example.split == options.split], similarity), sep="\n")
-    curves = {ENCODERS[name]: [outcomes[run].segmentation for run in runs] for name, runs in TABLE_9.items()}
-    threshold_figure(curves).savefig(options.work / "thresholds.png", dpi=200)
+    curves = {ENCODERS[name]: [outcomes[run].timing.segmentation for run in runs] for name, runs in TABLE_9.items()}
+    save_figure(threshold_figure(curves), options.work / "thresholds.png")
 
 
 if __name__ == "__main__":

@@ -1,13 +1,15 @@
 """The models that the tables compare, and the training and captioning of one."""
 
 import io
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
+import numpy as np
 import torch
 from rich.console import Console
 
 from kinescribe.files import write_atomically
+from kinescribe.motion.caption import Caption
 from kinescribe.motion.captioning import caption_body
 from kinescribe.motion.captioning.phrases import phrases_of
 from kinescribe.motion.features import STEPS_PER_SECOND
@@ -71,12 +73,24 @@ RUNS = list(
 
 
 @dataclass(frozen=True)
-class Outcome:
-    said: dict[int, list[list[str]]]
-    """For each beam size, each scored take's captions."""
+class Timing:
     segmentation: Segmentation
     lags: dict[str, list[float]]
     """For each take that is scored, the seconds from the middle of each action to its word's position."""
+
+    @classmethod
+    def of(cls, captions: list[Caption], examples: list[Example]) -> "Timing":
+        takes = [(one.name, caption, one.segments) for one, caption in zip(examples, captions, strict=True)]
+        return cls(score_segmentation(takes), {name: _lags(*take) for name, *take in takes})
+
+
+@dataclass(frozen=True)
+class Outcome:
+    said: dict[int, list[list[str]]]
+    """For each beam size, each scored take's captions."""
+    timing: Timing
+    even_timing: Timing
+    """A control: the same words, spread evenly over the take with no regard to the motion."""
 
 
 def carry_out(run: Run, base: Config, examples: list[Example], split: str, work: Path) -> Outcome:
@@ -89,9 +103,16 @@ def carry_out(run: Run, base: Config, examples: list[Example], split: str, work:
     model, scored = load_model(path), [example for example in examples if example.split == split]
     beams = BEAMS if run in TABLE_4 else (1, 3) if run in TABLE_7 else (1,)
     captions = {beam: [caption_body(example.body, model, beam) for example in scored] for beam in beams}
-    greedy = [(example.name, best, example.segments) for example, (best,) in zip(scored, captions[1], strict=True)]
     said = {beam: [[one.text for one in ranked] for ranked in takes] for beam, takes in captions.items()}
-    return Outcome(said, score_segmentation(greedy), {name: _lags(*take) for name, *take in greedy})
+    greedy = [best for (best,) in captions[1]]
+    return Outcome(said, Timing.of(greedy, scored), Timing.of([_evenly_spread(one, run) for one in greedy], scored))
+
+
+def _evenly_spread(caption: Caption, run: Run) -> Caption:
+    tokens, steps = caption.attention.shape
+    positions = np.linspace(0, steps - 1, tokens)
+    windows = np.ceil(positions[:, None] + [-run.half_window, run.half_window]).clip(0, steps).astype(int)
+    return replace(caption, positions=positions, windows=windows)
 
 
 def _lags(caption, segments) -> list[float]:

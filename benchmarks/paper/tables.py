@@ -1,5 +1,6 @@
 """The paper's tables, in Markdown."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from statistics import fmean, median
@@ -11,6 +12,7 @@ from kinescribe.scoring.text import text_scores
 from kinescribe.training.motion.datasets import Example
 
 ENCODERS = {"mlp": "MLP", "deep mlp": "Deep MLP", "gru": "GRU", "bigru": "BiGRU"}
+_CONTROL = "Control: the MLP's words, evenly spread"
 _TEXT = ["BLEU-4", "Similarity", "Human: BLEU-4", "Human: similarity"]
 _TIMING = ["IoU", "IoP", "Element of", "Its verb alone", "Verb's lag, s"]
 
@@ -70,24 +72,25 @@ class Tables:
                 yield [run.seed, ENCODERS[run.encoder], *(f"{score:.1f}" for score in [*scores, fmean(scores)])]
 
     def _timing(self, title: str, groups: dict[str, list[Run]]) -> str:
-        runs = [run for own in groups.values() for run in own]
-        shared = dict(zip(runs, in_common([self.outcomes[run].segmentation for run in runs]), strict=True))
+        timings = {name: [self.outcomes[run].timing for run in own] for name, own in groups.items()}
+        timings[_CONTROL] = [self.outcomes[run].even_timing for run in TABLE_9["mlp"]]
+        shared = in_common([one.segmentation for own in timings.values() for one in own])[0].scored
         rows = [
             [
                 name,
                 len(own),
-                _spread([self.bleu(run) for run in own], 1),
-                _spread([_named(self.outcomes[run].segmentation) for run in own], 2),
-                *(_spread([shared[run].continuous(measure) or 0 for run in own], 2) for measure in MEASURES),
-                _spread([self._lag(run, shared[run]) for run in own], 2),
+                _spread([self.bleu(run) for run in groups[name]], 1) if name in groups else "",
+                _spread([_named(one.segmentation) for one in own], 2) if name in groups else "",
+                *(
+                    _spread([one.segmentation.only(shared).continuous(kind) or 0 for one in own], 2)
+                    for kind in MEASURES
+                ),
+                _spread([median([lag for take in shared for lag in one.lags[take]] or [math.nan]) for one in own], 2),
             ]
-            for name, own in groups.items()
+            for name, own in timings.items()
         ]
-        title += f", on the {len(shared[runs[0]].scored)} takes whose actions every model named"
+        title += f", on the {len(shared)} takes whose actions every model named"
         return _table(title, ["Model", "Seeds", "BLEU-4", "Takes named", *_TIMING], rows)
-
-    def _lag(self, run: Run, shared: Segmentation) -> float:
-        return median([lag for name in shared.scored for lag in self.outcomes[run].lags[name]] or [float("nan")])
 
 
 def _named(segmentation: Segmentation) -> float:

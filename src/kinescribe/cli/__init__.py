@@ -2,7 +2,7 @@
 
 import typer
 
-from kinescribe.cli import describe, find, index, track, train
+from kinescribe.cli import describe, evaluate, find, index, live, plot, track, train, tune
 
 app = typer.Typer(
     help="Who does what, and when.",
@@ -12,9 +12,13 @@ app = typer.Typer(
 )
 app.command()(describe.describe)
 app.command()(track.track)
+app.command()(live.live)
 app.command()(index.index)
 app.command()(find.find)
 app.add_typer(train.app, name="train")
+app.command()(tune.tune)
+app.add_typer(evaluate.app, name="evaluate")
+app.add_typer(plot.app, name="plot")
 
 
 def main() -> None:

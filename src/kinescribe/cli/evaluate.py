@@ -29,9 +29,6 @@ class Part(StrEnum):
 
 
 Split = Annotated[Part, Option(case_sensitive=False, help="Which takes of a data set.")]
-Seed = Annotated[
-    int, Option(min=0, help="The seed that training split the data with, where it has no split of its own.")
-]
 Neural = Annotated[bool, Option(help="BERTScore and the similarity. They download 1.9 GB once, and take minutes.")]
 Models = Annotated[
     Path | None,
@@ -51,7 +48,6 @@ def motion(
     models: Models = None,
     as_json: AsJson = False,
     output: Output = None,
-    seed: Seed = 0,
     fps: Fps = None,
     layout: Layout = None,
     skeleton: Skeleton = None,
@@ -61,7 +57,7 @@ def motion(
         _check_output(output, [data, model, skeleton])
         from kinescribe.scoring.motion import evaluate_motion
 
-        options = {"split": split.value, "beam": beam, **_reading(seed, fps, layout, skeleton)}
+        options = {"split": split.value, "beam": beam, **_reading(fps, layout, skeleton)}
         with progress_bar() as progress:
             evaluation = evaluate_motion(data, model, meaning=_meaning(neural, models), progress=progress, **options)
         _show([evaluation], as_json, output)
@@ -85,7 +81,7 @@ def text(
     models: Models = None,
     as_json: AsJson = False,
     output: Output = None,
-    seed: Seed = 0,
+    seed: Annotated[int, Option(min=0, help="Draws the split of a data set that has none of its own.")] = 0,
     fps: Fps = None,
     layout: Layout = None,
     skeleton: Skeleton = None,
@@ -96,7 +92,7 @@ def text(
         from kinescribe.scoring.systems import evaluate_text
 
         options: dict[str, Any] = {"system": system, "split": split.value, "only_shared": only_shared}
-        options |= {"meaning": _meaning(neural, models), **_reading(seed, fps, layout, skeleton)}
+        options |= {"meaning": _meaning(neural, models), "seed": seed, **_reading(fps, layout, skeleton)}
         with progress_bar() as progress:
             evaluations = evaluate_text(file, *references or [], progress=progress, **options)
         _show(evaluations, as_json, output)
@@ -112,11 +108,11 @@ def _check_output(output: Path | None, inputs: Sequence[Path | None]) -> None:
         check_replaceable(output, [path for path in inputs if path and path.is_dir()])
 
 
-def _reading(seed: int, fps: float | None, layout: str | None, skeleton: Path | None) -> dict[str, Any]:
+def _reading(fps: float | None, layout: str | None, skeleton: Path | None) -> dict[str, Any]:
     from kinescribe.motion.readers import Given
     from kinescribe.motion.rig.mapping import read_mapping
 
-    return {"seed": seed, "given": Given(fps, layout), "mapping": read_mapping(skeleton) if skeleton else None}
+    return {"given": Given(fps, layout), "mapping": read_mapping(skeleton) if skeleton else None}
 
 
 def _meaning(neural: bool, models: Path | None) -> "Meaning":

@@ -14,7 +14,7 @@ from kinescribe.motion.caption import Caption
 from kinescribe.motion.captioning import MAX_BEAM, caption_body
 from kinescribe.motion.captioning.phrases import first_action
 from kinescribe.motion.describe import describe_body
-from kinescribe.motion.model import AnyModel, load_model
+from kinescribe.motion.model import AnyModel, SentenceModel, load_model
 from kinescribe.progress import Progress, silent
 from kinescribe.scoring.evaluation import Evaluation, References, TimingScores, score_sentences
 from kinescribe.scoring.meaning import Meaning
@@ -36,8 +36,10 @@ def evaluate_motion(
     progress: Progress = silent,
     **reading: Any,
 ) -> Evaluation:
-    """`meaning` adds BERTScore and the similarity. Other options are those of `read_examples`, such as `seed`."""
+    """`meaning` adds BERTScore and the similarity. Other options are those of `read_examples`."""
     loaded = model if isinstance(model, AnyModel) else load_model(model)
+    if isinstance(loaded, SentenceModel):  # any other seed would put training takes in the test
+        reading.setdefault("seed", loaded.settings.config["split_seed"])
     examples, notes = examples_of(Path(data), split, progress, **reading)
     if loaded is load_model() and kind_of(Path(data)) == "public":
         notes.append("the bundled model learnt from most of these takes, so its scores here flatter it")

@@ -29,6 +29,8 @@ def _predicate(words: Sequence[str], phrase: Phrase, start: int, stop: int) -> l
     start = named[0] + 1 if named else start
     while start < phrase.first and words[start] in _SUBJECT_WORDS | LINKS:
         start += 1
+    # What follows "then" happens later, and names no action that could be timed or checked.
+    stop = next((index for index in range(phrase.first, stop) if words[index] == "then"), stop)
     while stop > phrase.first + 1 and words[stop - 1] in _DANGLING:
         stop -= 1
     timed = [(_NEUTRAL.get(words[index], words[index]), index) for index in range(start, stop)]

@@ -18,6 +18,9 @@ from kinescribe.motion.statements import Statement, recognised, usable_stretches
 from kinescribe.motion.wording import HALF_WINDOW, POSITIONS, Reading
 
 
+_Look = tuple[Array, float, Array]
+
+
 def joined_captions(body: Body, model: Model, beam: int) -> list[Caption]:
     """The runners-up differ in wording alone, since the actions and measurements are settled first."""
     said = [
@@ -44,27 +47,27 @@ def joined_captions(body: Body, model: Model, beam: int) -> list[Caption]:
 
 def _joined(said: Sequence[tuple[int, Statement]], chosen: Sequence[Reading], chance: float, steps: int) -> Caption:
     words: list[str] = []
-    rows, verbs, busy_until = [], [], None
+    rows, verbs, busy_until, closing = [], [], None, list[_Look]()
     for (first, statement), reading in zip(said, chosen, strict=True):
         segment = statement.segment
         looks = _looks(reading, segment, first, steps)
         overlaps = busy_until is not None and first + segment.start < busy_until - 2 * STRIDE
-        opening = SUBJECT if busy_until is None else ("and" if overlaps else "then",)
-        words += opening
-        rows += looks[: len(opening)]
+        words += SUBJECT if busy_until is None else ["and" if overlaps else "then"]
+        rows += closing or looks[: len(SUBJECT)]  # a link belongs to the phrase before it (section 5.7.2)
+        closing = looks[-1:]
         verbs.append(len(words))
         for token, look in list(zip(reading.tokens, looks, strict=True))[len(SUBJECT) : -1]:
             own = statement.measured.phrases.get(token, token).split()
             words += own
             rows += [look] * len(own)
         busy_until = max(busy_until or 0, first + segment.stop)
-    attention, positions, windows = map(np.array, zip(*rows, looks[-1], strict=True))
+    attention, positions, windows = map(np.array, zip(*rows, *closing, strict=True))
     edges = pairwise([*verbs, len(words) + 1])
     phrases = [Phrase(one.segment.action, *edge) for (_, one), edge in zip(said, edges, strict=True)]
     return Caption(words, chance, attention, positions, windows, phrases)
 
 
-def _looks(reading: Reading, segment: Segment, first: int, steps: int) -> list[tuple[Array, float, Array]]:
+def _looks(reading: Reading, segment: Segment, first: int, steps: int) -> list[_Look]:
     """Each token's weights, position and window, moved from the segment's even places to the take's steps."""
     if reading.attention is None:
         raise ModelError("the model's decoder doesn't give its attention weights; train it again with this release")
