@@ -80,7 +80,7 @@ def live(
                 if not interrupts.signal:  # which may come before there is a body to speak of
                     raise
             finally:
-                if output and speaker.cues:
+                if output and speaker.is_finished:
                     description = speaker.scene.description(speaker.cues)
                     if not is_pipe:
                         description.source.path, description.source.sha256 = path_as_text(source), sha256_of(source)
@@ -100,7 +100,7 @@ class _Speaker:
         self._name, self._keeps_cues = name, keeps_cues
         self._text_for = _json_line if as_json else Transcript().text_for
         self._noted: list[str] = []
-        self._is_heard = True
+        self._is_heard, self.is_finished = True, False
 
     def follow(self, frames: "Iterable[Frame]") -> None:
         try:
@@ -110,10 +110,14 @@ class _Speaker:
                     break
         except (InputError, OSError):
             if self._noted:  # sentences have begun
-                self._say(self.scene.finish())
+                self._finish()
             raise
-        self._say(self.scene.finish())
+        self._finish()
         self._note()
+
+    def _finish(self) -> None:
+        self._say(self.scene.finish())
+        self.is_finished = True
 
     def _say(self, events: "list[Event]") -> None:
         if not events:

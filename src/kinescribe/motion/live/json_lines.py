@@ -88,8 +88,8 @@ class JsonLines:
         for key, value in fields.items():
             if self._given.fps is None and (timed := _TIME_KEY.fullmatch(key)) and _is_number(value):
                 return joints, float(value), _UNITS.get(timed[1])
-        if self._points.fps and _is_number(number := fields.get("frame")):
-            return joints, number / self._points.fps, 1.0
+        if self._points.fps and _is_number(fields.get("frame")):
+            return joints, fields["frame"] / self._points.fps, 1.0
         return joints, None, None
 
     def _read_header(self, fps: Any, names: Any) -> None:

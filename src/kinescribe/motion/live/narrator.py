@@ -137,7 +137,7 @@ class Narrator:
         if slot not in measured.phrases:  # the capture can't support it
             return []
         detail.said = detail.latest
-        sentence.facts = cast(Facts, {name: measured.facts[name] for name in ("part", fact) if name in measured.facts})
+        sentence.facts = cast(Facts, {name: value for name, value in measured.facts.items() if name in ("part", fact)})
         return sentence.say(measured, {slot}, time)
 
     def _end_at_the_change(self, telling: _Telling, time: float) -> list[Event]:
