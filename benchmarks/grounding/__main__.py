@@ -38,9 +38,12 @@ def linking(data: Path, split: str) -> Iterator[Result]:
     counts = count_links((clip.linked(clip.true_script), clip.true_script) for clip in clips)
     yield from _linking_results("Real, with every pronoun known", counts)
     for what, episodes in (("episodes", 1), ("series", 100)):
-        films = list(simulated_films(data, split, 2, silent, episodes))
+        films = list(simulated_films(data, split, 1, silent, episodes))
         for method in _METHODS:
-            linked = [replace(film, linking=link(film.footage, film.script, method=method)) for film in films]
+            linked = [
+                film if method == "both" else replace(film, linking=link(film.footage, film.script, method=method))
+                for film in films
+            ]
             yield from _linking_results(f"Simulated {what}, {method}", count_links((one, one.script) for one in linked))
 
 
@@ -59,9 +62,10 @@ def joint(data: Path, split: str, work: Path) -> None:
     ablated = _ablated(data, work)
     models = {"Joint": bundled_joint(), "without attention": ablated.pop("without attention")}
     real = [clip.linked(clip.true_script) for clip in real_clips(data, split)]
-    for title, films in (("Real", real), ("Simulated", list(simulated_films(data, split, 1, silent)))):
+    for title, films in (("Real", real), ("Simulated", simulated_films(data, split, 1, silent))):
+        films = list(films)
         print(f"\n{title}: {sum(len(film.clips) for film in films)} sentences")
-        _print_rows(score_systems(films, models, ["linker", "labels", "predicted"]))
+        _print_rows(score_systems(films, models, ["linker", "predicted"]))
         _print_rows(row for row in score_systems(films, ablated, ["linker"]) if row.system in ablated)
 
 

@@ -21,9 +21,6 @@ from kinescribe.training.film.pictures import read_captions
 _VARIANTS = {
     "With body features": [],
     "Without body features": ["body"],
-    "No statistics": ["statistics"],
-    "No attention": ["attention"],
-    "Heads alone": ["body", "scene"],
 }
 
 

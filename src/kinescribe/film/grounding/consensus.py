@@ -107,4 +107,5 @@ class _Chains:
 
     def _by_role(self, values: Boxes) -> Boxes:
         cells = self._names + self._rows[:, None] * (self._nobody + 1)
-        return np.bincount(cells.ravel(), np.tile(values, _CHAINS), self._pairs.size).reshape(self._pairs.shape)
+        sums = np.bincount(cells.ravel(), np.tile(values, _CHAINS), self._pairs.size)
+        return np.asarray(sums, float).reshape(self._pairs.shape)

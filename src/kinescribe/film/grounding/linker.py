@@ -45,14 +45,14 @@ class Linking:
 def link(footage: Footage, script: Script, known: Boxes | None = None, method: Method = "both") -> Linking:
     """`known` is the log odds, for each person and role, that a cast's faces give."""
     clips = [footage.clip(sentence.start, sentence.end) for sentence in script.sentences]
-    chances = np.zeros((len(footage.people), len(script.roles)))
+    chances: Boxes = np.zeros((len(footage.people), len(script.roles)))
     if chances.size:
         evidence = gather_evidence(footage, script, clips, known)
         if evidence.claims:
             chances = _chances(footage, evidence, method)
         elif known is not None:
             chances = (known > 0) * 1.0
-    names = dict(np.argwhere(chances >= _SURE).tolist())
+    names = {int(person): int(role) for person, role in np.argwhere(chances >= _SURE)}
     links = []
     for sentence, clip in zip(script.sentences, clips, strict=True):
         figures = {

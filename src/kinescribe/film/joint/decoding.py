@@ -15,9 +15,11 @@ from kinescribe.film.joint.inputs import Shown, batch_of
 from kinescribe.film.joint.model import JointModel
 from kinescribe.film.joint.network import END, FIRST_PERSON, FIRST_WORD, UNKNOWN, JointNetwork, Pairs, State
 
-_DRAWS, _BEAMS, _LONGEST = 128, 4, 22
+_DRAWS, _BEAMS, _LONGEST = 128, 3, 22
 ENOUGH = 0.35
 """F1 is highest when what is kept has about half its chance."""
+_HOPELESS = 4.0
+"""Log odds behind the best whole sentence."""
 _LOOSE = ("he", "she", "him")
 """Pronouns that a training script left without a role."""
 _PEOPLE = slice(FIRST_PERSON, FIRST_WORD)
@@ -155,6 +157,6 @@ def _best(options: list[_Beam], best_ended: float) -> list[_Beam]:
     """The best for each count of mentions, so that one beam always gets them all said."""
     kept: dict[int, list[_Beam]] = {}
     for beam in sorted(options, key=lambda beam: -beam.score):
-        if beam.score > best_ended - 6 and len(kept.setdefault(beam.said, [])) < _BEAMS:
+        if beam.score > best_ended - _HOPELESS and len(kept.setdefault(beam.said, [])) < _BEAMS:
             kept[beam.said].append(beam)
     return [beam for own in kept.values() for beam in own]

@@ -50,7 +50,7 @@ def shown(footage: Footage, clip: Clip, previous: Sequence[Figure]) -> Shown:
     weights = np.array([figure.seen.length_by_area() for figure in figures])
     statistics = [_statistics(one, clip, weight / weights[0]) for one, weight in zip(figures, weights, strict=True)]
     likeness = [[_likeness(footage, before, figure) for figure in figures] for before in previous]
-    bodies = [[] if footage.bodies is None else footage.bodies[figure.tracks].mean(0) for figure in figures]
+    bodies = [] if footage.bodies is None else [footage.bodies[figure.tracks].mean(0) for figure in figures]
     shares = np.pad(weights[:3] / max(weights.sum(), 1e-12), (0, 3 - len(weights[:3])))
     layout = [np.log1p(len(figures)), np.log1p(len(previous)), *shares]
     return Shown(
@@ -77,7 +77,9 @@ def batch_of(clips: Sequence[Shown]) -> Batch:
         pairs[0, 0] = pairs[: len(one.previous) + 1, 1 : len(one.heads) + 1] = True
     heads, bodies, statistics, before, likeness, whole = zip(*clips, strict=True)
     return Batch(
-        *(padded(rows, figures) for rows in (heads, bodies, statistics)),
+        padded(heads, figures),
+        padded(bodies, figures),
+        padded(statistics, figures),
         padded(before, previous),
         padded(likeness, previous, figures),
         torch.from_numpy(np.stack(whole)),

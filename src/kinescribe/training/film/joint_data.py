@@ -25,7 +25,7 @@ def examples_in(
     titles, notes = find_titles(folder)
     for note in notes:
         console.print(printable(note))
-    student, examples = Student(cast, models, not {"body", "scene"} <= set(without), progress), []
+    student, examples = Student(cast, models, not {"body", "scene"} <= set(without), progress), list[Example]()
     for title in titles:
         film = student.study(title)
         examples += examples_of(film, "previous-grounding" in without)
