@@ -105,6 +105,7 @@ def test_new_moves_are_named_timed_and_measured_in_other_takes(first):
 def test_the_user_is_told_what_was_understood(first):
     assert 'salute: "A person salutes." is a new move of the arms, with the side measured. Examples: 10' in first[1]
     assert 'limp: "A person limps." is a new move of the whole body, with the direction measured' in first[1]
+    assert "limp: it looks like walk; rows of a plain walk help" in first[1]
     assert "salute: now found in 10 of its 10 examples" in first[1]
 
 

@@ -9,6 +9,7 @@ from rich.console import Console
 
 from kinescribe.errors import reading
 from kinescribe.files import check_output, path_as_text, write_atomically
+from kinescribe.motion.actions import OTHER, POSTURE_NAMES
 from kinescribe.motion.body import Body
 from kinescribe.motion.model import Model
 from kinescribe.motion.model_file import BUNDLED
@@ -46,6 +47,8 @@ def teach(
         lessons = plan_lessons(own.read_rows(folder), body_of, pupil.model())
     for lesson in lessons:
         console.print(_understood(lesson, pupil.settings.name))
+        if (like := _look_alike(lesson)) and like not in [other.action.name for other in lessons]:
+            console.print(f"{lesson.action.name}: it looks like {like}; rows of a plain {like} help tell them apart")
     with reading(base or BUNDLED):
         taught = learn(pupil, lessons, path_as_text(output.stem), steps or STEPS, console)
     write_atomically(output, taught.packed())
@@ -61,6 +64,11 @@ def _understood(lesson: Lesson, base: str) -> str:
     sentence = " ".join(["A person", action.phrase, *[f"the left {action.part}"] * action.limb_is_object])
     called = some_of([f"{name} ({count})" for name, count in Counter(lesson.called).most_common()])
     return f'{action.name}: "{sentence}." is {kind}. Examples: {len(lesson.showings)}, so far called {called}'
+
+
+def _look_alike(lesson: Lesson) -> str | None:
+    ((name, count),) = Counter(lesson.called).most_common(1)
+    return name if lesson.is_new and name not in (OTHER, *POSTURE_NAMES) and 2 * count > len(lesson.called) else None
 
 
 def _checked(lesson: Lesson, model: Model) -> str:
