@@ -15,7 +15,7 @@ from kinescribe.film.suffixes import is_film
 from kinescribe.library.records import ClipRecord, Event, Hints, Record, Trace
 from kinescribe.motion import likeness
 from kinescribe.motion.clips import Clip, Request, describe_file
-from kinescribe.motion.model import Model, load_model
+from kinescribe.motion.model import AnyModel, load_model
 from kinescribe.motion.readers import companions
 
 _Frames = Callable[[float, float], tuple[int, int]]
@@ -43,7 +43,7 @@ def record_of(path: Path, hints: Hints, model: Path | None) -> Record:
         return Record(failure=f"met a fault in kinescribe ({error!r:.200}); please report it", retry=True)
 
 
-def _of_motion(path: Path, hints: Hints, model: Model) -> Record:
+def _of_motion(path: Path, hints: Hints, model: AnyModel) -> Record:
     needed = Hints()
     while True:
         try:
@@ -62,7 +62,7 @@ def _film_frames(fps: float) -> _Frames:
     return lambda start, end: (round(start * fps), max(round(end * fps) - 1, round(start * fps)))
 
 
-def _traces(clip: Clip, model: Model) -> Iterator[Trace]:
+def _traces(clip: Clip, model: AnyModel) -> Iterator[Trace]:
     for body in clip.bodies:
         rows = likeness.trace(body.positions, model)
         step = 1 / likeness.ROWS_PER_SECOND
