@@ -10,11 +10,12 @@ from takes import REST_SECONDS, account, actions, describe_positions, perform, s
 import kinescribe
 from kinescribe.library.query import parse
 from kinescribe.motion.actions import ACTIONS, Action
-from kinescribe.motion.features import features
+from kinescribe.motion.features import features, step_centres
 from kinescribe.motion.grammar import SLOTS
-from kinescribe.motion.model import load_model, pack
+from kinescribe.motion.model import Encoding, load_model, pack
 from kinescribe.motion.model_file import BUNDLED
 from kinescribe.motion.readers import Given
+from kinescribe.motion.recognise import proposals
 from kinescribe.motion.wording import DECODER_INPUTS, POSITIONS
 from kinescribe.performer import Controls, gaits, gestures, moves, novelties, pose, to_bvh
 from kinescribe.training.motion.clips import ARMS, BODY
@@ -100,6 +101,28 @@ def test_new_moves_are_named_timed_and_measured_in_other_takes(first):
     assert (saluting.start, saluting.end) == pytest.approx((REST_SECONDS, REST_SECONDS + salute.seconds), abs=0.35)
     assert saluting.words[2].end > saluting.words[2].start + 0.1 and saluting.words[-1].start > saluting.start + 0.5
     assert {"salute", "limp"} <= set(load_model(first[0]).settings.unvalidated)
+
+
+def test_a_moment_of_a_taught_move_is_not_the_move(first):
+    settings, positions = load_model(first[0]).settings, perform(novelties.salute(style(0))).positions
+    steps = len(step_centres(len(positions)))
+
+    def named_when_sure_for(count):
+        body, arms = np.full(steps, settings.body_classes.index("stand")), np.zeros(steps, int)
+        arms[8 : 8 + count] = settings.arm_classes.index("salute")
+        tracks = ((body, settings.body_classes), (arms, settings.arm_classes))
+        scores = [np.log(np.eye(len(classes))[chosen] + 1e-6) for chosen, classes in tracks]
+        return [one.action for one in proposals(positions, Encoding(np.empty(0), *scores), settings) if one.arms_only]
+
+    assert (named_when_sure_for(5), named_when_sure_for(15)) == (["other"], ["salute"])
+
+
+def test_held_out_rows_are_not_taught(tmp_path):
+    folder = studio(tmp_path / "studio", salutes(6))
+    rows = [f"{number}.bvh,salutes,{'test' if number > 3 else 'train'}" for number in range(6)]
+    (folder / "moves.csv").write_text("\n".join(["file,sentence,split", *rows]))
+    with pytest.raises(kinescribe.InputError, match=r"too few examples of a new move \(4 of"):
+        taught(folder)
 
 
 def test_the_user_is_told_what_was_understood(first):

@@ -21,6 +21,8 @@ class Action:
     """Direction, speed and turn are worth saying."""
     limb_is_object: bool = False
     """The limb follows the verb directly: "raises the left hand"."""
+    shortest: float = 0
+    """Seconds. Anything briefer is a moment of something else."""
 
 
 POSTURES = (

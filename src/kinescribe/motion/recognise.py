@@ -28,17 +28,19 @@ _SHORTEST_UNFINISHED = round(0.75 * FPS)  # many gestures begin alike
 def proposals(positions: Array, encoding: Encoding, settings: Settings) -> list[Segment]:
     """The network's segments on both tracks. Those that geometry rules out are `other`."""
     tracks = ((encoding.body, settings.body_classes), (encoding.arms, settings.arm_classes))
+    sided = {action.name for action in settings.actions if action.part}
+    least = {action.name: action.shortest * FPS for action in settings.actions}
     return [
-        segment if _is_plausible(positions, segment) else replace(segment, action=OTHER)
+        segment if _is_plausible(positions, segment, least.get(segment.action, 0)) else replace(segment, action=OTHER)
         for scores, classes in tracks
-        for segment in track_segments(_within_conditions(positions, scores, classes), classes, positions)
+        for segment in track_segments(_within_conditions(positions, scores, classes), classes, positions, sided)
     ]
 
 
-def _is_plausible(positions: Array, segment: Segment) -> bool:
+def _is_plausible(positions: Array, segment: Segment, least_frames: float) -> bool:
     unfinished = segment.arms_only and segment.stop == len(positions)
     shortest = _SHORTEST_ACTIVITY if segment.action in _ACTIVITIES else _SHORTEST_UNFINISHED * unfinished
-    if segment.stop - segment.start < min(shortest, len(positions) / 2):
+    if segment.stop - segment.start < min(max(shortest, least_frames), len(positions) / 2):
         return False
     return is_possible(positions[segment.frames_with_margin], segment.action)
 

@@ -1,12 +1,12 @@
 """From the frame head's scores to segments, each with the evidence for it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from kinescribe.motion.actions import ACTIONS, NO_GESTURE, OTHER, POSTURE_NAMES
+from kinescribe.motion.actions import NO_GESTURE, OTHER, POSTURE_NAMES
 from kinescribe.motion.features import STEPS_PER_SECOND, STRIDE
 from kinescribe.motion.joints import FPS, Array
 from kinescribe.motion.measures.repetitions import COUNTED
@@ -49,13 +49,16 @@ class Segment:
         return slice(max(self.start - _MARGIN, 0), self.stop + _MARGIN)
 
 
-def track_segments(log_probabilities: Array, classes: Sequence[str], positions: Array) -> list[Segment]:
+def track_segments(
+    log_probabilities: Array, classes: Sequence[str], positions: Array, sided: Collection[str]
+) -> list[Segment]:
+    """`sided` names the actions that one limb can do."""
     resting, strokes = np.isin(classes, _RESTS), np.isin(classes, ("push", "pull"))
     costs = np.where(resting[:, None] | resting, _CHANGE_COST, _DIRECT_CHANGE_COST)
     costs[np.ix_(strokes, strokes)] = _REVERSAL_COST
     path = best_path(log_probabilities, costs * (1 - np.eye(len(classes))))
     _absorb_flickers(path, log_probabilities)
-    spans = _joined_over_pauses(_spans(path), classes, positions)
+    spans = _joined_over_pauses(_spans(path), classes, positions, sided)
     probabilities = np.exp(log_probabilities)
     return [
         Segment(
@@ -87,14 +90,16 @@ def _absorb_flickers(path: Array, log_probabilities: Array) -> None:
             path[start:stop] = neighbours[log_probabilities[start:stop, neighbours].sum(axis=0).argmax()]
 
 
-def _joined_over_pauses(spans: list[_Span], classes: Sequence[str], positions: Array) -> list[_Span]:
+def _joined_over_pauses(
+    spans: list[_Span], classes: Sequence[str], positions: Array, sided: Collection[str]
+) -> list[_Span]:
     """Three kicks with a breath between them are one cue that counts to three, unless the leg changes."""
     joined = spans[:2]
     for before, pause, after in zip(spans, spans[1:], spans[2:], strict=False):
         (start, stop, chosen), name = after, classes[after[2]]
         longest = (_BETWEEN_REPEATS if name in COUNTED else _WITHIN_ACTION).get(classes[pause[2]], 0)
         resumes = before[2] == chosen and name not in _RESTS and pause[1] - pause[0] <= longest * STEPS_PER_SECOND
-        if resumes and joined[-1] == pause and not _changes_side(positions, before, after, name):
+        if resumes and joined[-1] == pause and not (name in sided and _changes_side(positions, before, after, name)):
             start = joined[-2][0]
             del joined[-2:]
         joined.append((start, stop, chosen))
@@ -102,8 +107,6 @@ def _joined_over_pauses(spans: list[_Span], classes: Sequence[str], positions: A
 
 
 def _changes_side(positions: Array, before: _Span, after: _Span, name: str) -> bool:
-    if name not in ACTIONS or not ACTIONS[name].part:
-        return False
     sides = {acting_side(positions[start * STRIDE : stop * STRIDE], name) for start, stop, _ in (before, after)}
     return len(sides - {None}) > 1
 

@@ -14,7 +14,7 @@ from kinescribe.motion.caption import Caption
 from kinescribe.motion.captioning import MAX_BEAM, caption_body
 from kinescribe.motion.captioning.phrases import first_action
 from kinescribe.motion.describe import describe_body
-from kinescribe.motion.model import AnyModel, SentenceModel, load_model
+from kinescribe.motion.model import AnyModel, Model, SentenceModel, load_model
 from kinescribe.progress import Progress, silent
 from kinescribe.scoring.evaluation import Evaluation, References, TimingScores, score_sentences
 from kinescribe.scoring.meaning import Meaning
@@ -43,6 +43,10 @@ def evaluate_motion(
     examples, notes = examples_of(Path(data), split, progress, **reading)
     if loaded is load_model() and kind_of(Path(data)) == "public":
         notes.append("the bundled model learnt from most of these takes, so its scores here flatter it")
+    elif isinstance(loaded, Model) and loaded is not load_model() and kind_of(Path(data)) == "own":
+        notes.append(
+            "if the model was taught from this table, only rows that it marks validation or test are new to it"
+        )
     evaluation = evaluate_examples(examples, loaded, beam=beam, meaning=meaning, progress=progress)
     evaluation.data, evaluation.split, evaluation.notes = path_as_text(data), split, notes + evaluation.notes
     return evaluation

@@ -23,6 +23,7 @@ from kinescribe.training.motion.teaching.practice import MAX_LESSONS
 
 FEWEST_EXAMPLES = 5
 _SHORTEST_SECONDS = 0.4  # no briefer segment is ever named
+_ALWAYS_LONG_ENOUGH = 1.0
 _CONTEXT_SECONDS = 5
 
 _Group = list[tuple[Row, Wording]]
@@ -36,7 +37,7 @@ def plan_lessons(rows: Sequence[Row], body_of: Callable[[Row], Body], model: Mod
         return "backward" in row.sentence.lower() and traits.travels([_showing(row, body_of(row)).positions])
 
     groups: dict[Key, _Group] = {}
-    for row in rows:
+    for row in _for_training(rows):
         try:
             wording = wording_of(row.sentence, row.action, row.is_timed, travels(row), known)
         except InputError as error:
@@ -54,6 +55,17 @@ def plan_lessons(rows: Sequence[Row], body_of: Callable[[Row], Body], model: Mod
             "for a move of your own, give it a new name in the action column"
         )
     return lessons
+
+
+def _for_training(rows: Sequence[Row]) -> list[Row]:
+    kept = [row for row in rows if row.split in (None, "train")]
+    if not kept:
+        raise InputError("has only validation and test rows; mark some as train")
+    taught_from = {(row.file, row.clip) for row in kept}
+    for row in rows:
+        if row.split not in (None, "train") and (row.file, row.clip) in taught_from:
+            raise InputError(f"line {row.line} holds out part of a take that is taught from; hold out whole takes")
+    return kept
 
 
 def _stretches(group: _Group) -> list[Row]:
@@ -111,7 +123,8 @@ def _lesson(group: _Group, is_new: bool, body_of: Callable[[Row], Body], model: 
                 f"line {showings[0].line} and most others show no movement for {action.name!r}; "
                 "let each example include getting into the pose"
             )
-        action = _with_traits(action, track, showings)
+        shortest = min(min(map(len, examples)) / FPS / 2, _ALWAYS_LONG_ENOUGH)
+        action = replace(_with_traits(action, track, showings), shortest=round(shortest, 2))
     return Lesson(action, track, showings, is_new, called)
 
 
