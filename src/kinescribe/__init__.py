@@ -1,5 +1,8 @@
 """Who does what, and when."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from kinescribe.api import caption, describe, describe_all, track
 from kinescribe.description import Cue, Description, Facts, Mention, Person, Source, Track, Word, load
 from kinescribe.errors import InputError, KinescribeError, ModelError, OutputError, SkeletonError
@@ -8,19 +11,30 @@ from kinescribe.library.finding import find
 from kinescribe.library.indexing import Indexed, index
 from kinescribe.library.records import Found, Match
 
+if TYPE_CHECKING:
+    from kinescribe.motion.caption import Caption
+    from kinescribe.motion.live import Ended, Live, Said
+
+# These need NumPy, which `index` and `find` start without.
+_ON_DEMAND = {"Caption": "motion.caption", **dict.fromkeys(("Ended", "Live", "Said"), "motion.live")}
+
 __all__ = [
+    "Caption",
     "Cue",
     "Description",
+    "Ended",
     "Facts",
     "Found",
     "Indexed",
     "InputError",
     "KinescribeError",
+    "Live",
     "Match",
     "Mention",
     "ModelError",
     "OutputError",
     "Person",
+    "Said",
     "SkeletonError",
     "Source",
     "Track",
@@ -34,3 +48,9 @@ __all__ = [
     "save",
     "track",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _ON_DEMAND:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_ON_DEMAND[name]}"), name)

@@ -8,6 +8,7 @@ from functools import cache
 import snowballstemmer
 
 from kinescribe.errors import InputError
+from kinescribe.inflection import IRREGULAR
 from kinescribe.library import vocabulary
 from kinescribe.library.vocabulary import FILLER, LINKS, SIDES
 from kinescribe.library.wishes import Wish, kinds_named, wish_of
@@ -64,7 +65,7 @@ def _words(text: str) -> list[str]:
 
 
 def _stems(words: list[str]) -> list[str]:
-    return [_stem(vocabulary.IRREGULAR.get(word, word)) for word in words]
+    return [_stem(IRREGULAR.get(word, word)) for word in words]
 
 
 def _with_taught_marked(words: list[str], taught: tuple[Action, ...]) -> tuple[list[str], dict[str, str]]:

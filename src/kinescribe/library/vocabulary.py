@@ -66,12 +66,6 @@ SIDEWAYS_WALKS = ("sidestep", "strafe")
 PARTICLES = ("up", "down")
 """These may stand apart from their verb: "picks something up"."""
 
-_PAST_FORMS = (
-    "ran:run sat:sit stood:stand threw:throw thrown:throw knelt:kneel caught:catch swung:swing drew:draw drawn:draw "
-    "drank:drink bent:bend crept:creep leapt:leap got:get rose:rise spun:spin took:take swept:sweep fought:fight "
-    "struck:strike strode:stride flung:fling wrote:write"
-)
-IRREGULAR = dict(pair.split(":") for pair in _PAST_FORMS.split())
 _COUNTING = "one two three four five six seven eight nine ten eleven twelve"
 NUMBERS = {word: number for number, word in enumerate(_COUNTING.split(), 1)}
 NUMBERS |= {"once": 1, "single": 1, "twice": 2, "double": 2, "thrice": 3, "triple": 3}

@@ -90,7 +90,7 @@ def sole_body(source: "str | PathLike[str] | ArrayLike", request: Request) -> Bo
 
 
 def _sole_body(takes: list[Take], request: Request) -> Body:
-    (chosen,) = _chosen(by_clip(takes), changed(request, only_one=True)).values()
+    (chosen,) = chosen_clips(by_clip(takes), changed(request, only_one=True)).values()
     (take, body), *others = bodies_of(chosen, request.mapping)[0]
     if others:
         raise InputError(f"holds {len(others) + 1} performers, and this is for one; export each on their own")
@@ -104,7 +104,7 @@ def _sole_body(takes: list[Take], request: Request) -> Body:
 
 def _describe_takes(takes: list[Take], path: str | None, digest: str, request: Request) -> list[Clip]:
     clips, faults = [], {}
-    for name, performers in _chosen(by_clip(takes), request).items():
+    for name, performers in chosen_clips(by_clip(takes), request).items():
         try:
             take = max(performers, key=lambda one: one.duration)
             source = Source(path, name, digest, "motion", round(take.duration, 3), round(float(take.fps), 6))
@@ -132,7 +132,7 @@ def by_clip(takes: list[Take]) -> dict[str | None, list[Take]]:
     return clips
 
 
-def _chosen(clips: dict[str | None, list[Take]], request: Request) -> dict[str | None, list[Take]]:
+def chosen_clips(clips: dict[str | None, list[Take]], request: Request) -> dict[str | None, list[Take]]:
     listing = ", ".join(map(str, list(clips)[:20])) + " and more" * (len(clips) > 20)
     if request.clip is None:
         if request.only_one and len(clips) > 1:
@@ -155,7 +155,7 @@ def _chosen(clips: dict[str | None, list[Take]], request: Request) -> dict[str |
 def _describe_clip(takes: list[Take], source: Source, request: Request) -> Clip:
     start, end = checked_stretch(request.start, request.end, source.duration)
     performers, left_out = bodies_of(takes, request.mapping)
-    people = [ALONE] if len(performers) == 1 else [_one_of_several(number) for number in range(len(performers))]
+    people = [ALONE] if len(performers) == 1 else [one_of_several(number) for number in range(len(performers))]
     cues = []
     for person, (take, body) in zip(people, performers, strict=True):
         cues += describe_body(body, request.model, start, end, person)
@@ -171,7 +171,7 @@ def _describe_clip(takes: list[Take], source: Source, request: Request) -> Clip:
     return Clip(description, max(takes, key=lambda take: take.duration), [body for _, body in performers])
 
 
-def _one_of_several(number: int) -> Person:
+def one_of_several(number: int) -> Person:
     label = f"the {_ORDINALS[number]} person" if number < len(_ORDINALS) else f"person {number + 1}"
     return Person(f"p{number + 1}", label)
 

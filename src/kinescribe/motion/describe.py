@@ -5,16 +5,14 @@ import math
 from kinescribe.description import Cue, Mention, Person
 from kinescribe.motion.body import Body
 from kinescribe.motion.captioning.attended import attended
-from kinescribe.motion.grammar import SUBJECT
+from kinescribe.motion.grammar import NOISE, SUBJECT
 from kinescribe.motion.joints import FPS
 from kinescribe.motion.model import AnyModel, Model
 from kinescribe.motion.statements import Statement, recognised, usable_stretches
 from kinescribe.motion.wording import timed_words
 
 ALONE = Person("p1", " ".join(SUBJECT))
-_NOISE = [
-    (word, share / 8) for share, word in enumerate(["the", "joints", "move", "erratically,", "as", "in", "noise"])
-]
+_NOISE = [(word, number / (len(NOISE) + 1)) for number, word in enumerate(NOISE)]
 
 
 def describe_body(

@@ -72,11 +72,6 @@ def conditions(briefs: Sequence[Brief], actions: Sequence[str]) -> dict[str, Arr
     }
 
 
-def decode(briefs: Sequence[Brief], model: Model) -> list[list[tuple[str, float]]]:
-    """For each brief, its tokens and how far through the segment each begins, from 0 to 1."""
-    return [best.timed_tokens for best, *_ in readings(briefs, model)]
-
-
 def readings(briefs: Sequence[Brief], model: Model) -> list[list[Reading]]:
     """For each brief, every true sentence, the likeliest first."""
     blocks = (briefs[first : first + _CUES_AT_ONCE] for first in range(0, len(briefs), _CUES_AT_ONCE))

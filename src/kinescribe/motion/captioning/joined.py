@@ -17,7 +17,6 @@ from kinescribe.motion.segments import Segment
 from kinescribe.motion.statements import Statement, recognised, usable_stretches
 from kinescribe.motion.wording import HALF_WINDOW, POSITIONS, Reading
 
-
 _Look = tuple[Array, float, Array]
 
 

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from kinescribe.description import Cue, Description, Source
 from kinescribe.errors import InputError, ModelError
-from kinescribe.motion.clips import Request, _one_of_several
+from kinescribe.motion.clips import Request, one_of_several
 from kinescribe.motion.describe import ALONE
 from kinescribe.motion.joints import Array
 from kinescribe.motion.live.events import Event
@@ -57,7 +57,7 @@ class Scene:
     def push(self, time: float, row: Array) -> list[Event]:
         if not self._streams:
             readers, names = self._feed.readers(row), (f"c{number}" for number in count(1))
-            people = [ALONE] if len(readers) == 1 else map(_one_of_several, range(len(readers)))
+            people = [ALONE] if len(readers) == 1 else map(one_of_several, range(len(readers)))
             self._streams = [
                 Stream(reader, self._model, self._mapping, who, names)
                 for reader, who in zip(readers, people, strict=True)

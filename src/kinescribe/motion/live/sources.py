@@ -12,7 +12,7 @@ from typing import BinaryIO
 import numpy as np
 
 from kinescribe.errors import InputError
-from kinescribe.motion.clips import Request, _chosen, bodies_of, by_clip
+from kinescribe.motion.clips import Request, bodies_of, by_clip, chosen_clips
 from kinescribe.motion.joints import Array
 from kinescribe.motion.live.bvh_lines import BvhLines, opens_bvh
 from kinescribe.motion.live.json_lines import JsonLines
@@ -31,7 +31,7 @@ class Replay:
 
     def __init__(self, path: Path, request: Request) -> None:
         with np.errstate(all="ignore"):
-            clips = _chosen(by_clip(read_takes(path, request.given)), replace(request, only_one=True))
+            clips = chosen_clips(by_clip(read_takes(path, request.given)), replace(request, only_one=True))
             ((self.clip, takes),) = clips.items()
             performers, self.notes = bodies_of(takes, request.mapping)
         self._takes = [take for take, _ in performers]
