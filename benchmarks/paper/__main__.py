@@ -3,14 +3,15 @@
 import argparse
 import sys
 from functools import partial
+from itertools import repeat
 from pathlib import Path
 
 import loky
 
-from benchmarks.paper.runs import RUNS, TABLE_9, carry_out
+from benchmarks.paper.runs import RESTING, RUNS, carry_out
 from benchmarks.paper.tables import ENCODERS, Tables
 from kinescribe.scoring.meaning import Similarity
-from kinescribe.training.motion.datasets import SPLITS, read_examples
+from kinescribe.training.motion.datasets import SPLITS, public
 from kinescribe.training.motion.paper.config import read_config
 from kinescribe.view.figures import save_figure, threshold_figure
 
@@ -25,15 +26,19 @@ def main() -> None:
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
     base, similarity = read_config(options.config), Similarity()
-    examples, _ = read_examples(options.data, splits=SPLITS[: SPLITS.index(options.split) + 1])
-    work = partial(carry_out, base=base, examples=examples, split=options.split, work=options.work)
+    splits = SPLITS[: SPLITS.index(options.split) + 1]
+    recordings = public.recordings_in(options.data, splits)
+    examples = {rests: public.examples_of(recordings, splits, 0, rests) for rests in (False, True)}
+    work = partial(carry_out, split=options.split, work=options.work)
     outcomes = {}
     with loky.ProcessPoolExecutor(options.jobs, env={"OMP_NUM_THREADS": "1"}) as pool:
-        for run, outcome in zip(RUNS, pool.map(work, RUNS), strict=True):
+        results = pool.map(work, RUNS, repeat(base), (examples[run.rests] for run in RUNS))
+        for run, outcome in zip(RUNS, results, strict=True):
             outcomes[run] = outcome
             print(f"{len(outcomes)} of {len(RUNS)}: {run.name}", file=sys.stderr, flush=True)
-    print(*Tables(outcomes, [example for example in examples if example.split == options.split], similarity), sep="\n")
-    curves = {ENCODERS[name]: [outcomes[run].timing.segmentation for run in runs] for name, runs in TABLE_9.items()}
+    scored = {rests: [one for one in own if one.split == options.split] for rests, own in examples.items()}
+    print(*Tables(outcomes, scored, similarity), sep="\n")
+    curves = {label: [outcomes[run].timing.segmentation for run in RESTING[name]] for name, label in ENCODERS.items()}
     save_figure(threshold_figure(curves), options.work / "thresholds.png")
 
 

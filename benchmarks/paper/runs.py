@@ -34,6 +34,8 @@ class Run:
     softmax: str = "take"
     first_stride: float = 0.12
     seed: int = 0
+    rests: bool = False
+    """Which takes it learns from and is scored on."""
 
     @property
     def changes(self) -> dict:
@@ -67,8 +69,16 @@ CHANGES = {
     "The bundled model's features": [Run(inputs="features")],
 }
 """One change at a time to the paper's best model."""
+RESTING = {
+    name: [replace(run, rests=True) for run in runs]
+    for name, runs in {**TABLE_9, "MLP, no mask": CHANGES["No mask"], "MLP, local": CHANGES["Local attention"]}.items()
+}
 RUNS = list(
-    dict.fromkeys(run for runs in (*TABLE_9.values(), *CHANGES.values(), TABLE_4, TABLE_3, TABLE_2) for run in runs)
+    dict.fromkeys(
+        run
+        for runs in (*TABLE_9.values(), *CHANGES.values(), TABLE_4, TABLE_3, TABLE_2, *RESTING.values())
+        for run in runs
+    )
 )
 
 
@@ -97,7 +107,7 @@ def carry_out(run: Run, base: Config, examples: list[Example], split: str, work:
     torch.set_num_threads(1)
     # The few human sentences would only add rare words, so they are for scoring alone.
     generated = [example for example in examples if not example.by_people]
-    config = changed(base, {one.name: getattr(run, one.name) for one in fields(run)})
+    config = changed(base, {one.name: getattr(run, one.name) for one in fields(run) if one.name != "rests"})
     path = work / f"{run.name}.model"
     write_atomically(path, train_captioner(generated, config, run.name, work, Console(file=io.StringIO())).model)
     model, scored = load_model(path), [example for example in examples if example.split == split]

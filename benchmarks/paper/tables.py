@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from statistics import fmean, median
 
-from benchmarks.paper.runs import BEAMS, CHANGES, TABLE_2, TABLE_3, TABLE_4, TABLE_9, Outcome, Run
+from benchmarks.paper.runs import BEAMS, CHANGES, RESTING, TABLE_2, TABLE_3, TABLE_4, TABLE_9, Outcome, Run
 from kinescribe.scoring.meaning import Similarity
 from kinescribe.scoring.segmentation import MEASURES, Segmentation, in_common
 from kinescribe.scoring.text import text_scores
@@ -18,7 +18,10 @@ _TIMING = ["IoU", "IoP", "Element of", "Its verb alone", "Verb's lag, s"]
 
 
 class Tables:
-    def __init__(self, outcomes: dict[Run, Outcome], examples: Sequence[Example], similarity: Similarity) -> None:
+    def __init__(
+        self, outcomes: dict[Run, Outcome], examples: dict[bool, list[Example]], similarity: Similarity
+    ) -> None:
+        """`examples` are the scored takes, without rests and with them."""
         self.outcomes, self.examples, self.similarity = outcomes, examples, similarity
         self.bleu = cache(self._bleu)
 
@@ -49,11 +52,12 @@ class Tables:
         yield _table(
             "Table 7: BLEU-4 of the three best", ["Seed", "Encoder", "1st", "2nd", "3rd", "Mean"], self._by_rank()
         )
-        yield self._timing("Table 9: segmentation", {ENCODERS[name]: runs for name, runs in TABLE_9.items()})
+        yield self._timing("Table 9: segmentation", TABLE_9)
+        yield self._timing("Table 9 with rests", RESTING)
         yield self._timing("One change at a time", CHANGES)
 
     def _pairs(self, run: Run, beam: int, rank: int, human: bool) -> tuple[list[str], list[list[str]]]:
-        takes = zip(self.outcomes[run].said[beam], self.examples, strict=True)
+        takes = zip(self.outcomes[run].said[beam], self.examples[run.rests], strict=True)
         chosen = [(said[min(rank, len(said) - 1)], one.sentences) for said, one in takes if one.by_people == human]
         return [said for said, _ in chosen], [wanted for _, wanted in chosen]
 
@@ -73,11 +77,11 @@ class Tables:
 
     def _timing(self, title: str, groups: dict[str, list[Run]]) -> str:
         timings = {name: [self.outcomes[run].timing for run in own] for name, own in groups.items()}
-        timings[_CONTROL] = [self.outcomes[run].even_timing for run in TABLE_9["mlp"]]
+        timings[_CONTROL] = [self.outcomes[run].even_timing for run in next(iter(groups.values()))]
         shared = in_common([one.segmentation for own in timings.values() for one in own])[0].scored
         rows = [
             [
-                name,
+                ENCODERS.get(name, name),
                 len(own),
                 _spread([self.bleu(run) for run in groups[name]], 1) if name in groups else "",
                 _spread([_named(one.segmentation) for one in own], 2) if name in groups else "",

@@ -18,10 +18,10 @@ from kinescribe.motion.geometry import middle, trunk
 from kinescribe.motion.grammar import SUBJECT, sentences
 from kinescribe.motion.joints import ADULT_LEG_METRES, FPS, SHOULDERS, Array
 from kinescribe.motion.segments import Segment
-from kinescribe.progress import Progress
+from kinescribe.progress import Progress, silent
 from kinescribe.scoring.timing import Timed
 from kinescribe.training.motion import augment
-from kinescribe.training.motion.clips import Clip, joined, track_of
+from kinescribe.training.motion.clips import Clip, joined
 from kinescribe.training.motion.corpus import Corpus, Span
 from kinescribe.training.motion.datasets.example import SPLITS, Example, Split
 from kinescribe.training.motion.sources import TRAINING_SETS, Recording, read_set
@@ -39,9 +39,19 @@ _LONGEST_ACTION = 3 * FPS
 _SUBJECTS = ("a person",) * 6 + ("a human", "someone")
 _LINKS = ("then", "then", "and then", "and")
 _SAID = ("<limb>", "<direction>")
+_LONGEST_REST, _LONGEST_PAUSE = 3.0, 0.7  # seconds: at either end of a take, and between its actions
+_BLEND = 8
+
+_Sources = list[list[Span]]
+"""An action's spans in each set."""
 
 
 def read(folder: Path, splits: Collection[Split], seed: int, progress: Progress) -> tuple[list[Example], list[str]]:
+    examples = examples_of(recordings_in(folder, splits, progress), splits, seed)
+    return examples, ["most sentences are generated from labels, for joined takes"]
+
+
+def recordings_in(folder: Path, splits: Collection[Split], progress: Progress = silent) -> list[Recording]:
     recordings: list[Recording] = []
     for done, source in enumerate(TRAINING_SETS):
         progress("reading", done, len(TRAINING_SETS))
@@ -50,21 +60,23 @@ def read(folder: Path, splits: Collection[Split], seed: int, progress: Progress)
             return name not in NEVER_TRAINED and split_of_performer(source, subject) in splits
 
         recordings += read_set(folder, source, wanted)
-    return examples_of(recordings, splits, seed), ["most sentences are generated from labels, for joined takes"]
+    return recordings
 
 
-def examples_of(recordings: Sequence[Recording], splits: Collection[Split], seed: int) -> list[Example]:
+def examples_of(
+    recordings: Sequence[Recording], splits: Collection[Split], seed: int, with_rests: bool = False
+) -> list[Example]:
+    """Rests of uneven length make a word's place in its sentence a poor guide to its time."""
     examples: list[Example] = []
     for split in splits:
         own = [recording for recording in recordings if split_of(recording) == split]
-        spans = Corpus(own, synthetic_rounds=0).spans
-        found = {
-            name: [*spans[track_of(name), name].values()] for name in JOINED_ACTIONS if (track_of(name), name) in spans
-        }
-        if len(found) < 3:
+        spans = {name: [*found.values()] for (_, name), found in Corpus(own, synthetic_rounds=0).spans.items()}
+        actions = {name: spans[name] for name in JOINED_ACTIONS if name in spans}
+        if len(actions) < 3:
             raise InputError(f"has too few labelled actions by the {split} performers; give the whole of each set")
-        random = np.random.default_rng((seed, SPLITS.index(split)))
-        examples += [_joined_take(f"{split}-{number}", split, found, random) for number in range(TAKES[split])]
+        random, standing = np.random.default_rng((seed, SPLITS.index(split))), spans["stand"] if with_rests else None
+        names = (f"{split}-{number}" for number in range(TAKES[split]))
+        examples += [_joined_take(name, split, actions, standing, random) for name in names]
         examples += [example for recording in own for example in _described_by_people(recording, split)]
     return examples
 
@@ -80,13 +92,22 @@ def _described_by_people(recording: Recording, split: Split) -> Iterator[Example
             yield Example(f"{recording.name} frames {first}-{stop}", body, said, split)
 
 
-def _joined_take(name: str, split: Split, spans: dict[str, list[list[Span]]], random: Generator) -> Example:
+def _joined_take(
+    name: str, split: Split, spans: dict[str, _Sources], standing: _Sources | None, random: Generator
+) -> Example:
     clip, segments = None, []
     for action in random.choice(list(spans), random.choice([1, 2, 3], p=[0.35, 0.45, 0.2]), replace=False).tolist():
         piece, start, stop = _piece(spans[action], random)
+        if standing:
+            seated = piece if action == "stand up" else None
+            rest = _rest(standing, seated, _LONGEST_REST if clip is None else _LONGEST_PAUSE, random)
+            clip = rest if clip is None else joined(clip, rest, _BLEND)
         clip = piece if clip is None else joined(clip, piece, int(random.integers(6, 16)))
         segments.append(Segment(len(clip) - len(piece) + start, len(clip) - len(piece) + stop, action))
     assert clip is not None
+    if standing:
+        seated = clip.backwards() if segments[-1].action == "sit down" else None
+        clip = joined(clip, _rest(standing, seated, _LONGEST_REST, random), _BLEND)
     positions = (augment.on_another_rig(clip, random) if split == "train" else clip).positions().astype(np.float32)
     predicates = [_predicate(positions, segment) for segment in segments]
     said = [_sentence(predicates, random) for _ in range(_REFERENCES)]
@@ -96,7 +117,17 @@ def _joined_take(name: str, split: Split, spans: dict[str, list[list[Span]]], ra
     return Example(name, body, said, split, False, times)
 
 
-def _piece(sources: list[list[Span]], random: Generator) -> tuple[Clip, int, int]:
+def _rest(standing: _Sources, pose: Clip | None, longest: float, random: Generator) -> Clip:
+    """Somebody standing, or holding `pose`."""
+    frames = 2 + int(random.integers(longest * FPS))
+    if pose is not None:
+        return Clip(pose.bones[[0] * frames], np.zeros((frames, 4), np.float32), pose.labels[[0] * frames])
+    spans = standing[random.integers(len(standing))]
+    clip, start, stop = spans[random.integers(len(spans))]
+    return clip.cut(start, min(stop, start + frames), min((stop - start) / frames, 1))
+
+
+def _piece(sources: _Sources, random: Generator) -> tuple[Clip, int, int]:
     """An example with a little of what surrounds it, and the action's frames in that."""
     spans = sources[random.integers(len(sources))]
     clip, start, stop = spans[random.integers(len(spans))]
