@@ -280,11 +280,12 @@ def test_a_file_that_is_no_index_is_left_alone(indexed, bvh, tmp_path):
     assert not (tmp_path / "none.db").exists()
 
 
-def test_an_index_in_format_1_opens_whole(tmp_path):
+def test_an_index_in_format_1_opens_whole(tmp_path, bvh):
     db = tmp_path / "index.db"
     shutil.copy(Path(__file__).with_name("index_1.db"), db)
     (match,) = kinescribe.find("walks then kicks with the right leg", db)
     assert (match.path, match.frames[0] / 30) == ("/takes/take.bvh", pytest.approx(match.start))
+    assert [one.path for one in kinescribe.find(like=bvh, db=db, end=4)] == ["/takes/take.bvh"]
     with closing(sqlite3.connect(db)) as connection:
         connection.execute("PRAGMA user_version = 2")
     with pytest.raises(kinescribe.InputError, match="upgrade kinescribe"):

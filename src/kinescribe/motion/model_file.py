@@ -7,8 +7,11 @@ from kinescribe.errors import reading
 from kinescribe.files import sha256_of
 
 BUNDLED = Path(__file__).with_name("motion-1.model")
+# The bundled file, and the one with the same weights that indexes of release 0.3 were made with.
+_KNOWN_AS = {"67ad5a578c65123a": "ffef86339982436e"}
 
 
 def fingerprint(path: str | PathLike[str] | None) -> str:
     with reading(path or BUNDLED):
-        return sha256_of(Path(path or BUNDLED))[:16]
+        digest = sha256_of(Path(path or BUNDLED))[:16]
+    return _KNOWN_AS.get(digest, digest)
