@@ -65,6 +65,8 @@ def test_the_bundled_model_links_a_person_to_their_own_previous_track_only():
     before = footage.clip(0, 3).figures
     (same,), (new,) = (choose(bundled_joint(), shown(footage, footage.clip(at, at + 3), before)) for at in (3, 6))
     assert before[same.previous].person == 1 and new.previous is None
+    clip = footage.clip(3, 6)
+    assert choose(bundled_joint(), shown(footage, clip, clip.figures))[0].previous == 0
 
 
 @pytest.mark.parametrize(

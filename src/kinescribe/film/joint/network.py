@@ -20,6 +20,8 @@ Part = Literal["attention", "supervision", "statistics", "body", "scene", "previ
 _WORD, _ATTENTION, _CARRIED, _STATE = 64, 64, 64, 128
 _FARTHEST = 3.0
 """Standard deviations. A film unlike those in training then moves the network only so far."""
+_MOST_ALIKE = 0.5
+"""A track that goes on from one clip to the next is more like itself than any two shots of a person are."""
 
 
 class Settings(msgspec.Struct, kw_only=True):
@@ -99,6 +101,7 @@ class JointNetwork(nn.Module):
         parts = [self._spread_thin(heads[..., :IDENTITY]), heads[..., IDENTITY:], self._spread_thin(bodies)]
         own = self.figure(torch.cat([*parts, self.standard["statistics"](batch.statistics)], -1))
         products = previous[:, :, None, :IDENTITY] * heads[:, None, :, :IDENTITY]  # eq. 1
+        products = products * (_MOST_ALIKE / products.mean(-1, keepdim=True).clamp(min=_MOST_ALIKE))
         identity = torch.cat([self._spread_thin(products), batch.likeness], -1)
         identity[:, 0, :, :IDENTITY], identity[:, 0, :, IDENTITY:] = -1 / IDENTITY**0.5, 0
         both = own[:, None] + self.identity(identity)  # eq. 2 and 3
