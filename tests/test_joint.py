@@ -15,6 +15,7 @@ from kinescribe.film.collection import find_titles
 from kinescribe.film.frames import Film
 from kinescribe.film.grounding.linker import link
 from kinescribe.film.grounding.scripted import ScriptedFilm
+from kinescribe.film.joint.choosing import refers_back, subjects_of
 from kinescribe.film.joint.decoding import choose
 from kinescribe.film.joint.inputs import batch_of, shown
 from kinescribe.film.joint.model import BUNDLED_JOINT, bundled_joint, load_joint
@@ -67,6 +68,12 @@ def test_the_bundled_model_links_a_person_to_their_own_previous_track_only():
     assert before[same.previous].person == 1 and new.previous is None
     clip = footage.clip(3, 6)
     assert choose(bundled_joint(), shown(footage, clip, clip.figures))[0].previous == 0
+
+
+def test_describe_gets_the_prominent_subject_and_a_pronoun_only_for_the_same_person():
+    footage = footage_of("aBc", "B")
+    assert 1 in [figure.person for figure in subjects_of(footage, footage.clip(0, 3), [])]
+    assert refers_back(footage, 3, 3, 6, (1,)) and not refers_back(footage, 3, 3, 6, (0,))
 
 
 @pytest.mark.parametrize(

@@ -74,9 +74,9 @@ def test_a_real_script_is_grounded_and_names_another_copy_of_the_film(video_data
     pictures = [frame.picture() for _, frame in source.frames_at(np.arange(0, 2, 1 / 6))]
     left, right = [[picture[:, edges].copy() for picture in pictures] for edges in (slice(320), slice(-320, None))]
     first = write_film(tmp_path / "one.mp4", left + right, rate=6)
-    cues = [(0, 1, "Thom grins."), (1, 2, "He points."), (2, 4, "Sam turns to him.")]
+    cues = [(0, 1, "Thom grins."), (1, 2, "He points."), (2, 3, "Sam listens."), (3, 4, "Sam turns to him.")]
     result = run("ground", first, write_script(tmp_path / "one.vtt", *cues), "-o", tmp_path / "one.json")
-    assert "3 of 4 mentions linked" in result.stderr
+    assert "4 of 5 mentions linked" in result.stderr
     found = json.loads((tmp_path / "one.json").read_text())
     assert [(person["id"], person["name"], person["pronoun"]) for person in found["people"]] == [
         ("p1", "Thom", "he"),
@@ -87,11 +87,12 @@ def test_a_real_script_is_grounded_and_names_another_copy_of_the_film(video_data
     ] == [
         [("p1", "t1", None)],
         [("p1", "t1", "t1")],
-        [("p2", "t2", None), ("p1", None, "t1")],
+        [("p2", "t2", None)],
+        [("p2", "t2", "t2"), ("p1", None, None)],
     ]
     assert [person.name for person in kinescribe.track(first, cast=tmp_path / "one.json").people] == ["Thom", "Sam"]
     first.unlink()
-    later = [frame.picture() for _, frame in source.frames_at(np.arange(6.2, 7.7, 1 / 6))]
+    later = [frame.picture()[:400, :628].copy() for _, frame in source.frames_at(np.arange(6.2, 7.7, 1 / 6))]
     second = kinescribe.track(write_film(tmp_path / "two.mp4", later, rate=6), cast=tmp_path / "one.json")
     names = {person.id: person.name for person in second.people}
     assert [names[track.person] for track in sorted(second.tracks, key=lambda track: track.boxes[0][1])] == [
