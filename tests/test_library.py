@@ -285,7 +285,7 @@ def test_an_index_in_format_1_opens_whole(tmp_path, bvh):
     shutil.copy(Path(__file__).with_name("index_1.db"), db)
     (match,) = kinescribe.find("walks then kicks with the right leg", db)
     assert (match.path, match.frames[0] / 30) == ("/takes/take.bvh", pytest.approx(match.start))
-    assert [one.path for one in kinescribe.find(like=bvh, db=db, end=4)] == ["/takes/take.bvh"]
+    assert [one.path for one in kinescribe.find(like=bvh, db=db, start=4, end=9)] == ["/takes/take.bvh"]
     with closing(sqlite3.connect(db)) as connection:
         connection.execute("PRAGMA user_version = 2")
     with pytest.raises(kinescribe.InputError, match="upgrade kinescribe"):
