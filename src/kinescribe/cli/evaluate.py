@@ -10,9 +10,9 @@ from typer import Argument, Option
 
 from kinescribe.cli.failure import exit_on_error
 from kinescribe.cli.options import Fps, Layout, Model, Skeleton
+from kinescribe.cli.outputs import check_writable
 from kinescribe.cli.progress import progress_bar
 from kinescribe.errors import printable
-from kinescribe.files import check_output
 
 if TYPE_CHECKING:
     from kinescribe.scoring.evaluation import Evaluation
@@ -102,7 +102,7 @@ def _check_output(output: Path | None, inputs: Sequence[Path | None]) -> None:
     if output:
         if output.suffix.lower() != ".json":
             raise typer.BadParameter("must be a .json file", param_hint="-o")
-        check_output(output, filter(None, inputs))
+        check_writable(output, inputs)
         from kinescribe.scoring.evaluation import check_replaceable
 
         check_replaceable(output, [path for path in inputs if path and path.is_dir()])

@@ -15,9 +15,10 @@ import kinescribe
 from kinescribe.cli.failure import exit_on_error
 from kinescribe.cli.interrupts import Interrupts
 from kinescribe.cli.options import Fps, Layout, Model, Skeleton
+from kinescribe.cli.outputs import check_writable
 from kinescribe.errors import InputError, OutputError, printable, reading
 from kinescribe.export import writer_for
-from kinescribe.files import check_output, path_as_text, sha256_of
+from kinescribe.files import path_as_text, sha256_of
 from kinescribe.film.suffixes import is_film
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ def live(
             writer_for(output)
     with exit_on_error(), ExitStack() as stack:
         if output:
-            check_output(output, filter(None, [Path("/dev/stdin") if is_stdin else source, skeleton, model]))
+            check_writable(output, [Path("/dev/stdin") if is_stdin else source, skeleton, model])
         from kinescribe.motion.clips import Request
         from kinescribe.motion.live import sources
         from kinescribe.motion.live.scene import Scene, with_frame_head

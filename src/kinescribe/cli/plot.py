@@ -10,10 +10,11 @@ from typer import Argument, Option
 
 from kinescribe.cli.failure import exit_on_error
 from kinescribe.cli.options import Fps, Layout, Model, Skeleton
+from kinescribe.cli.outputs import check_writable
 from kinescribe.cli.progress import progress_bar
 from kinescribe.errors import InputError, printable, reading
 from kinescribe.extras import require
-from kinescribe.files import check_output, path_as_text
+from kinescribe.files import path_as_text
 from kinescribe.film.suffixes import is_film
 
 if TYPE_CHECKING:
@@ -178,4 +179,4 @@ def _check_output(output: Path, inputs: Sequence[Path | None], moving: bool = Fa
     with exit_on_error(2):
         check_format(output, MOVING if moving else STILLS)
     with exit_on_error():
-        check_output(output, filter(None, inputs))
+        check_writable(output, inputs)

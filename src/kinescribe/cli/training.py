@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kinescribe.cli.outputs import check_writable
 from kinescribe.cli.progress import progress_bar
 from kinescribe.errors import OutputError, printable
-from kinescribe.files import check_output
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def check_output_file(output: Path, kind: str, suffix: str) -> None:
     if output.suffix != suffix or output.is_dir():
         raise OutputError(f"is no name for a {kind}; choose a file that ends in {suffix}", output)
-    check_output(output)
+    check_writable(output)
 
 
 def training_console() -> "Console":
