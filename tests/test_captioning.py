@@ -7,6 +7,7 @@ import pytest
 import kinescribe
 from kinescribe.motion.actions import ACTIONS
 from kinescribe.motion.captioning.clauses import predicates
+from kinescribe.motion.captioning.limbs import with_side
 from kinescribe.motion.captioning.phrases import phrases_of
 from kinescribe.motion.captioning.tokens import tokenise
 from kinescribe.motion.model_file import BUNDLED
@@ -56,11 +57,45 @@ def test_annotated_actions_are_looked_for_in_order():
         ("the human performs a squat then they turn left", ["performs a squat", "turns left"]),
         ("a person jumps up and down and then then with both hands", ["jumps up and down"]),
         ("walking forward while waving", ["is walking forward", "is waving"]),
+        ("a persons makes a fast step", ["makes a fast step"]),
+        ("the sim appears to walk forward", ["appears to walk forward"]),
+        ("a person on their knees slowly and carefully stands up", ["slowly and carefully stands up"]),
+        ("he steps back after a few seconds he shrugs", ["steps back", "shrugs"]),
+        ("a left turn", ["does a left turn"]),
+        ("a person in a sitting position", ["is in a sitting position"]),
+        ("they squat and bring a box to lift", ["squats", "brings a box to lift"]),
+        ("a person looks around then kicks an", ["kicks"]),
+        (
+            "she waves her hand in front of her as if she is cold",
+            ["waves their hand in front of them as if the person is cold"],
+        ),
+        ("a human waves with its hand", ["waves with their hand"]),
+        ("a man jumps several small hops", ["jumps several small hops"]),
+        ("a person waves with the left hand the left hand hand", ["waves with the left hand"]),
+        ("a person dances the cha cha cha", ["dances the cha cha cha"]),
     ],
 )
 def test_each_phrase_becomes_a_predicate(sentence, expected):
     words = tokenise(sentence)
     assert [" ".join(word for word, _ in one) for one in predicates(words, phrases_of(words))] == expected
+
+
+@pytest.mark.parametrize(
+    ("said", "side", "expected"),
+    [
+        ("waves their left hand", "right", "waves their right hand"),
+        ("waves the left hand with the right arm out", "left", "waves the left hand with the right arm out"),
+        ("waves the left hand with the right arm out", "right", "waves the right hand with the left arm out"),
+        ("waves to their left hand side", "right", "waves to their left hand side"),
+        ("waves with both of their hands", "left", "waves with the left hand"),
+        ("waves their left arm twice", "both", "waves both arms twice"),
+        ("waves the left hand and the right hand", "both", "waves the left hand and the right hand"),
+        ("waves on the left leg", "right", "waves on the left leg"),
+    ],
+)
+def test_the_measured_side_replaces_the_acting_limbs(said, side, expected):
+    corrected = with_side([(word, index) for index, word in enumerate(said.split())], "hand", side)
+    assert " ".join(word for word, _ in corrected) == expected
 
 
 def test_the_bundled_models_caption_is_its_cues_joined(bvh):

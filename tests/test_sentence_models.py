@@ -1,6 +1,8 @@
 import io
+import json
 import subprocess
 import sys
+import zipfile
 from dataclasses import replace
 from itertools import pairwise
 
@@ -18,7 +20,8 @@ from kinescribe.motion.captioning import attended, caption_body
 from kinescribe.motion.captioning.phrases import phrases_of
 from kinescribe.motion.captioning.tokens import END, tokenise
 from kinescribe.motion.describe import describe_body
-from kinescribe.motion.model import load_model
+from kinescribe.motion.model import load_model, pack
+from kinescribe.motion.model_file import BUNDLED
 from kinescribe.performer import gestures, to_bvh
 from kinescribe.scoring.motion import evaluate_motion
 from kinescribe.scoring.timing import Timed
@@ -95,6 +98,61 @@ def test_nothing_is_claimed_of_stillness_or_noise(model):
     noise = still + np.random.default_rng(0).normal(0, 0.1, still.shape)
     texts = [cue.text for take in (still, noise) for cue in describe_body(body_of(take), load_model(model))]
     assert texts == ["A person holds a pose.", "The joints move erratically, as in noise."]
+
+
+def test_a_moment_is_not_named_and_a_gap_or_noise_gets_no_caption(model):
+    positions, loaded = play(["walk"]).posed.positions[45:90], load_model(model)
+    assert [cue.action for cue in describe_body(body_of(positions[:9]), loaded)] == ["other"]
+    noise = body_of(positions + np.random.default_rng(0).normal(0, 0.1, positions.shape))
+    for body in (replace(body_of(positions), gaps=[(-1, 9)]), noise):
+        with pytest.raises(kinescribe.InputError, match="only noise or gaps"):
+            caption_body(body, loaded)
+
+
+def test_an_action_is_told_again_only_where_attention_has_moved_on(model, monkeypatch):
+    words = tokenise("a person walks walks walks and walks")
+    places = np.array([10, 10, 10, 10, 11, 11, 25, 25])
+    caption = Caption(words, -1, np.zeros((8, 40)), places, places[:, None] + [-5, 5], phrases_of(words))
+    monkeypatch.setattr(attended, "written_captions", lambda *_: [caption])
+    cues = describe_body(body_of(play(["walk"]).posed.positions), load_model(model))
+    assert [(cue.start, cue.end) for cue in cues] == [(0.5, 1.5), (2, 3)]
+
+
+def test_it_is_refused_live(model, bvh):
+    result = run("live", bvh, "--model", model)
+    assert result.exit_code == 1 and "small.model: is a sentence model" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("is_bundled", "edit"),
+    [
+        (False, {"tokens": ["<start>", "<end>", "<unknown>", "walks"]}),
+        (False, {"inputs": "angles"}),
+        (False, {"longest_sentence": 0}),
+        (False, {"config": {}}),
+        (True, {"tokens": ["<start>"]}),
+        (True, {"actions": []}),
+        (True, {"body_classes": ["walk"]}),
+        (True, {"calibration": []}),
+    ],
+    ids=str,
+)
+def test_a_model_that_was_edited_out_of_shape_gets_one_line(model, is_bundled, edit, bvh, tmp_path):
+    with zipfile.ZipFile(BUNDLED if is_bundled else model) as archive:
+        settings = json.loads(archive.read("settings.json"))
+        graphs = archive.read("encoder.onnx"), archive.read("decoder.onnx")
+    (tmp_path / "edited.model").write_bytes(pack(settings | edit, *graphs))
+    result = run("describe", bvh, "--model", tmp_path / "edited.model")
+    (line,) = result.stderr.splitlines()
+    assert result.exit_code == 1 and "edited.model: has settings" in line
+
+
+def test_a_model_that_seems_encrypted_is_damaged(model, tmp_path):
+    content = bytearray(model.read_bytes())
+    content[content.rindex(b"PK\x01\x02") + 8] |= 1
+    (tmp_path / "locked.model").write_bytes(content)
+    with pytest.raises(kinescribe.ModelError, match="is damaged"):
+        load_model(tmp_path / "locked.model")
 
 
 def test_a_long_take_is_described_to_its_end_and_indexed(model, tmp_path):

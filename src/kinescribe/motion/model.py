@@ -22,8 +22,11 @@ from kinescribe.motion.features import features, mirrored
 from kinescribe.motion.joints import Array
 from kinescribe.motion.model_file import BUNDLED
 from kinescribe.motion.poses import INPUTS, Inputs
+from kinescribe.motion.soundness import frame_model_fault, sentence_model_fault
 
 FORMAT, SENTENCE_FORMAT = 1, 2
+UNZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError)
+"""A flipped bit can make a member seem encrypted, or packed by an unknown method."""
 _MAX_MEMBER_BYTES = 500_000_000
 _STEPS_AT_ONCE, _CONTEXT_STEPS = 6000, 64
 
@@ -149,11 +152,16 @@ def load_model(path: str | PathLike[str] | None = None) -> AnyModel:
                 if stored_format not in (FORMAT, SENTENCE_FORMAT):
                     raise ModelError("is in a newer model format; upgrade kinescribe")
                 graphs = archive.read("encoder.onnx"), archive.read("decoder.onnx")
-                if stored_format == FORMAT:
-                    return Model(msgspec.json.decode(stored, type=Settings), *graphs)
-                return SentenceModel(msgspec.json.decode(stored, type=SentenceSettings), *graphs)
-        except (zipfile.BadZipFile, zlib.error, KeyError, msgspec.DecodeError) as error:
+                model: AnyModel = (
+                    Model(msgspec.json.decode(stored, type=Settings), *graphs)
+                    if stored_format == FORMAT
+                    else SentenceModel(msgspec.json.decode(stored, type=SentenceSettings), *graphs)
+                )
+        except (*UNZIP_ERRORS, KeyError, msgspec.DecodeError) as error:
             raise ModelError("is damaged or not a model; choose a file that `kinescribe train` wrote") from error
+        if fault := frame_model_fault(model) if isinstance(model, Model) else sentence_model_fault(model):
+            raise ModelError(f"has settings ({fault}) that don't fit its networks; undo any edit, or train it again")
+        return model
 
 
 @cache

@@ -6,7 +6,9 @@ from kinescribe.motion.caption import Caption
 from kinescribe.motion.captioning.joined import joined_captions
 from kinescribe.motion.captioning.search import written_captions
 from kinescribe.motion.joints import FPS
+from kinescribe.motion.measures.posture import is_noise
 from kinescribe.motion.model import AnyModel, Model
+from kinescribe.motion.statements import usable_stretches
 
 MAX_BEAM = 100
 MAX_SECONDS = 600
@@ -21,7 +23,11 @@ def caption_body(body: Body, model: AnyModel, beam: int = 1) -> list[Caption]:
     if isinstance(model, Model):
         captions = joined_captions(body, model, beam)
     else:
-        captions = written_captions(body.positions, model, beam)
+        captions = written_captions(body.positions, model, beam) if _shows_a_body(body) else []
     if not captions:
         raise InputError("holds only noise or gaps, so there is nothing to caption; choose another take")
     return captions
+
+
+def _shows_a_body(body: Body) -> bool:
+    return any(not is_noise(body.positions[first:stop]).all() for first, stop in usable_stretches(body))

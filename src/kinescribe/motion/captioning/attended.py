@@ -1,6 +1,6 @@
 """Statements from a sentence model: a phrase of its caption each, timed by attention (Radouane et al., eq. 13)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
@@ -9,13 +9,14 @@ import numpy as np
 from kinescribe.motion.actions import ACTIONS, OTHER, POSTURE_NAMES
 from kinescribe.motion.body import Body
 from kinescribe.motion.caption import Caption
-from kinescribe.motion.captioning.clauses import predicates
+from kinescribe.motion.captioning.clauses import Predicate, predicates
+from kinescribe.motion.captioning.limbs import with_side
 from kinescribe.motion.captioning.search import written_captions
 from kinescribe.motion.facts import Measured, measure
 from kinescribe.motion.features import STRIDE
 from kinescribe.motion.geometry import length, per_second, runs, smoothed
 from kinescribe.motion.grammar import END, SUBJECT, sentences
-from kinescribe.motion.joints import FPS, SIDES, Array
+from kinescribe.motion.joints import FPS, Array
 from kinescribe.motion.measures.checks import is_possible
 from kinescribe.motion.measures.posture import is_noise, is_still
 from kinescribe.motion.measures.sides import acting_side
@@ -25,7 +26,8 @@ from kinescribe.motion.segments import Segment
 from kinescribe.motion.statements import Statement
 from kinescribe.motion.wording import Reading
 
-_LIMB_WORDS = {"hand": ("hand", "arm", "fist"), "arm": ("hand", "arm"), "leg": ("leg", "foot")}
+_SHORTEST_SECONDS = 0.4  # anything briefer is a moment of something else
+_ECHO_SHARE = 0.8
 
 
 def attended(positions: Array, body: Body, model: SentenceModel) -> list[Statement]:
@@ -34,7 +36,7 @@ def attended(positions: Array, body: Body, model: SentenceModel) -> list[Stateme
     statements = [_nameless(positions, Segment(start, stop, OTHER, noise=True), body) for start, stop in runs(noise)]
     for start, stop in runs(~noise):
         for piece in _pieces(positions, start, stop, max(model.settings.longest_take * STRIDE, 2 * FPS)):
-            found = list(_of_piece(positions, piece, body, model)) if piece.stop - piece.start > 1 else []
+            found = _without_echoes(_of_piece(positions, piece, body, model))
             statements += found or [_nameless(positions, piece, body)]
     return sorted(statements, key=lambda statement: statement.segment.start)
 
@@ -50,6 +52,8 @@ def _pieces(positions: Array, start: int, stop: int, longest: int) -> list[Segme
 
 
 def _of_piece(positions: Array, piece: Segment, body: Body, model: SentenceModel) -> Iterator[Statement]:
+    if piece.stop - piece.start < _SHORTEST_SECONDS * FPS:
+        return
     (caption,) = written_captions(positions[piece.frames], model, 1)
     if not caption.phrases:
         return
@@ -60,8 +64,9 @@ def _of_piece(positions: Array, piece: Segment, body: Body, model: SentenceModel
         arms_only = known is not None and known.part in ("hand", "arm")
         segment = Segment(min(int(windows.min()), stop - 2), stop, phrase.action, arms_only, (), caption.confidence)
         if _could_be(positions, piece, segment) and may_be_named(segment, body):
-            measured, words = _with_true_side(positions, segment, [word for word, _ in predicate])
-            shares = _shares(caption, [index for _, index in predicate], segment.start - piece.start, segment)
+            measured, corrected = _with_true_side(positions, segment, predicate)
+            words, indices = zip(*corrected, strict=True)
+            shares = _shares(caption, list(indices), segment.start - piece.start, segment)
             yield Statement(segment, measured, [Reading((*SUBJECT, *words, END), shares, None, 0)])
 
 
@@ -72,17 +77,25 @@ def _could_be(positions: Array, piece: Segment, segment: Segment) -> bool:
     return any(is_possible(positions[where.frames_with_margin], segment.action) for where in (segment, piece))
 
 
-def _with_true_side(positions: Array, segment: Segment, words: list[str]) -> tuple[Measured, list[str]]:
-    """The paper's model confuses left and right, so geometry has the last word."""
-    measured, action = Measured(), ACTIONS.get(segment.action)
-    if action is None or action.part is None:
-        return measured, words
-    side = acting_side(positions[segment.frames_with_margin], action.name)
-    if side is None or side == "both":
-        return measured, words
-    measured.facts.update({"part": action.part, "side": side})
-    limbs = _LIMB_WORDS[action.part]
-    return measured, [side if word in SIDES and noun in limbs else word for word, noun in pairwise([*words, ""])]
+def _with_true_side(positions: Array, segment: Segment, predicate: Predicate) -> tuple[Measured, Predicate]:
+    action = ACTIONS.get(segment.action)
+    if not (action and action.part and (side := acting_side(positions[segment.frames_with_margin], action.name))):
+        return Measured(), predicate
+    return Measured({"part": action.part, "side": side}), with_side(predicate, action.part, side)
+
+
+def _without_echoes(statements: Iterable[Statement]) -> list[Statement]:
+    """A decoder that is stuck names one action again and again, while it looks at the same frames."""
+    kept: list[Statement] = []
+    for statement in statements:
+        if not any(_is_echo(statement.segment, earlier.segment) for earlier in kept):
+            kept.append(statement)
+    return kept
+
+
+def _is_echo(segment: Segment, earlier: Segment) -> bool:
+    shared = min(segment.stop, earlier.stop) - max(segment.start, earlier.start)
+    return segment.action == earlier.action and shared >= _ECHO_SHARE * (segment.stop - segment.start)
 
 
 def _shares(caption: Caption, indices: list[int], offset: int, segment: Segment) -> Array:

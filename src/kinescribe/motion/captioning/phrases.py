@@ -32,7 +32,9 @@ PEOPLE = frozenset(
     ("person", "human", "man", "woman", "someone", "somebody", "figure", "subject", "guy", "character", "performer")
 )
 _OFTEN_NOUNS = frozenset(("steps", "paces", "circles", "boxes", "places", "points", "jumps", "turns", "kicks"))
-_BEFORE_A_NOUN = frozenset(("a", "the", "some", "few", "several", "two", "three", "four", "five", "six", "of", "in"))
+_BEFORE_A_NOUN = frozenset(
+    ("a", "the", "some", "few", "several", "two", "three", "four", "five", "six", "of", "in", "small", "big", "little")
+)
 _PASSIVE = frozenset(("is", "was", "being", "be", "get", "gets", "got", "getting"))
 _SUFFERED = frozenset(("pushed", "shoved", "pulled", "dragged", "kicked", "punched", "hit", "struck", "thrown"))
 _PARTICLES = ("up", "down")

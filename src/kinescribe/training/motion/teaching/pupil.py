@@ -1,12 +1,11 @@
 """A model file as teaching sees it: the graphs themselves, and the memory that `describe` never reads."""
 
 import zipfile
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
 from kinescribe.errors import ModelError, reading
-from kinescribe.motion.model import Model, Settings, load_model, pack
+from kinescribe.motion.model import UNZIP_ERRORS, Model, Settings, load_model, pack
 from kinescribe.training.motion.memory import MEMBER, Memory, with_memory
 
 
@@ -25,7 +24,7 @@ class Pupil:
         with reading(path), zipfile.ZipFile(path) as archive:
             try:
                 memory = Memory.from_bytes(archive.read(MEMBER)) if MEMBER in archive.namelist() else Memory.empty()
-            except (zipfile.BadZipFile, zlib.error, ValueError) as error:
+            except (*UNZIP_ERRORS, ValueError) as error:
                 raise ModelError("is damaged; train or copy it again") from error
             return cls(model.settings, archive.read("encoder.onnx"), archive.read("decoder.onnx"), memory)
 
