@@ -241,6 +241,8 @@ def test_bad_input_is_refused_with_its_fix(routine):
         Live(fps=30).push(np.ones((7, 3)))
     with pytest.raises(kinescribe.InputError, match="one for each"):
         Live().push(routine.positions, [0, 1])
+    with pytest.raises(kinescribe.InputError, match="in seconds"):
+        Live().push(routine.positions[0], "12:00:01")
     with pytest.raises(kinescribe.InputError, match="no frames"):
         Live(fps=30).finish()
     with pytest.raises(kinescribe.SkeletonError, match="not a human body"):

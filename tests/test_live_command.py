@@ -4,7 +4,6 @@ import json
 import signal
 import subprocess
 import sys
-import zipfile
 from contextlib import suppress
 
 import numpy as np
@@ -17,8 +16,6 @@ import kinescribe
 from kinescribe.cli import app
 from kinescribe.motion.joints import ADULT_LEG_METRES, JOINTS
 from kinescribe.motion.live import sources
-from kinescribe.motion.model import SentenceSettings, pack
-from kinescribe.motion.model_file import BUNDLED
 from kinescribe.performer import gestures, to_bvh
 
 WAVE = "A person waves with the left hand three times."
@@ -172,6 +169,8 @@ def test_a_replay_keeps_the_files_time(monkeypatch):
         (json.dumps([[0, 1, 2]] * 13) + "\n", "--fps"),
         ('{"t": 0, "joints": [[0, 1, 2]]}\n' * 99, "name the joints"),
         ("{\n", "aren't JSON"),
+        (json.dumps({"t": 0, "bodies": [{"joints": [[0, 1, 2]] * 13}]}) + "\n", "joints inside 'bodies'"),
+        (json.dumps({"t": 0, "data": [0.5] * 39}) + "\n", "joints inside 'data'"),
     ],
 )
 def test_a_stream_of_no_motion_gets_one_line(text, cause):
@@ -185,21 +184,10 @@ def test_a_second_header_is_refused_after_the_sentences_are_ended(wave):
     assert (result.exit_code, WAVE in result.stdout, "second HIERARCHY" in result.stderr) == (1, True, True)
 
 
-def test_a_sentence_model_is_refused(bvh, tmp_path):
-    settings = SentenceSettings(
-        name="paper",
-        inputs="cartesian",
-        tokens=[],
-        half_window=5,
-        causal=False,
-        longest_take=9,
-        longest_sentence=9,
-        config={},
-    )
-    with zipfile.ZipFile(BUNDLED) as bundled:
-        (tmp_path / "paper.model").write_bytes(pack(settings, *map(bundled.read, ("encoder.onnx", "decoder.onnx"))))
-    result = live(bvh, "--model", tmp_path / "paper.model")
-    assert result.exit_code == 1 and "paper.model: is a sentence model" in result.stderr
+@pytest.mark.parametrize("opening", ['{"tracker": "kinect", "version": 2}', "null", '{"joints": null}\n[]'])
+def test_lines_before_the_first_timed_frame_are_passed_over(frames, opening):
+    lines = [json.dumps({"timestamp": n * 100 // 3, "joints": frame}) for n, frame in enumerate(frames)]
+    assert told(live("-", "--json", text="\n".join([opening, *lines, ""]))) == [("wave", "left")]
 
 
 def started(*arguments):

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from kinescribe.errors import InputError, NoRateError
+from kinescribe.errors import InputError, NoRateError, NotMotionError
 from kinescribe.motion.joints import Array
 from kinescribe.motion.limits import check_rate
 from kinescribe.motion.live.garble import Garble
@@ -21,6 +21,7 @@ from kinescribe.motion.readers import Given
 _JOINTS_KEYS = ("joints", "positions", "keypoints", "landmarks", "points", "pose")
 _TIME_KEY = re.compile(r"(?:t|ts|time|timestamp|stamp|seconds)_?(s|sec|ms|us|ns)?")
 _UNITS = {"s": 1.0, "sec": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
+_FEWEST_JOINTS = 12
 _LINES_FOR_THE_UNIT = 4
 _LONGEST_STEP = 1.5  # seconds; a longer usual step is in a smaller unit
 
@@ -69,11 +70,19 @@ class JsonLines:
                     self._garble.count(line, InputError("has lines that aren't JSON; send one whole frame a line"))
                     continue
                 record = line, None, None  # refused as a frame, and counted then
-            if record:
+            except NotMotionError as error:
+                self._garble.count(line, error)
+                continue
+            if record and not self._comes_before_time(record):
                 yield line, record
 
+    def _comes_before_time(self, record: _Record) -> bool:
+        """A line with nobody in it and no time says nothing of whether the frames will have times."""
+        joints, time, _ = record
+        return not (self._garble.has_usable or self._points.fps or joints or time is not None)
+
     def _record(self, entries: dict[str, Any]) -> _Record | None:
-        """None for a line that only gives the rate or the joints' names."""
+        """None for a header: a line that gives the rate, the joints' names, or what the tracker says of itself."""
         fields = {key.lower(): value for key, value in entries.items()}
         joints = next((fields[key] for key in _JOINTS_KEYS if key in fields), entries)
         has_names = _are_names(joints)
@@ -81,7 +90,12 @@ class JsonLines:
             self._read_header(fields.get("fps"), joints if has_names else fields.get("names"))
         if joints is entries:
             joints = {name: place for name, place in entries.items() if _is_point(place)}
-            if not joints and not any(map(_TIME_KEY.fullmatch, fields)) and {"fps", "names"} & fields.keys():
+            is_opening = not self._garble.has_usable
+            hidden = [key for key, own in entries.items() if is_opening and not joints and _holds_a_body(own)]
+            if hidden and "names" not in fields:  # a header may give a rest pose
+                raise NotMotionError(f"has its joints inside {hidden[0][:40]!r}; send one person's, under 'joints'")
+            is_frame = joints or not fields or "frame" in fields or any(map(_TIME_KEY.fullmatch, fields))
+            if not is_frame and (is_opening or {"fps", "names"} & fields.keys()):
                 return None
         if has_names:
             return None
@@ -125,6 +139,12 @@ def _is_point(value: Any) -> bool:
     if isinstance(value, dict):
         return "x" in value
     return isinstance(value, list) and 2 <= len(value) <= 5 and not any(isinstance(one, str | list) for one in value)
+
+
+def _holds_a_body(value: Any) -> bool:
+    parts = list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else []
+    places = sum(map(_is_point, parts)) + sum(map(_is_number, parts)) // 3
+    return places >= _FEWEST_JOINTS or any(map(_holds_a_body, parts))
 
 
 def _are_names(value: Any) -> bool:

@@ -57,7 +57,10 @@ class Live:
         if self._is_finished:
             raise InputError("the stream is finished; make a new Live for more frames")
         several = _several(frames)
-        times = [None] * len(several) if time is None else np.ravel(np.asarray(time, float)).tolist()
+        try:
+            times = [None] * len(several) if time is None else np.ravel(np.asarray(time, float)).tolist()
+        except (TypeError, ValueError) as error:
+            raise InputError("got a time that isn't a number; give each frame's time in seconds") from error
         if len(times) != len(several):
             raise InputError(f"got {len(times)} times for {len(several)} frames; give one for each")
         return self._pushed(row for one in zip(several, times, strict=True) for row in self._points.add(*one))
