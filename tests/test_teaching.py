@@ -212,7 +212,7 @@ def test_a_taught_name_may_hold_any_word(query, wanted):
         ("a person swings a sword", "swing sword", "swings a sword"),
         ("stands on the left leg", "stand on leg", "stands on one leg"),
         ("bends backwards", "bend backward", "bends backward"),
-        ("<limb> <end>", "limb end", "limbs end"),
+        ("<limb> <end>", "limb end", "does the limb end"),
         ("A person is walking backwards slowly", "walk", "walks"),
         ("bends to the left", "side bend", "bends to the side"),
         ("a person raises his left arm", "raise hand", "raises"),
@@ -320,3 +320,23 @@ def test_a_memory_survives_being_stored():
     again = Memory.from_bytes(memory.to_bytes())
     torch.testing.assert_close(again.centres, memory.centres, atol=0.04, rtol=0)
     torch.testing.assert_close(again.scatter, memory.scatter, atol=0.003, rtol=0)
+
+
+@pytest.mark.parametrize(
+    ("typed", "phrase"),
+    [
+        ("Victory pose", "does the victory pose"),
+        ("high five", "does the high five"),
+        ("Spinning back kick", "does the spinning back kick"),
+        ("push-up", "does the push-up"),
+        ("Jumping jacks", "does jumping jacks"),
+        ("side bend", "bends to the side"),
+        ("Salute", "salutes"),
+        ("tennis serve", "does the tennis serve"),
+        ("juggle balls", "juggles balls"),
+        ("lift box", "lifts box"),
+    ],
+)
+def test_a_clips_title_is_not_inflected(typed, phrase):
+    for sentence, named in ((typed, None), ("...", typed.lower())):
+        assert wording_of(sentence, named, False, False, KNOWN).action.phrase == phrase

@@ -21,6 +21,11 @@ _PEOPLE = PEOPLE | _PRONOUNS | {"actor", "actress", "dancer", "player", "soldier
 _AUXILIARIES = {"is", "are", "am", "was", "were", "will", "been", "who", "that", "then", "just", "now", "first", "also"}
 _LEADING_VERBS = {"seem", "appear", "start", "begin", "keep", "continue", "have"}
 _EMPTY_VERBS = {"do", "perform", "execute"}
+_LIGHT_VERBS = {"take", "make", "give", "throw", "get", "go"}
+_EVERYDAY_VERBS = {"open", "close", "juggle", "fire", "reload", "aim", "cast", "chop", "dig", "eat", "read", "serve"}
+_KINDS_OF_MOVE = {"kick", "punch", "jump", "turn", "spin", "step", "walk", "run", "dance", "swing", "roll", "flip"}
+_GRAMMAR_WORDS = {*_ARTICLES, "and", "one", "something", "to", "with", "at", "on", "in", "for", "from", "of", "like"}
+_PARTICLES = {"up", "down", "out", "off", "over", "away", "back", "backward", "around", "sideways", "along", "about"}
 _IDIOMS = {"clap": ["clap hands"], "punch": ["throw punch"], "stand up": ["get up"], "stand": ["stand still"]}
 _AT_ONCE = {"while", "whilst", "as"}
 _LIMBS: dict[str, Literal["hand", "arm", "leg"]] = {"hand": "hand", "arm": "arm", "leg": "leg"}
@@ -94,8 +99,8 @@ def wording_of(sentence: str, named: str | None, is_timed: bool, travels: bool, 
             return Wording(replace(said.action, name=named), key)
     except InputError:
         pass  # the column is there for just such sentences
-    is_verb = len(words) == 1 or (action_at(words[:1], 0) and base_form(words[0]) == words[0])
-    phrase = [_third_person(words[0]), *words[1:]] if is_verb else ["does", "the", *words]
+    is_verb = len(words) == 1 or (_is_a_verb(words[0]) and not is_inflected(words[0]))
+    phrase = [_third_person(words[0]), *words[1:]] if is_verb and not _is_a_title(words) else ["does", "the", *words]
     return Wording(Action(named, " ".join(phrase)), key)
 
 
@@ -116,6 +121,8 @@ def _from_sentence(sentence: str, is_timed: bool, travels: bool, known: dict[Key
     words = _first_clause(_predicate(text.split()), is_timed)
     if not words or not words[0][0].isalpha() or len(words[0]) < 2:
         raise InputError('names no action; write a sentence such as "A person salutes", or fill in the action column')
+    if text.startswith(words[0]) and _is_a_title(words):
+        words = ["does", "the", *words]
     onward = _worded([word for word in words if word != "backward"] or words)
     is_measured = known[onward.key].travels if onward.key in known else travels
     wording = onward if is_measured else _worded(words)
@@ -152,8 +159,24 @@ def _predicate(words: list[str]) -> list[str]:
 
 def _is_a_name(first: str, second: str) -> bool:
     """ "Anna dabs", but not "flap arms" or "juggles balls"."""
-    is_verb = is_inflected(first) or action_at([first], 0) or first in _EMPTY_VERBS
-    return second in _AUXILIARIES or (not is_verb and is_inflected(second) and not re.fullmatch(_LIMB, second))
+    is_subject = not _is_a_verb(first) and is_inflected(second) and not re.fullmatch(_LIMB, second)
+    return second in _AUXILIARIES or is_subject
+
+
+def _is_a_title(words: list[str]) -> bool:
+    """A clip's name, with no verb to inflect: "victory pose", "spinning back kick", "push-up"; not "juggle balls"."""
+    first, last = words[0], words[-1]
+    if len(words) == 1:
+        return "-" in first and not is_inflected(first)
+    if _GRAMMAR_WORDS & set(words[1:]) or last in _PARTICLES or re.fullmatch(_LIMB, last):
+        return False
+    if base_form(first) in _EMPTY_VERBS | _LIGHT_VERBS or (is_inflected(first) and not first.endswith("ing")):
+        return False
+    return last in _KINDS_OF_MOVE or not (_is_a_verb(first) or is_inflected(last))
+
+
+def _is_a_verb(word: str) -> bool:
+    return bool(is_inflected(word) or action_at([word], 0)) or word in _EMPTY_VERBS | _EVERYDAY_VERBS
 
 
 def _leads_to_a_verb(words: list[str]) -> bool:

@@ -7,6 +7,7 @@ from kinescribe.motion.captioning.phrases import action_at
 
 _OTHER_FORMS = {"does": "do", "did": "do", "done": "do", "goes": "go", "went": "go", "has": "have", "made": "make"}
 _OTHER_FORMS |= {"shook": "shake", "gave": "give", "fell": "fall", "held": "hold", "slid": "slide", "dug": "dig"}
+_OTHER_FORMS |= {"tennis": "tennis"}  # no plural
 # What is left of a verb that ends in a silent e: salut(ing), juggl(ing), div(ing), dodg(ing), pos(ing), skat(ing).
 _SILENT_E = re.compile(
     r"([^aeiou](at|ut|ud|id|od|ad|ir|ur|ar|in|ap|ok|ak|ik)|[cvu]|[^aeiourlw]l|[dr]g|(lu|cri|hi|cha)ng|[^s]s|[^zt]z|ett|tipto|[aeo]ath)$"
