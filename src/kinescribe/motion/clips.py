@@ -1,7 +1,7 @@
 """A file's takes in, a description of each clip out, with a person for each performer."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from dataclasses import replace as changed
 from os import PathLike
@@ -140,16 +140,20 @@ def chosen_clips(clips: dict[str | None, list[Take]], request: Request) -> dict[
         return clips
     if None in clips:
         raise InputError(f"has no clip {request.clip!r}, only one unnamed take; leave the clip out")
-    # Blender puts the armature's name before the action's.
+    name = clip_called(request.clip, clips)
+    if name is None:
+        raise InputError(f"has no clip {request.clip!r}; choose one of {listing}")
+    return {name: clips[name]}
+
+
+def clip_called(typed: str, names: Collection[str | None]) -> str | None:
+    """The one name that fits, in any letter case. Blender puts the armature's name before the action's."""
     alike = [
         name
-        for name in clips
-        if request.clip.strip().casefold() in (str(name).casefold(), str(name).casefold().rpartition("|")[2])
+        for name in map(str, names)
+        if typed.strip().casefold() in (name.casefold(), name.casefold().rpartition("|")[2])
     ]
-    if request.clip not in clips and len(alike) != 1:
-        raise InputError(f"has no clip {request.clip!r}; choose one of {listing}")
-    name = request.clip if request.clip in clips else alike[0]
-    return {name: clips[name]}
+    return typed if typed in names else alike[0] if len(alike) == 1 else None
 
 
 def _describe_clip(takes: list[Take], source: Source, request: Request) -> Clip:

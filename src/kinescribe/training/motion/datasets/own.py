@@ -9,7 +9,7 @@ import numpy as np
 from kinescribe.errors import InputError, reading
 from kinescribe.motion.body import Body
 from kinescribe.motion.captioning.phrases import first_action, stem
-from kinescribe.motion.clips import bodies_of, by_clip
+from kinescribe.motion.clips import bodies_of, by_clip, clip_called
 from kinescribe.motion.readers import Given, companions, read_takes
 from kinescribe.motion.take import Take
 from kinescribe.progress import Progress
@@ -113,13 +113,11 @@ def _clip_in(takes: list[Take], row: Row) -> list[Take]:
     clips = by_clip(takes)
     if None in clips or (len(clips) == 1 and not row.clip):
         return next(iter(clips.values()))
-    # Blender puts the armature's name before the action's.
-    wanted = (row.clip or "").casefold()
-    alike = [name for name in map(str, clips) if wanted in (name.casefold(), name.casefold().rpartition("|")[2])]
-    if row.clip not in clips and len(alike) != 1:
+    name = clip_called(row.clip or "", clips)
+    if name is None:
         names = ", ".join(map(str, list(clips)[:20]))
         raise InputError(f"holds the clips {names}; name one in the clip column of line {row.line}")
-    return clips[row.clip if row.clip in clips else alike[0]]
+    return clips[name]
 
 
 def _examples(take: Example, rows: list[Row], is_shared: bool, skips: Skips) -> Iterator[Example]:

@@ -119,7 +119,7 @@ def _joined_take(
 
 def _rest(standing: _Sources, pose: Clip | None, longest: float, random: Generator) -> Clip:
     """Somebody standing, or holding `pose`."""
-    frames = 2 + int(random.integers(longest * FPS))
+    frames = 2 + int(random.integers(int(longest * FPS)))
     if pose is not None:
         return Clip(pose.bones[[0] * frames], np.zeros((frames, 4), np.float32), pose.labels[[0] * frames])
     spans = standing[random.integers(len(standing))]

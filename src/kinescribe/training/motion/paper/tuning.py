@@ -66,9 +66,8 @@ def run_search(
             tune_config=tune.TuneConfig(max_concurrent_trials=jobs, reuse_actors=True),
             run_config=tune.RunConfig(storage_path=storage, verbose=0, callbacks=[Reporter()]),
         ).fit()
-        outcomes = [
-            ((one.config or {}).get("number", -1), (one.metrics or {}).get("bleu"), one.error) for one in results
-        ]
+        ended = [results[at] for at in range(len(results))]
+        outcomes = [((one.config or {}).get("number", -1), (one.metrics or {}).get("bleu"), one.error) for one in ended]
     trials = [search.trial(*one) for one in sorted(outcomes, key=lambda one: one[0]) if one[1] is not None or one[2]]
     if len(trials) < len(search.configs):
         raise KinescribeError(f"stopped after {len(trials)} of {len(search.configs)} trials; run it again to go on")
