@@ -7,6 +7,8 @@ from takes import run
 
 COMMANDS = {
     "cues.json": ["live", "-"],
+    "film.vtt": ["describe", "missing.mp4"],
+    "cast.json": ["ground", "missing.mp4", "missing.vtt"],
     "scores.json": ["evaluate", "motion", "--no-neural", "--data", "missing"],
     "studio.model": ["train", "motion", "--data", "missing"],
     "take.gif": ["plot", "animation", "missing.bvh"],

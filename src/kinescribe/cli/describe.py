@@ -10,10 +10,10 @@ from typer import Argument, Option
 import kinescribe
 from kinescribe.cli.failure import exit_on_error, report
 from kinescribe.cli.options import Cast, Fps, Layout, Models, Skeleton
+from kinescribe.cli.outputs import check_writable
 from kinescribe.cli.progress import progress_bar
 from kinescribe.errors import InputError, KinescribeError, printable
 from kinescribe.export import writer_for
-from kinescribe.files import check_output
 from kinescribe.film.suffixes import is_film
 from kinescribe.progress import silent
 
@@ -54,7 +54,7 @@ def describe(
             writer_for(output)
     with exit_on_error():
         if output:
-            check_output(output, filter(None, [*files, skeleton, model, cast, subtitles]))
+            check_writable(output, [*files, skeleton, model, cast, subtitles])
         from kinescribe.film.cast import read_cast
         from kinescribe.motion.model import load_model
         from kinescribe.motion.rig.mapping import read_mapping

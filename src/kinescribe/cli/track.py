@@ -10,9 +10,10 @@ from typer import Argument, Option
 import kinescribe
 from kinescribe.cli.failure import exit_on_error
 from kinescribe.cli.options import Cast, Models
+from kinescribe.cli.outputs import check_writable
 from kinescribe.cli.progress import progress_bar
 from kinescribe.errors import printable, reading
-from kinescribe.files import check_empty_folder, check_output
+from kinescribe.files import check_empty_folder
 
 
 def track(
@@ -28,7 +29,7 @@ def track(
         raise typer.BadParameter("must end in .json, the one format that holds tracks", param_hint="-o")
     with exit_on_error():
         if output:
-            check_output(output, filter(None, [film, cast]))
+            check_writable(output, [film, cast])
         if portraits:
             check_empty_folder(portraits)
         with progress_bar() as progress:
