@@ -39,7 +39,7 @@ def main() -> None:
     scored = {rests: [one for one in own if one.split == options.split] for rests, own in examples.items()}
     print(*Tables(outcomes, scored, similarity), sep="\n")
     curves = {label: [outcomes[run].timing.segmentation for run in RESTING[name]] for name, label in ENCODERS.items()}
-    save_figure(threshold_figure(curves), options.work / "thresholds.png")
+    save_figure(threshold_figure(curves, common=False), options.work / "thresholds.png")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from statistics import fmean, median
 
-from benchmarks.paper.runs import BEAMS, CHANGES, RESTING, TABLE_2, TABLE_3, TABLE_4, TABLE_9, Outcome, Run
+from benchmarks.paper.runs import BEAMS, CHANGES, RESTING, TABLE_2, TABLE_3, TABLE_4, TABLE_9, Outcome, Run, Timing
 from kinescribe.scoring.meaning import Similarity
 from kinescribe.scoring.segmentation import MEASURES, Segmentation, in_common
 from kinescribe.scoring.text import text_scores
@@ -53,7 +53,8 @@ class Tables:
             "Table 7: BLEU-4 of the three best", ["Seed", "Encoder", "1st", "2nd", "3rd", "Mean"], self._by_rank()
         )
         yield self._timing("Table 9: segmentation", TABLE_9)
-        yield self._timing("Table 9 with rests", RESTING)
+        # So few takes are named by all of these models that each is scored on its own.
+        yield self._timing("Table 9 with rests", RESTING, common=False)
         yield self._timing("One change at a time", CHANGES)
 
     def _pairs(self, run: Run, beam: int, rank: int, human: bool) -> tuple[list[str], list[list[str]]]:
@@ -75,26 +76,32 @@ class Tables:
                 scores = [self.bleu(run, 3, rank) for rank in range(3)]
                 yield [run.seed, ENCODERS[run.encoder], *(f"{score:.1f}" for score in [*scores, fmean(scores)])]
 
-    def _timing(self, title: str, groups: dict[str, list[Run]]) -> str:
+    def _timing(self, title: str, groups: dict[str, list[Run]], common: bool = True) -> str:
         timings = {name: [self.outcomes[run].timing for run in own] for name, own in groups.items()}
         timings[_CONTROL] = [self.outcomes[run].even_timing for run in next(iter(groups.values()))]
         shared = in_common([one.segmentation for own in timings.values() for one in own])[0].scored
+        if common:
+            title += f", on the {len(shared)} takes whose actions every model named"
+
+        def scored(timing: Timing) -> Segmentation:
+            return timing.segmentation.only(shared) if common else timing.segmentation
+
         rows = [
             [
                 ENCODERS.get(name, name),
                 len(own),
                 _spread([self.bleu(run) for run in groups[name]], 1) if name in groups else "",
                 _spread([_named(one.segmentation) for one in own], 2) if name in groups else "",
-                *(
-                    _spread([one.segmentation.only(shared).continuous(kind) or 0 for one in own], 2)
-                    for kind in MEASURES
-                ),
-                _spread([median([lag for take in shared for lag in one.lags[take]] or [math.nan]) for one in own], 2),
+                *(_spread([scored(one).continuous(kind) or 0 for one in own], 2) for kind in MEASURES),
+                _spread([_median_lag(one, scored(one)) for one in own], 2),
             ]
             for name, own in timings.items()
         ]
-        title += f", on the {len(shared)} takes whose actions every model named"
         return _table(title, ["Model", "Seeds", "BLEU-4", "Takes named", *_TIMING], rows)
+
+
+def _median_lag(timing: Timing, scored: Segmentation) -> float:
+    return median([lag for take in scored.scored for lag in timing.lags[take]] or [math.nan])
 
 
 def _named(segmentation: Segmentation) -> float:
