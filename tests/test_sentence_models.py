@@ -195,6 +195,11 @@ def test_times_play_no_part_in_training_and_other_data_never_resumes(examples, t
     assert trained(examples[5:10], tmp_path, batches=3).read_bytes() != plain
 
 
+def test_training_leaves_the_programs_arithmetic_as_it_was(examples, tmp_path):
+    trained(examples[:5], tmp_path, batches=1)
+    assert sys.float_info.min / 2 > 0
+
+
 def test_an_epoch_holds_every_sentence_once(examples):
     course = Course(lessons_of(examples, SMALL), SMALL)
     seen = [last for number in range(3, 6) for last in course.batch(number)[1].tolist()]

@@ -1,6 +1,7 @@
 """Train one of the paper's variants (section 4), and keep the weights that write the best validation sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
@@ -33,6 +34,17 @@ class Trained:
     """BLEU-4 of greedy captions on the validation takes, in points, if there are any."""
 
 
+@contextmanager
+def _without_subnormals() -> Iterator[None]:
+    """The Gaussian's far tail would slow every product. The setting is the whole thread's, so it is put back."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@_without_subnormals()
 def train_captioner(
     examples: Sequence[Example], config: Config, name: str, checkpoints: Path, console: Console
 ) -> Trained:
@@ -45,7 +57,6 @@ def train_captioner(
     console.print(f"{len(course.pairs)} sentences; {len(course.tokens)} tokens, and {course.rare_words} rarer words")
 
     torch.manual_seed(config.seed)
-    torch.set_flush_denormal(True)  # the Gaussian's far tail would otherwise slow every product
     sample = torch.cat([lesson.poses for lesson in course.lessons[:: len(course.lessons) // 5000 + 1]])
     network = Captioner(config, sample.shape[1], len(course.tokens))
     network.mean, network.spread = sample.mean(dim=0), sample.std(dim=0, correction=0) + _SMALLEST_SPREAD
