@@ -30,13 +30,15 @@ def test_a_sentence_waits_for_the_gap_but_not_for_long():
     assert Gaps([(0, 9)], 20).take("One two three four", (1, 4)) is None
 
 
-spans = st.lists(st.tuples(st.floats(0, 60), st.floats(0.1, 6)).map(lambda pair: (pair[0], sum(pair))), max_size=12)
+# Times are kept to the millisecond.
+span = st.tuples(st.integers(0, 60_000), st.integers(100, 6000)).map(lambda pair: (pair[0] / 1000, sum(pair) / 1000))
+spans = st.lists(span, max_size=12)
 
 
 @given(spans, spans, st.integers(1, 12))
 def test_spoken_sentences_touch_neither_dialogue_nor_each_other(lines, seen, words):
     gaps = Gaps(merged(lines, 60), 60)
-    spoken = [span for when in sorted(seen) if (span := gaps.take("word " * words, when))]
+    spoken = [found for when in sorted(seen) if (found := gaps.take("word " * words, when))]
     for index, (start, end) in enumerate(spoken):
         assert start >= 0 and end <= 60.001
         assert end - start == pytest.approx(words * 0.3, abs=0.002)

@@ -8,7 +8,7 @@ from pathlib import Path
 from rich.console import Console
 
 from benchmarks.common import Result, print_table
-from benchmarks.grounding import names
+from benchmarks.grounding import captions, names
 from benchmarks.grounding.clips import real_clips
 from kinescribe.files import write_atomically
 from kinescribe.film.grounding.linker import link
@@ -21,7 +21,7 @@ from kinescribe.training.film.joint_examples import examples_of
 from kinescribe.training.film.joint_recipe import train_joint
 from kinescribe.training.film.stand_in import CASTINGS, NOT_SIMULATED, simulated_films
 
-_PARTS = ("names", "linking", "joint")
+_PARTS = ("names", "linking", "joint", "captions")
 _METHODS = ("both", "grounder", "consensus")
 _ABLATIONS = ("attention", "supervision", "statistics", "previous-grounding")
 
@@ -94,7 +94,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="the folder of video sets")
     parser.add_argument("--split", choices=["validation", "test"], default="test")
     parser.add_argument("--work", type=Path, default=Path("build/grounding"), help="keeps the ablated models")
-    parser.add_argument("--only", choices=_PARTS, help="names have a test split alone")
+    parser.add_argument("--only", choices=_PARTS, help="names and captions have a test split alone")
     options = parser.parse_args()
     parts = [options.only] if options.only else _PARTS if options.split == "test" else ("linking", "joint")
     options.work.mkdir(parents=True, exist_ok=True)
@@ -104,6 +104,8 @@ def main() -> None:
         print_table(linking(options.data, options.split))
     if "joint" in parts:
         joint(options.data, options.split, options.work)
+    if "captions" in parts:
+        _print_rows(captions.score(options.data, options.work))
 
 
 if __name__ == "__main__":
