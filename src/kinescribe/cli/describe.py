@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 import kinescribe
 from kinescribe.cli.failure import exit_on_error, report
-from kinescribe.cli.options import Cast, Fps, Layout, Models, Skeleton
+from kinescribe.cli.options import Cast, Fps, Layout, Models, Skeleton, check_order
 from kinescribe.cli.outputs import check_writable
 from kinescribe.cli.progress import progress_bar
 from kinescribe.errors import InputError, KinescribeError, printable
@@ -38,8 +38,7 @@ def describe(
     ] = None,
 ) -> None:
     """Say what happens in each film or motion-capture file, in timed sentences."""
-    if end is not None and not (start or 0) < end:
-        raise typer.BadParameter("must be later than --from", param_hint="--to")
+    check_order(start, end)
     films = [path for path in files if is_film(path)]
     if len(films) == len(files):
         _refuse("is for motion files, not films", clip=clip, fps=fps, layout=layout, skeleton=skeleton)

@@ -9,10 +9,9 @@ from typer import Argument, Option
 import kinescribe
 from kinescribe.cli.failure import exit_on_error
 from kinescribe.cli.options import Cast, Models
-from kinescribe.cli.outputs import check_writable
+from kinescribe.cli.outputs import check_track_outputs
 from kinescribe.cli.progress import progress_bar
 from kinescribe.errors import printable, reading
-from kinescribe.files import check_empty_folder
 
 
 def ground(
@@ -27,13 +26,8 @@ def ground(
     models: Models = None,
 ) -> None:
     """Tie the names and pronouns of an existing script to the people on screen."""
-    if output and output.suffix.lower() != ".json":
-        raise typer.BadParameter("must end in .json, the one format that holds tracks", param_hint="-o")
     with exit_on_error():
-        if output:
-            check_writable(output, [film, script, cast])
-        if portraits:
-            check_empty_folder(portraits)
+        check_track_outputs(output, portraits, [film, script, cast])
         with progress_bar() as progress:
             description = kinescribe.ground(film, script, cast=cast, models=models, progress=progress)
         if output:

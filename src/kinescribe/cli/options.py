@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import BadParameter, Option
 
 from kinescribe.motion.limits import MAX_FPS, MIN_FPS
 
@@ -24,3 +24,8 @@ Models = Annotated[
     Path | None,
     Option(envvar="KINESCRIBE_MODELS", help="Film: a folder that holds the pretrained models, in place of the hub."),
 ]
+
+
+def check_order(start: float | None, end: float | None) -> None:
+    if end is not None and not (start or 0) < end:
+        raise BadParameter("must be later than --from", param_hint="--to")

@@ -9,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 from kinescribe.cli.failure import exit_on_error
-from kinescribe.cli.options import Fps, Layout, Model, Skeleton
+from kinescribe.cli.options import Fps, Layout, Model, Skeleton, check_order
 from kinescribe.cli.outputs import check_writable
 from kinescribe.cli.progress import progress_bar
 from kinescribe.errors import InputError, printable, reading
@@ -157,8 +157,7 @@ def _drawing(
     **options: Any,
 ) -> Iterator["Captioned"]:
     """The captioned take. Its caption is printed once the figure is saved."""
-    if end is not None and not (start or 0) < end:
-        raise typer.BadParameter("must be later than --from", param_hint="--to")
+    check_order(start, end)
     _check_output(output, [file, model, skeleton], moving)
     with exit_on_error(), reading(file):
         if is_film(file):

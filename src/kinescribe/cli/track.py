@@ -10,10 +10,9 @@ from typer import Argument, Option
 import kinescribe
 from kinescribe.cli.failure import exit_on_error
 from kinescribe.cli.options import Cast, Models
-from kinescribe.cli.outputs import check_writable
+from kinescribe.cli.outputs import check_track_outputs
 from kinescribe.cli.progress import progress_bar
 from kinescribe.errors import printable, reading
-from kinescribe.files import check_empty_folder
 
 
 def track(
@@ -25,13 +24,8 @@ def track(
     models: Models = None,
 ) -> None:
     """Find a film's shots, head tracks and people, with no sentences."""
-    if output and output.suffix.lower() != ".json":
-        raise typer.BadParameter("must end in .json, the one format that holds tracks", param_hint="-o")
     with exit_on_error():
-        if output:
-            check_writable(output, [film, cast])
-        if portraits:
-            check_empty_folder(portraits)
+        check_track_outputs(output, portraits, [film, cast])
         with progress_bar() as progress:
             description = kinescribe.track(film, cast=cast, models=models, progress=progress)
         if output:

@@ -8,9 +8,9 @@ import numpy as np
 from kinescribe.motion import halves
 from kinescribe.motion.anatomy import check_human
 from kinescribe.motion.axes import find_units, find_up, nearest_up
-from kinescribe.motion.geometry import leg_length, middle, sampled, smoothed, trunk
+from kinescribe.motion.geometry import leg_length, sampled, smoothed, usual_head
 from kinescribe.motion.halves import Seen
-from kinescribe.motion.joints import ADULT_LEG_METRES, FPS, HEAD, JOINTS, SHOULDERS, Array
+from kinescribe.motion.joints import ADULT_LEG_METRES, FPS, HEAD, JOINTS, Array
 from kinescribe.motion.pictures import body_in_picture
 from kinescribe.motion.repair import bridge_gaps, close_cuts, replace_reference_pose
 from kinescribe.motion.rig import Rig, match_rig
@@ -63,7 +63,7 @@ def canonical_body(take: Take, mapping: Mapping[str, str] | None = None) -> Body
     body = from_picture(positions, take, seen) if in_picture else _from_space(positions, take, rig, seen)
     positions = body.positions
     if np.isnan(positions[0, HEAD]).any():
-        positions[:, HEAD] = middle(positions, SHOULDERS) + 0.35 * trunk(positions)
+        positions[:, HEAD] = usual_head(positions)
     positions -= positions[0, 0].round(-2)  # single precision would be coarse far from the origin
     notes = [*body.notes[:2], *rig.notes, *take.notes, *body.notes[2:], *HALF_NOTES[body.seen], *gap_notes]
     return replace(body, positions=positions.astype(np.float32), gaps=gaps, notes=notes)

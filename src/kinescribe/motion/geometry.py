@@ -37,6 +37,11 @@ def trunk(positions: Array) -> Array:
     return middle(positions, SHOULDERS) - middle(positions, HIPS)
 
 
+def usual_head(positions: Array) -> Array:
+    """Where the head would be, for a body that has none."""
+    return middle(positions, SHOULDERS) + 0.35 * trunk(positions)
+
+
 def leg_length(positions: Array) -> float:
     thighs = length(positions[:, KNEES] - positions[:, HIPS])
     shins = length(positions[:, ANKLES] - positions[:, KNEES])

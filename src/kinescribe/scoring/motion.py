@@ -11,7 +11,7 @@ from kinescribe.errors import InputError
 from kinescribe.files import path_as_text
 from kinescribe.motion.actions import OTHER, POSTURE_NAMES
 from kinescribe.motion.caption import Caption
-from kinescribe.motion.captioning import MAX_BEAM, caption_body
+from kinescribe.motion.captioning import caption_body, check_beam
 from kinescribe.motion.captioning.phrases import first_action
 from kinescribe.motion.describe import describe_body
 from kinescribe.motion.model import AnyModel, Model, SentenceModel, load_model
@@ -70,8 +70,7 @@ def evaluate_examples(
     progress: Progress = silent,
 ) -> Evaluation:
     """A take that the model can't caption is scored as an empty sentence."""
-    if not 1 <= beam <= MAX_BEAM:
-        raise InputError(f"a beam of {beam} is outside 1 to {MAX_BEAM}; choose another")
+    check_beam(beam)
     best: list[Caption | None] = []
     said, cued, failures = [], [], dict[str, list[str]]()
     for done, example in enumerate(examples, 1):

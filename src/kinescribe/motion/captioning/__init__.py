@@ -14,10 +14,14 @@ MAX_BEAM = 100
 MAX_SECONDS = 600
 
 
-def caption_body(body: Body, model: AnyModel, beam: int = 1) -> list[Caption]:
-    """At most `beam` captions, the likeliest first."""
+def check_beam(beam: int) -> None:
     if not 1 <= beam <= MAX_BEAM:
         raise InputError(f"a beam of {beam} is outside 1 to {MAX_BEAM}; choose another")
+
+
+def caption_body(body: Body, model: AnyModel, beam: int = 1) -> list[Caption]:
+    """At most `beam` captions, the likeliest first."""
+    check_beam(beam)
     if len(body.positions) > MAX_SECONDS * FPS:
         raise InputError(f"is over {MAX_SECONDS} s, too long for one caption; choose a stretch of it, or describe it")
     if isinstance(model, Model):

@@ -14,9 +14,9 @@ from kinescribe.errors import InputError
 from kinescribe.motion.actions import ACTIONS
 from kinescribe.motion.body import Body
 from kinescribe.motion.facts import measure
-from kinescribe.motion.geometry import middle, trunk
+from kinescribe.motion.geometry import usual_head
 from kinescribe.motion.grammar import SUBJECT, sentences
-from kinescribe.motion.joints import ADULT_LEG_METRES, FPS, SHOULDERS, Array
+from kinescribe.motion.joints import ADULT_LEG_METRES, FPS, Array
 from kinescribe.motion.segments import Segment
 from kinescribe.progress import Progress, silent
 from kinescribe.scoring.timing import Timed
@@ -112,8 +112,7 @@ def _joined_take(
     predicates = [_predicate(positions, segment) for segment in segments]
     said = [_sentence(predicates, random) for _ in range(_REFERENCES)]
     times = [Timed(segment.action, segment.start / FPS, segment.stop / FPS) for segment in segments]
-    head = middle(positions, SHOULDERS) + 0.35 * trunk(positions)
-    body = Body(np.concatenate([positions, head[:, None]], axis=1), ADULT_LEG_METRES, [], [])
+    body = Body(np.concatenate([positions, usual_head(positions)[:, None]], axis=1), ADULT_LEG_METRES, [], [])
     return Example(name, body, said, split, False, times)
 
 
