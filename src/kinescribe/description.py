@@ -55,6 +55,8 @@ class Cue(Struct):
     mentions: list[Mention] = field(default_factory=list)
     spoken: tuple[float, float] | UnsetType | None = UNSET
     """In a film, when to say it, or None when no gap in the dialogue is long enough."""
+    edited: bool | UnsetType = UNSET
+    """True once a person has written, changed or confirmed it."""
 
     @property
     def shown_text(self) -> str:
@@ -96,6 +98,12 @@ class Description(Struct, kw_only=True):
     tracks: list[Track] = field(default_factory=list)
     shots: list[tuple[float, float]] = field(default_factory=list)
     dialogue: list[tuple[float, float]] = field(default_factory=list)
+    edited: bool | UnsetType = UNSET
+    """True after any correction, including those that mark no cue: a name, a merge, a deletion."""
+
+    @property
+    def is_corrected(self) -> bool:
+        return self.edited is True or any(cue.edited is True for cue in self.cues)
 
     def to_json(self) -> str:
         """The stored form, on one line."""

@@ -10,6 +10,7 @@ _MODULES = {
     "formats": "ufbx",
     "plot": "matplotlib PIL",
     "ray": "ray",
+    "speech": "av huggingface_hub piper",
     "train": "onnx torch",
     "tune": "fsspec pandas pyarrow pydantic ray requests",
 }

@@ -3,20 +3,28 @@
 import hashlib
 import os
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from kinescribe.errors import OutputError
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """The file is either replaced whole or left as it was."""
+    with replacing(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file to write to. `path` is either replaced whole or left as it was."""
     target = Path(os.path.realpath(path))
     draft = target.parent / f".kinescribe-{secrets.token_hex(6)}.part"
     try:
-        with draft.open("xb") as file:
+        with draft.open("x+b") as file:
             try:
-                file.write(content)
+                yield file
                 file.flush()
                 os.fsync(file.fileno())
                 file.close()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from kinescribe.corrections import check_keeps_corrections
 from kinescribe.description import Description
 from kinescribe.errors import OutputError
 from kinescribe.export.subtitles import to_srt, to_vtt
@@ -31,4 +32,5 @@ def save(description: Description, path: str | PathLike[str]) -> None:
     path = Path(path)
     writer = writer_for(path)
     check_output(path, [Path(description.source.path)] if description.source.path else [])
+    check_keeps_corrections(path, description)
     write_atomically(path, writer(description).encode())

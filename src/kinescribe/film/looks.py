@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinescribe.film.boxes import Boxes, Picture, centres, cut_out, resized, sizes
-from kinescribe.hub import APPEARANCE, load_pretrained
+from kinescribe.hub import APPEARANCE
+from kinescribe.pretrained import load_pretrained
 
 Looks = NDArray[np.void]
 LOOK = np.dtype(

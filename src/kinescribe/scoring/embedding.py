@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from kinescribe.extras import require
-from kinescribe.hub import damaged, load_pretrained, model_folder
+from kinescribe.hub import damaged, model_folder
 from kinescribe.motion.joints import Array
+from kinescribe.pretrained import load_pretrained
 from kinescribe.progress import Progress
 
 _MOST_TOKENS = 512

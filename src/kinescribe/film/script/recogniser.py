@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kinescribe.film.script.lexicon import WORD
-from kinescribe.hub import NAMES, damaged, load_pretrained
+from kinescribe.hub import NAMES, damaged
+from kinescribe.pretrained import load_pretrained
 
 _BATCH, _MOST_TOKENS = 16, 256
 

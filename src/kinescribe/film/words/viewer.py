@@ -8,7 +8,8 @@ from typing import Any, Protocol
 import numpy as np
 
 from kinescribe.film.boxes import Boxes, Picture, resized
-from kinescribe.hub import WORDING, damaged, load_pretrained
+from kinescribe.hub import WORDING, damaged
+from kinescribe.pretrained import load_pretrained
 
 _SIDE, _IMAGE_TOKENS = 512, 64
 _OPENING = f"<|im_start|>User:<fake_token_around_image><global-img>{'<image>' * _IMAGE_TOKENS}<fake_token_around_image>"
