@@ -87,6 +87,9 @@ class Source(Struct):
     duration: float
     fps: float
     notes: list[str] = field(default_factory=list)
+    width: int | UnsetType = UNSET
+    """Of a film's picture as a player shows it, in pixels."""
+    height: int | UnsetType = UNSET
 
 
 class Description(Struct, kw_only=True):
