@@ -1,0 +1,53 @@
+"""The table of results, and its place in the docs."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+HEADING = "| Name | Work | Ours | Peer or baseline | Ratio | Target | Result |\n|---|---|---|---|---|---|---|"
+_BETWEEN_MARKERS = re.compile(r"(?<=<!-- results -->\n).*?(?=<!-- end of results -->)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Row:
+    """For instance `Row("Read a BVH", ours, f"`pybvh`: {peer}", faster(ratio), faster(3), ratio >= 3)`."""
+
+    work: str
+    ours: object
+    """A `Timing`, or text."""
+    peer: str
+    ratio: str
+    target: str = ""
+    met: bool | None = None
+    """None where there is no target."""
+
+    def line(self, name: str) -> str:
+        result = {True: "met", False: "**missed**", None: ""}[self.met]
+        return f"| `{name}` | {self.work} | {self.ours} | {self.peer} | {self.ratio} | {self.target} | {result} |"
+
+
+def times(ratio: float) -> str:
+    return f"{ratio:.3g}\N{MULTIPLICATION SIGN}"
+
+
+def faster(ratio: float) -> str:
+    return f"{times(ratio)} faster"
+
+
+def updated(page: str, measured: Mapping[str, Iterable[Row]], setup: str, order: Sequence[str]) -> str:
+    """The page with those measures' rows replaced. The others keep theirs, and the setup that they were measured on."""
+    (old,) = _BETWEEN_MARKERS.findall(page)
+    lines = {name: re.findall(rf"^\| `{re.escape(name)}` \|.*$", old, re.MULTILINE) for name in order}
+    setups = {
+        name: text
+        for names, text in re.findall(r"^- (`.*?`): (.*)$", old, re.MULTILINE)
+        for name in re.findall("`(.*?)`", names)
+    }
+    for name, rows in measured.items():
+        lines[name], setups[name] = [row.line(name) for row in rows], setup
+    sharing: dict[str, list[str]] = {}
+    for name in filter(lines.get, order):
+        sharing.setdefault(setups[name], []).append(f"`{name}`")
+    table = [HEADING, *(line for name in order for line in lines[name])]
+    footnotes = [f"- {', '.join(names)}: {text}" for text, names in sharing.items()]
+    return _BETWEEN_MARKERS.sub(lambda _: "\n".join(["", *table, "", *footnotes, "", ""]), page)
