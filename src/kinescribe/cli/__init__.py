@@ -1,26 +1,55 @@
 """The `kinescribe` command. Results go to standard output; progress, notes and errors to standard error."""
 
+import pkgutil
+from typing import Any
+
 import typer
+from typer.core import TyperGroup
 
-from kinescribe.cli import describe, evaluate, find, ground, index, live, plot, track, train, tune
+from kinescribe.cli.failure import guarded_output
+from kinescribe.cli.interrupts import exit_on_signal
 
-app = typer.Typer(
-    help="Who does what, and when.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-app.command()(describe.describe)
-app.command()(track.track)
-app.command()(ground.ground)
-app.command()(live.live)
-app.command()(index.index)
-app.command()(find.find)
-app.add_typer(train.app, name="train")
-app.command()(tune.tune)
-app.add_typer(evaluate.app, name="evaluate")
-app.add_typer(plot.app, name="plot")
+# A function, or a Typer of subcommands. Its module is imported only when it runs, or when help lists it.
+_COMMANDS = {
+    "describe": "describe:describe",
+    "view": "view:view",
+    "export": "export:export",
+    "track": "track:track",
+    "ground": "ground:ground",
+    "live": "live:live",
+    "index": "index:index",
+    "find": "find:find",
+    "train": "train:app",
+    "tune": "tune:tune",
+    "evaluate": "evaluate:app",
+    "plot": "plot:app",
+}
+
+
+class _LazyGroup(TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        # Typer lists the commands, and suggests one for a misspelling, from the names alone.
+        super().__init__(**{**settings, "commands": dict.fromkeys(_COMMANDS)})
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in _COMMANDS:
+            return None
+        found, holder = pkgutil.resolve_name(f"{__name__}.{_COMMANDS[cmd_name]}"), typer.Typer()
+        if isinstance(found, typer.Typer):
+            holder.add_typer(found, name=cmd_name)
+        else:
+            holder.command(cmd_name)(found)
+        return typer.main.get_group(holder).commands[cmd_name]
+
+
+app = typer.Typer(cls=_LazyGroup, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.callback()
+def _kinescribe() -> None:
+    """Who does what, and when."""
 
 
 def main() -> None:
-    app(prog_name="kinescribe")
+    with exit_on_signal(), guarded_output():
+        app(prog_name="kinescribe")

@@ -1,22 +1,55 @@
-"""Stop a stream on Ctrl-C without breaking off the work on a frame."""
+"""What Ctrl-C and SIGTERM do to a command."""
 
 import signal
+import sys
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from types import FrameType
 from typing import TypeVar
 
 Item = TypeVar("Item")
 
+_SIGNALS: dict[int, str] = {signal.SIGINT: "interrupted", signal.SIGTERM: "terminated"}
+
+
+@contextmanager
+def exit_on_signal() -> Iterator[None]:
+    """Either signal raises KeyboardInterrupt, so that cleanup runs. A command may catch it and end well."""
+    received: list[int] = []
+
+    def stop(number: int, frame: FrameType | None) -> None:
+        received.append(number)
+        raise KeyboardInterrupt
+
+    heeded = [number for number in _SIGNALS if signal.getsignal(number) != signal.SIG_IGN]
+    try:
+        try:
+            for number in heeded:
+                signal.signal(number, stop)
+            yield
+        finally:
+            for number in heeded:  # one that comes while Python shuts down would print a traceback
+                signal.signal(number, signal.SIG_DFL)
+    except BaseException as error:  # an interrupted import or library call may raise anything
+        if not received or (isinstance(error, SystemExit) and not error.code):
+            raise
+        with suppress(OSError):
+            print(f"kinescribe: {_SIGNALS[received[0]]} before it finished", file=sys.stderr)
+        sys.exit(128 + received[0])
+
 
 class Interrupts:
-    """Inside `with`, a signal ends `until_signalled` at once if it is waiting, and otherwise before its next item."""
+    """Stops a stream without breaking off the work on a frame.
+
+    Inside `with`, a signal ends `until_signalled` at once if it is waiting, and otherwise before its next item.
+    """
 
     def __init__(self) -> None:
         self.signal: int | None = None
         self._is_waiting = False
 
     def __enter__(self) -> "Interrupts":
-        self._before = {number: signal.signal(number, self._note) for number in (signal.SIGINT, signal.SIGTERM)}
+        self._before = {number: signal.signal(number, self._note) for number in _SIGNALS}
         return self
 
     def __exit__(self, *exception: object) -> None:

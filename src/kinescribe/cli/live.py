@@ -1,6 +1,5 @@
 """`kinescribe live`."""
 
-import os
 import sys
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -16,7 +15,7 @@ from kinescribe.cli.failure import exit_on_error
 from kinescribe.cli.interrupts import Interrupts
 from kinescribe.cli.options import Fps, Layout, Model, Skeleton
 from kinescribe.cli.outputs import check_writable
-from kinescribe.errors import InputError, OutputError, printable, reading
+from kinescribe.errors import InputError, printable, reading
 from kinescribe.export import writer_for
 from kinescribe.files import path_as_text, sha256_of
 from kinescribe.film.suffixes import is_film
@@ -130,12 +129,8 @@ class _Speaker:
         try:
             sys.stdout.write("".join(map(self._text_for, events)))
             sys.stdout.flush()
-        except OSError as error:
-            # Python flushes once more as it exits, and would complain of the same thing.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except BrokenPipeError:
             self._is_heard = False
-            if not isinstance(error, BrokenPipeError):
-                raise OutputError(f"can't be written ({error.strerror}); check its space", "standard output") from error
 
     def _note(self) -> None:
         notes = self.scene.notes
