@@ -20,7 +20,9 @@ from kinescribe.progress import silent
 
 def describe(
     files: Annotated[list[Path], Argument(help="Films or motion files.", readable=False, show_default=False)],
-    output: Annotated[Path | None, Option("--output", "-o", help="Write a .json, .vtt, .srt or .csv file.")] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Write a .json, .vtt, .srt, .csv or other file.")
+    ] = None,
     as_json: Annotated[bool, Option("--json", help="Print one description a line, as JSON.")] = False,
     start: Annotated[float | None, Option("--from", min=0, help="Describe from this second on.")] = None,
     end: Annotated[float | None, Option("--to", min=0, help="Describe up to this second.")] = None,

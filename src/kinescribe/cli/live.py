@@ -37,7 +37,7 @@ def live(
         ),
     ],
     output: Annotated[
-        Path | None, Option("--output", "-o", help="At the end, also write a .json, .vtt, .srt or .csv file.")
+        Path | None, Option("--output", "-o", help="At the end, also write a .json, .vtt, .srt, .csv or other file.")
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print each word and each finished cue as a line of JSON.")] = False,
     fast: Annotated[bool, Option("--fast", help="Replay a file as fast as possible. The words are the same.")] = False,
@@ -52,7 +52,7 @@ def live(
     name = "standard input" if is_stdin else source
     if output:
         with exit_on_error(2):
-            writer_for(output)
+            writer_for(output, "motion")
     with exit_on_error(), ExitStack() as stack:
         if output:
             check_writable(output, [Path("/dev/stdin") if is_stdin else source, skeleton, model])

@@ -1,36 +1,55 @@
 """One writer per format, chosen by extension."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from os import PathLike
-from pathlib import Path
-
-import msgspec
+from pathlib import Path, PureWindowsPath
 
 from kinescribe.corrections import check_keeps_corrections
 from kinescribe.description import Description
-from kinescribe.errors import OutputError
-from kinescribe.export.subtitles import to_srt, to_vtt
-from kinescribe.export.table import to_csv
+from kinescribe.export.formats import FORMATS, Format, formats_for, writer_for
+from kinescribe.export.options import Options
 from kinescribe.files import check_output, write_atomically
 
-WRITERS: dict[str, Callable[[Description], str]] = {
-    ".json": lambda description: msgspec.json.format(description.to_json(), indent=1) + "\n",
-    ".vtt": to_vtt,
-    ".srt": to_srt,
-    ".csv": to_csv,
-}
+__all__ = ["FORMATS", "Format", "Options", "formats_for", "inputs_of", "save", "write", "writer_for"]
 
 
-def writer_for(path: Path) -> Callable[[Description], str]:
-    if path.suffix.lower() not in WRITERS:
-        raise OutputError(f"is not a format that kinescribe writes; end its name with {', '.join(WRITERS)}", path)
-    return WRITERS[path.suffix.lower()]
+def save(
+    description: Description,
+    path: str | PathLike[str],
+    *,
+    format: str | None = None,
+    start_timecode: str | None = None,
+    timecode_rate: float | None = None,
+    non_drop: bool = False,
+    source: str | PathLike[str] | None = None,
+) -> None:
+    """Write a description in the format that the extension names, or in `format`.
 
-
-def save(description: Description, path: str | PathLike[str]) -> None:
-    """Write a description in the format that the extension names."""
+    `start_timecode` is the first frame's, `timecode_rate` replaces the source's rate, and `non_drop` skips no frame
+    numbers at 29.97 or 59.94. Any of them makes a .csv the describer's script. `source` is the film, if it has moved.
+    """
     path = Path(path)
-    writer = writer_for(path)
-    check_output(path, [Path(description.source.path)] if description.source.path else [])
-    check_keeps_corrections(path, description)
-    write_atomically(path, writer(description).encode())
+    options = Options(
+        start_timecode=start_timecode,
+        timecode_rate=timecode_rate,
+        non_drop=non_drop,
+        source=None if source is None else Path(source),
+        output=path,
+    )
+    write(description, path, writer_for(path, description.source.kind, format, options.sets_timecode), options)
+
+
+def write(description: Description, path: Path, format: Format, options: Options) -> None:
+    format.check(options)
+    check_output(path, inputs_of(description, options))
+    check_keeps_corrections(path, description if format.name == "json" else None)
+    write_atomically(path, format.write(description, options).encode())
+
+
+def inputs_of(description: Description, options: Options) -> Iterator[Path]:
+    """The description's own file, and every place where its source may be."""
+    yield from filter(None, [options.saved, options.source])
+    if named := description.source.path:
+        yield Path(named)
+        if options.saved:
+            yield from (options.saved.parent / place for place in (named, PureWindowsPath(named).name))
