@@ -3,6 +3,7 @@
 import os
 
 import pytest
+from faults import bound_by_permissions, room_for
 from takes import run
 
 COMMANDS = {
@@ -16,12 +17,18 @@ COMMANDS = {
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_a_read_only_folder_is_refused_first(name, tmp_path, monkeypatch):
-    access = os.access  # permissions alone wouldn't stop root
-    monkeypatch.setattr(os, "access", lambda path, mode, **kw: str(path) != str(tmp_path) and access(path, mode, **kw))
-    result = run(*COMMANDS[name], "-o", tmp_path / name)
+def test_a_full_disk_is_refused_first(name, tmp_path):
+    with room_for(0):
+        result = run(*COMMANDS[name], "-o", tmp_path / name)
     (line,) = result.stderr.splitlines()
-    assert result.exit_code == 1 and f"{name}: is in a folder that can't be written to" in line
+    assert result.exit_code == 1 and f"{name}: can't be written" in line and not os.listdir(tmp_path)
+
+
+def test_a_read_only_folder_is_refused_first(tmp_path):
+    tmp_path.chmod(0o555)
+    result = bound_by_permissions("live", "-", "-o", tmp_path / "cues.json")
+    (line,) = result.stderr.splitlines()
+    assert result.returncode == 1 and "cues.json: is in a folder that can't be written to" in line
 
 
 @pytest.mark.parametrize("name", ["cues.json", "scores.json", "take.gif"])

@@ -30,7 +30,6 @@ def find(
     if cut is not None:
         check_output(Path(cut))
     with store.opened(Path(db), writing=False) as connection:
-        connection.execute("BEGIN")  # one view of the index, whatever another command is writing
         if like is None:
             if given := [name for name, value in example.items() if value is not None]:
                 raise InputError(f"{given[0]} applies only to an example; leave it out")

@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 
 from kinescribe.errors import InputError
-from kinescribe.files import check_output, path_as_text, sha256_of
+from kinescribe.files import check_output, check_room, path_as_text, sha256_of
 from kinescribe.film.suffixes import is_film
 from kinescribe.library import DEFAULT_DB, store
 from kinescribe.library.records import Hints, Record
@@ -62,10 +62,13 @@ def index(
     if not os.path.isdir(folder):
         raise InputError("is not a folder; name the folder that holds the takes", folder)
     check_output(Path(db))
+    check_room(Path(db))
     hints, model_path = _checked_hints(fps, skeleton, model), Path(model).absolute() if model else None
     with store.opened(Path(db), writing=True) as connection:
         run = _Run(connection, fingerprint(model_path), hints, model_path)
-        store.put_actions(connection, run.model, _actions_of(model_path))
+        actions = _actions_of(model_path)
+        with store.transaction(connection):
+            store.put_actions(connection, run.model, actions)
         if todo := run.plan(os.path.realpath(os.fsencode(folder))):
             progress("describing", 0, len(todo))
             run.save(on_ray(todo, ray) if ray else on_this_machine(todo, jobs), todo, progress)
@@ -104,7 +107,8 @@ class _Run:
         """Settle all that needs no describing, and return the rest."""
         files, closed = walk(folder)
         self.result.failed |= {path_as_text(path): cause for path, cause in closed.items()}
-        known = store.entries(self.db)
+        with store.transaction(self.db):
+            known = store.entries(self.db)
         present = set(files)
         absent = [entry for path, entry in known.items() if path not in present]
         # A file that was moved here is gone from its old place, which may be outside the folder.
@@ -151,9 +155,12 @@ class _Run:
             self._write(batch)
 
     def _write(self, batch: list[tuple[Entry, Record]]) -> None:
+        """Empties `batch` first, so that a write which fails or is interrupted isn't tried again on the way out."""
+        taken, batch[:] = batch[:], []
+        if not taken:
+            return
         with store.transaction(self.db):
-            while batch:
-                entry, record = batch.pop(0)
+            for entry, record in taken:
                 store.put(self.db, entry, record)
                 if entry.failure:
                     self.result.add_failure(entry)

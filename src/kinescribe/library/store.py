@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -65,36 +66,70 @@ class Entry(NamedTuple):
 
 @contextmanager
 def opened(path: Path, writing: bool) -> Iterator[sqlite3.Connection]:
-    """For writing, a file that doesn't exist is made. One that is something else is never touched."""
+    """For writing, a file that doesn't exist is made. One that is something else is never touched.
+
+    A reader has one view of the index throughout, whatever another command is writing.
+    """
     if not writing and not os.path.exists(path):
         raise InputError("doesn't exist; run `kinescribe index FOLDER` first, or name an index with --db", path)
     # A reader needs to write too, where it has to roll back what a killed run left half done.
     address = f"{path.absolute().as_uri()}?mode={'rwc' if writing else 'rw'}"
     try:
-        with closing(sqlite3.connect(address, _PATIENCE_SECONDS, uri=True, isolation_level=None)) as db:
+        with closing(sqlite3.connect(address, timeout=1, uri=True, isolation_level=None)) as db:
             db.execute("PRAGMA foreign_keys = ON")
-            _check_format(db, path, writing)
+            if writing:
+                with transaction(db):
+                    _check_format(db, path, writing)
+            else:
+                db.execute("BEGIN")
+                _check_format(db, path, writing)
             yield db
     except sqlite3.Error as error:
         if not isinstance(error, sqlite3.OperationalError):
             raise InputError(f"is damaged or not an index ({error}); index again with another --db", path) from error
-        kind = OutputError if writing else InputError
-        raise kind(f"can't be used ({error}); check its folder and space, and other commands on it", path) from error
+        raise (OutputError if writing else InputError)(_cause_of(error, writing), path) from error
+
+
+def _cause_of(error: sqlite3.OperationalError, writing: bool) -> str:
+    if _is(error, sqlite3.SQLITE_BUSY):
+        return f"has been locked by another program for {_PATIENCE_SECONDS} s; close that, and run this again"
+    if _is(error, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR) and writing:
+        return f"can't be written ({error}); free some space and run this again, to go on from what was saved"
+    if _is(error, sqlite3.SQLITE_READONLY) and not writing:
+        return "was being written when its run was killed, and is read-only here; index again where it can be written"
+    return f"can't be used ({error}); check its permissions, its folder and its space"
+
+
+def _is(error: sqlite3.OperationalError, *codes: int) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in codes
+
+
+def _patiently(db: sqlite3.Connection, statement: str) -> sqlite3.Cursor:
+    """Wait for a lock a second at a time, since SQLite's own wait is deaf to Ctrl-C."""
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while True:
+        try:
+            return db.execute(statement)
+        except sqlite3.OperationalError as error:
+            if not _is(error, sqlite3.SQLITE_BUSY) or time.monotonic() > deadline:
+                raise
 
 
 @contextmanager
 def transaction(db: sqlite3.Connection) -> Iterator[None]:
-    db.execute("BEGIN IMMEDIATE")
+    """A writer reads and writes only inside one, so that all its waiting is done here."""
+    _patiently(db, "BEGIN EXCLUSIVE")
     with db:
         yield
 
 
 def _check_format(db: sqlite3.Connection, path: Path, writing: bool) -> None:
-    if writing and not path.stat().st_size:
-        with transaction(db):
-            if not db.execute("SELECT 1 FROM sqlite_master").fetchone():  # another command may have got there first
-                for statement in _SCHEMA:
-                    db.execute(statement)
+    _patiently(db, "PRAGMA schema_version").fetchall()  # this first read rolls back a killed run
+    if not path.stat().st_size:
+        if not writing:
+            raise InputError("is empty so far; run `kinescribe index FOLDER`, or wait for it", path)
+        for statement in _SCHEMA:
+            db.execute(statement)
     application, version = (db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version"))
     if application != _APPLICATION:
         raise InputError("is not a kinescribe index; choose another name with --db", path)

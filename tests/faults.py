@@ -1,0 +1,34 @@
+"""A full disk and a user without root's rights, for tests."""
+
+import os
+import resource
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+
+KINESCRIBE = [sys.executable, "-m", "kinescribe"]
+
+
+@contextmanager
+def room_for(size):
+    """No file may grow past `size` bytes, as if the disk filled then."""
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+
+def bound_by_permissions(*arguments):
+    """Run the command without root's right to write anywhere."""
+    if os.geteuid() == 0 and not shutil.which("setpriv"):
+        pytest.skip("needs setpriv, or a user other than root")
+    prefix = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-all"] * (os.geteuid() == 0)
+    result = subprocess.run([*prefix, *KINESCRIBE, *arguments], capture_output=True, text=True, input="")
+    if result.stderr.startswith("setpriv"):
+        pytest.skip(result.stderr)
+    return result
