@@ -10,7 +10,8 @@ from kinescribe.export.text import one_line, worded_cues
 from kinescribe.export.times import clock, said, timed_words
 
 _VTT_TIME = re.compile(r"\d\d:\d\d\.\d\d")
-_SRT_MARKUP = re.compile(r"(?<=[<{\\])|(?=>)|(?<=\d)(?=:\d+[.,]\d)")
+_SRT_MARKUP = re.compile(r"(?<=[<\\])|(?=>)|(?<=\d)(?=:\d+[.,]\d)")
+_WIDE_BRACES = str.maketrans("{}", "\uff5b\uff5d")
 
 
 def to_vtt(description: Description, _: Options) -> str:
@@ -24,7 +25,8 @@ def to_plain_vtt(description: Description, _: Options) -> str:
 def to_srt(description: Description, _: Options) -> str:
     def inert(cue: Cue) -> str:
         # SubRip has no escapes, so an invisible word joiner keeps tags, arrows and times from being read as such.
-        text = _SRT_MARKUP.sub("\u2060", one_line(cue.shown_text))
+        # Players hide whatever is between braces, joiner or not, so those become their full-width forms.
+        text = _SRT_MARKUP.sub("\u2060", one_line(cue.shown_text).translate(_WIDE_BRACES))
         return f"\u2060{text}" if text.isdigit() else text
 
     return "\n".join(

@@ -2,6 +2,7 @@
 
 from kinescribe.description import Cue, Description
 from kinescribe.errors import InputError
+from kinescribe.export.text import one_line
 
 MAX_HOURS = 1000
 _MAX_FPS = 100_000
@@ -30,7 +31,7 @@ def said(cue: Cue) -> Span:
 
 
 def timed_words(cue: Cue) -> list[tuple[str, Span]]:
-    """None unless they are the cue's own words, one after another within it. In a film, words have no times."""
+    """Empty unless they are the cue's own words, one after another within it. In a film, words have no times."""
     first, last = seen(cue)
     if " ".join(word.text for word in cue.words).split() != cue.text.split():
         return []
@@ -41,7 +42,8 @@ def timed_words(cue: Cue) -> list[tuple[str, Span]]:
         start, end = round(word.start * 1000), round(word.end * 1000)
         if start < first or end > last:
             return []
-        timed.append((word.text, (start, end)))
+        if text := one_line(word.text):
+            timed.append((text, (start, end)))
         first = end
     return timed
 
