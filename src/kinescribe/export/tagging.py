@@ -57,7 +57,8 @@ _BASES = {form: base for verb in [*_KNOWN_VERBS, "lie", "do"] for form, base in 
 def tagged(sentence: str, action: str | None = None) -> list[tuple[str, str]]:
     """As HumanML3D, which joins hyphenated words and keeps only those made of letters."""
     words = [word for word in re.findall(r"\w+", re.sub(r"-|['\u2019]s\b", "", sentence.lower())) if word.isalpha()]
-    bases = _BASES | (_forms(verb[0]) if (verb := (action or "").lower().split()[:1]) and len(verb[0]) > 1 else {})
+    taught = (action or "").lower().partition(" ")[0]
+    bases = (_forms(taught) if len(taught) > 1 else {}) | _BASES
     done: list[tuple[str, str]] = []
     for word, following in zip(words, [*words[1:], ""], strict=False):
         tag = _tag(word, done, following, bases)
