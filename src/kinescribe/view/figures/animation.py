@@ -19,8 +19,9 @@ from kinescribe.motion.geometry import middle, sampled, smoothed
 from kinescribe.motion.joints import FPS, HIPS, Array
 from kinescribe.progress import Progress, silent
 from kinescribe.view.figures.captioned import Captioned
-from kinescribe.view.figures.skeleton import Camera, bones, floor_lines, floor_of, has_floor, sides_key
+from kinescribe.view.figures.skeleton import Camera, bones, floor_lines, sides_key
 from kinescribe.view.figures.style import BLUE, GREY, INK, MOVING, PALE, VERMILION, check_format, styled
+from kinescribe.view.floor import floor_of, has_floor
 
 _HOLD_MILLISECONDS = 1500
 _FRESH_SECONDS = 0.5

@@ -19,8 +19,9 @@ from kinescribe.motion.geometry import middle
 from kinescribe.motion.joints import HIPS, Array
 from kinescribe.scoring.segmentation import covered_steps
 from kinescribe.view.figures.captioned import SHORTER, Captioned
-from kinescribe.view.figures.skeleton import Camera, bones, floor_lines, floor_of, has_floor, sides_key
+from kinescribe.view.figures.skeleton import Camera, bones, floor_lines, sides_key
 from kinescribe.view.figures.style import INK, PAGE_INCHES, PALE, styled
+from kinescribe.view.floor import floor_of, has_floor
 
 SHARPNESS = 100
 MAX_PANELS = 12

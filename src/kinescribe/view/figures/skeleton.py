@@ -12,7 +12,7 @@ from kinescribe.view.figures.style import BLUE, INK, VERMILION
 
 _ELEVATION = np.radians(14)
 _TURNS = np.radians([30, 45, 65, -30, -45, -65])
-_HEAD_RADIUS, _ANKLE_HEIGHT, _TILE = 0.11, 0.08, 0.5
+_HEAD_RADIUS, _TILE = 0.11, 0.5
 _CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 25)).view(float).reshape(-1, 2)
 
 
@@ -58,15 +58,6 @@ def bones(pose: Array, body: Body, camera: Camera) -> list[tuple[Array, str]]:
         head = np.column_stack([centre[:2] + _HEAD_RADIUS * _CIRCLE, np.full(len(_CIRCLE), centre[2])])
         lines += [(np.array([pelvis, neck, chin]), INK), (head, INK)]
     return [(line[:, :2], colour) for line, colour in sorted(lines, key=lambda one: one[0][:, 2].mean())]
-
-
-def has_floor(body: Body) -> bool:
-    """Without legs, or from a picture, there is no telling where it is."""
-    return body.seen != "upper" and body.depth_is_known
-
-
-def floor_of(body: Body) -> float:
-    return float(np.percentile(body.positions[:, :HEAD, 1].min(axis=1), 5)) - _ANKLE_HEIGHT
 
 
 def floor_lines(path: Array, level: float, reach: float, camera: Camera) -> tuple[Array, Array]:

@@ -1,0 +1,1 @@
+"""Correcting a description: what each edit does to it, undoing, and saving."""

@@ -1,0 +1,39 @@
+"""A description that was edited in a text editor, made consistent enough to go on correcting."""
+
+from collections import Counter
+
+from msgspec.structs import replace
+
+from kinescribe.description import Cue, Description
+from kinescribe.errors import InputError
+from kinescribe.review.mentions import mentions_in
+from kinescribe.review.records import new_id
+from kinescribe.review.word_times import reworded, stretched
+
+
+def tidied(description: Description) -> Description:
+    if not description.source.duration > 0 or not description.source.fps > 0:
+        raise InputError("has a source with no duration or no frame rate; describe the file again")
+    for kind, ids in {"people": description.people, "tracks": description.tracks}.items():
+        if twice := [one for one, times in Counter(record.id for record in ids).items() if times > 1]:
+            raise InputError(f"has two {kind} with the id {twice[0]}; give each an id of its own")
+    cues, taken = list[Cue](), set[str]()
+    for cue in sorted(description.cues, key=lambda cue: cue.start):
+        if cue.id in taken:
+            cue = replace(cue, id=new_id("c", [*taken, *(one.id for one in description.cues)]))
+        taken.add(cue.id)
+        cues.append(_consistent(cue, cues[-1] if cues else None, description))
+    return replace(description, cues=cues)
+
+
+def _consistent(cue: Cue, previous: Cue | None, description: Description) -> Cue:
+    if not 0 <= cue.start <= cue.end:
+        raise InputError(f"has a cue, {cue.id}, that starts before 0 or after its end; correct its times")
+    if cue.words and (cue.words[0].start < cue.start - 0.01 or cue.words[-1].end > cue.end + 0.01):
+        cue = stretched(replace(cue, start=cue.words[0].start, end=cue.words[-1].end), cue.start, cue.end)
+    told = " ".join(word.text for word in cue.words)
+    edges = [0, *(edge for mention in cue.mentions for edge in mention.span), len(cue.text)]
+    if edges == sorted(edges) and (not told or told.removesuffix(".").split() == cue.text.removesuffix(".").split()):
+        return cue
+    mentions = mentions_in(cue.text, replace(cue, text=told), previous, description)
+    return replace(reworded(cue, cue.text, description.source.kind == "film"), mentions=mentions)

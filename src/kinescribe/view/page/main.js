@@ -1,0 +1,54 @@
+// Puts the page together.
+import { startCaption } from "caption";
+import { $, element, icon } from "dom";
+import { add, confirm, edit } from "editor";
+import { showFilm } from "film";
+import { startGallery } from "gallery";
+import { startHeader } from "header";
+import { startKeys } from "keys";
+import { startList } from "list";
+import { startPointer } from "pointer";
+import { startPointing } from "sentence";
+import { hear, startSteps } from "steps";
+import { data, emit, isEditable, isFilm, take } from "store";
+import { startTabs } from "tabs";
+import { startTimeline } from "timeline";
+import { startTransport } from "transport";
+import { startVoice } from "voice";
+
+const notice = (text) => $("#stage").append(element("p", { class: "notice", role: "status" }, text));
+
+for (const part of document.querySelectorAll("[data-editing]")) if (!isEditable) part.remove();
+for (const part of document.querySelectorAll("[data-film]")) if (!isFilm) part.remove();
+for (const control of document.querySelectorAll("[data-icon]")) {
+  control.prepend(icon(control.dataset.icon));
+  control.title = control.ariaLabel ?? "";
+}
+document.body.classList.add(isFilm ? "film" : "motion");
+
+startHeader();
+startTabs();
+startList(isEditable ? { hear, edit, confirm } : { hear });
+startCaption();
+startTransport();
+startTimeline();
+startSteps();
+startGallery();
+startPointing();
+startVoice();
+startKeys();
+if (isEditable) $("#add").onclick = add;
+if (isFilm) {
+  startPointer();
+  showFilm((error) => notice(`The picture can't be shown: ${error.message}.`));
+}
+data.notes.forEach(notice);
+take(data.change);
+emit("time");
+
+if (data.picture?.kind === "bodies") {
+  import("bodies").then(
+    ({ showBodies }) => showBodies(),
+    () => notice("This install has no 3D library. Install kinescribe again where the npm registry can be reached."),
+  ).catch(() => notice("The skeleton can't be shown, because this browser has WebGL turned off."));
+}

@@ -1,0 +1,69 @@
+// The page's one clock. It follows a film's video, and otherwise runs by itself.
+import { clamp } from "dom";
+import { emit, source } from "store";
+
+export const FRAME = 1 / source.fps;
+export const player = { time: 0, isPlaying: false, rate: 1 };
+let video, request, lastTick;
+let stopAt = Infinity;
+
+export function follow(element) {
+  video = element;
+  // Keyboards and headphones have play buttons of their own.
+  video.onplay = () => video.paused || player.isPlaying || play();
+  video.onpause = () => video.paused && player.isPlaying && pause();
+  video.onloadedmetadata = () => {
+    setRate(player.rate);
+    if (player.time) seek(player.time);
+    if (player.isPlaying) play(stopAt);
+  };
+}
+
+export function seek(time) {
+  player.time = clamp(time, 0, source.duration);
+  stopAt = Infinity;
+  // Stored times are rounded, and just before a cut is the wrong shot.
+  if (video?.readyState) video.currentTime = Math.min(player.time + FRAME / 4, source.duration - FRAME / 2);
+  emit("time");
+}
+
+export function play(until = Infinity) {
+  if (player.time >= source.duration - FRAME) seek(0);
+  [player.isPlaying, stopAt, lastTick] = [true, until, null];
+  video?.play().catch(() => {}); // refused only when a pause or another source has overtaken it
+  cancelAnimationFrame(request);
+  request = requestAnimationFrame(tick);
+  emit("playing");
+}
+
+export function pause() {
+  player.isPlaying = false;
+  video?.pause();
+  cancelAnimationFrame(request);
+  emit("playing");
+}
+
+export const toggle = () => (player.isPlaying ? pause() : play());
+
+export function step(frames) {
+  pause();
+  seek((Math.floor(player.time / FRAME + 0.5) + frames) * FRAME);
+}
+
+export function setRate(rate) {
+  player.rate = rate;
+  if (video) video.playbackRate = rate;
+}
+
+function tick(now) {
+  if (!video || video.error) player.time += Math.min((now - (lastTick ?? now)) / 1000, 0.5) * player.rate;
+  else if (video.readyState && !video.seeking) player.time = video.currentTime;
+  lastTick = now;
+  const end = Math.min(stopAt, source.duration);
+  if (player.time < end) request = requestAnimationFrame(tick);
+  else {
+    pause();
+    seek(end);
+  }
+  emit("time");
+}

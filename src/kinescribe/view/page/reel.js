@@ -1,0 +1,61 @@
+// Plays a film from short pieces, which the server makes on request or the page holds.
+import { bytesOf } from "dom";
+import { data, source } from "store";
+
+const AHEAD = 3;
+const KEPT_SECONDS = 120;
+const happens = (target, name) => new Promise((resolve) => target.addEventListener(name, resolve, { once: true }));
+
+// Never resolves. It rejects if a piece can't be had.
+export async function playReel(video) {
+  const { pieces, piece_seconds: seconds, piece_type: type } = data.picture;
+  const Media = globalThis.MediaSource ?? globalThis.ManagedMediaSource;
+  if (!Media?.isTypeSupported(type)) throw new Error("this browser can't play WebM; try Firefox or Chrome");
+  const media = new Media();
+  video.disableRemotePlayback = true; // an iPhone plays pieces only so
+  video.src = URL.createObjectURL(media);
+  await happens(media, "sourceopen");
+  media.duration = source.duration;
+  const buffer = media.addSourceBuffer(type);
+
+  let wake = () => {};
+  for (const name of ["seeking", "timeupdate", "waiting"]) video.addEventListener(name, () => wake());
+  const added = new Set();
+  const isHeld = (number) => added.has(number) && (number === pieces - 1 || holds(buffer, (number + 0.5) * seconds));
+
+  for (;;) {
+    const time = video.currentTime;
+    const first = Math.min(Math.floor(time / seconds), pieces - 1);
+    const wanted = Array.from({ length: Math.min(AHEAD, pieces - first) }, (_, later) => first + later);
+    const number = wanted.find((one) => !isHeld(one));
+    if (number === undefined) {
+      // Without this the browser would wait for more after the last frame.
+      if (wanted.includes(pieces - 1) && media.readyState === "open") media.endOfStream();
+      await new Promise((resolve) => (wake = resolve));
+      continue;
+    }
+    const piece = await fetchPiece(number);
+    for (const [from, to] of [[0, time - KEPT_SECONDS], [time + KEPT_SECONDS, Infinity]]) {
+      if (from >= Math.min(to, media.duration)) continue;
+      buffer.remove(from, to);
+      if (to === Infinity) added.delete(pieces - 1);
+      await happens(buffer, "updateend");
+    }
+    buffer.timestampOffset = number * seconds;
+    buffer.appendBuffer(piece);
+    await happens(buffer, "updateend");
+    added.add(number);
+  }
+}
+
+function holds({ buffered }, time) {
+  return Array.from({ length: buffered.length }).some((_, at) => buffered.start(at) <= time && time <= buffered.end(at));
+}
+
+async function fetchPiece(number) {
+  const held = document.getElementsByClassName("piece")[number];
+  if (held) return bytesOf(held.textContent);
+  const response = await fetch(`piece/${number}`);
+  if (!response.ok) throw new Error(await response.text());
+  return response.arrayBuffer();
+}

@@ -1,0 +1,96 @@
+"""Any film as short pieces of WebM, which a browser joins. Each is made when it is asked for."""
+
+import io
+import math
+import threading
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import lru_cache
+from itertools import islice
+
+import av
+import numpy as np
+from av.container import OutputContainer
+
+from kinescribe.film.boxes import Picture
+from kinescribe.film.container import open_container
+from kinescribe.film.frames import Film
+from kinescribe.film.sound import RATE, Samples, Sound, main_sound
+
+_PIECE_SECONDS = 4
+_FASTEST = 31
+_MOST_BITS, _SOUND_BITS = 1_200_000, 24_000
+_BITS_A_PIXEL = 0.09
+_KEPT_PIECES = 150
+
+
+class Reel:
+    def __init__(self, film: Film, duration: float, most_bytes: float = math.inf) -> None:
+        """The picture gets smaller, and then slower, until the whole reel should fit in `most_bytes`."""
+        with open_container(film.path) as container:
+            self.film, self._has_sound = film, main_sound(container) is not None
+        self._bits = round(np.clip(8 * most_bytes / duration - _SOUND_BITS, _SOUND_BITS, _MOST_BITS))
+        fastest = _FASTEST if self._bits > _MOST_BITS / 4 else _FASTEST / 2
+        self._rate = Fraction(film.fps / math.ceil(film.fps / fastest)).limit_denominator(1001)
+        self._frames = max(round(_PIECE_SECONDS * self._rate), 1)
+        self._total = max(math.ceil(duration * self._rate - 0.01), 1)
+        self.piece_seconds = float(self._frames / self._rate)
+        self.media_type = f'video/webm; codecs="vp8{", opus" * self._has_sound}"'
+        self._lock = threading.Lock()
+        self._running: tuple[int, Iterator[bytes]] | None = None
+        self.piece = lru_cache(_KEPT_PIECES)(self._piece)
+
+    def __len__(self) -> int:
+        return math.ceil(self._total / self._frames)
+
+    def pieces(self, first: int = 0) -> Iterator[bytes]:
+        sound = Sound(self.film, "mono", start=first * self.piece_seconds)
+        pictures = self._pictures(first * self._frames)
+        for number in range(first, len(self)):
+            frames = min(self._frames, self._total - number * self._frames)
+            samples = round(frames / self._rate * RATE)
+            yield self._encoded(islice(pictures, frames), sound.read(samples, samples) if self._has_sound else None)
+
+    def _piece(self, number: int) -> bytes:
+        """Playing on continues the last decoding, and a jump starts another."""
+        with self._lock:
+            running, self._running = self._running, None
+            pieces = running[1] if running and running[0] == number else self.pieces(number)
+            piece = next(pieces)
+            self._running = number + 1, pieces
+            return piece
+
+    def _pictures(self, first: int) -> Iterator[Picture]:
+        """What is on screen at each tick of the reel's even rate."""
+        pixels, slack = self._bits / _BITS_A_PIXEL / self._rate, 0.5 / self.film.fps
+        frames = self.film.frames(first / self._rate - 1.0)
+        shown = next(frames, None)
+        coming = next(frames, None)
+        for number in range(first, self._total):
+            while coming and coming.time <= number / self._rate + slack:
+                shown, coming = coming, next(frames, None)
+            yield shown.picture(pixels) if shown else np.zeros((2, 2, 3), np.uint8)
+
+    def _encoded(self, pictures: Iterator[Picture], sound: Samples | None) -> bytes:
+        content = io.BytesIO()
+        with av.open(content, "w", "webm") as piece:
+            options = {"deadline": "realtime", "cpu-used": "8", "lag-in-frames": "0", "auto-alt-ref": "0"}
+            video = piece.add_stream("libvpx", self._rate, options, bit_rate=self._bits, gop_size=self._frames)
+            assert isinstance(video, av.VideoStream)
+            audio = None if sound is None else piece.add_stream("libopus", RATE, layout="mono", bit_rate=_SOUND_BITS)
+            for number, picture in enumerate(pictures):
+                if number == 0:
+                    video.height, video.width = (side + side % 2 for side in picture.shape[:2])
+                frame = av.VideoFrame.from_ndarray(picture, "rgb24")
+                frame.pts = number
+                piece.mux(video.encode(frame))
+            piece.mux(video.encode())
+            if audio and sound is not None:
+                _add_sound(piece, audio, sound)
+        return content.getvalue()
+
+
+def _add_sound(piece: OutputContainer, stream: av.AudioStream, sound: Samples) -> None:
+    frame = av.AudioFrame.from_ndarray(sound.reshape(1, -1), "flt", "mono")
+    frame.rate, frame.pts = RATE, 0
+    piece.mux([*stream.encode(frame), *stream.encode()])

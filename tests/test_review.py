@@ -1,0 +1,225 @@
+"""What each correction does to a description."""
+
+import copy
+
+import pytest
+from drafts import drafted, texts
+from hypothesis import given
+from hypothesis import strategies as st
+
+import kinescribe
+from kinescribe import InputError
+from kinescribe.review.applying import applied
+from kinescribe.review.edits import AddCue, ChangeCue, DeleteCue, MergePeople, MoveTracks, NamePerson
+from kinescribe.review.tidying import tidied
+
+RED, BLUE = "[p1 The person in red]", "[p2 The person in blue]"
+THOM, CELIA = ("Thom", "he"), ("Celia", "she")
+
+
+def after(description, *edits):
+    for edit in edits:
+        description = applied(edit, description)
+    return description
+
+
+def mentioned(cue):
+    return [(cue.text[slice(*one.span)], one.person, one.form) for one in cue.mentions]
+
+
+def test_a_name_reaches_every_sentence_and_brings_its_pronoun():
+    before = drafted(f"{RED} stands.", f"{RED} turns and waves.", f"{BLUE} turns to [p1 the person in red].")
+    named = after(before, NamePerson("p1", *THOM))
+    assert texts(named) == ["Thom stands.", "He turns and waves.", "The person in blue turns to Thom."]
+    assert [mentioned(cue)[-1] for cue in named.cues] == [
+        ("Thom", "p1", "name"),
+        ("He", "p1", "pronoun"),
+        ("Thom", "p1", "name"),
+    ]
+    assert [word.text for word in named.cues[1].words] == ["He", "turns", "and", "waves"]
+    assert texts(after(named, NamePerson("p2", *CELIA)))[2] == "Celia turns to him."
+
+
+@pytest.mark.parametrize(
+    ("singular", "plural"),
+    [
+        ("turns and waves", "turn and wave"),
+        ("is seated", "are seated"),
+        ("has a cup", "have a cup"),
+        ("slowly crouches, then lies down", "slowly crouch, then lie down"),
+        ("holds a box and watches the door", "hold a box and watch the door"),
+        ("doesn't move", "don't move"),
+        ("stands as the door opens", "stand as the door opens"),
+        ("goes out", "go out"),
+        ("closes the door", "close the door"),
+    ],
+)
+def test_verbs_follow_a_change_to_they_and_back(singular, plural):
+    before = drafted("[p1 Thom] stands.", f"[p1 He] {singular}.", p1=THOM)
+    they = after(before, NamePerson("p1", "Sam", "they"))
+    assert texts(they)[1] == f"They {plural}."
+    assert texts(after(they, NamePerson("p1", *THOM))) == texts(before)
+
+
+def test_a_word_that_may_or_may_not_be_a_verb_keeps_the_name():
+    before = drafted("[p1 Thom] stands.", "[p1 He] carries bags and boxes.", p1=THOM)
+    assert texts(after(before, NamePerson("p1", "Sam", "they")))[1] == "Sam carries bags and boxes."
+
+
+def test_a_pronoun_that_two_could_own_becomes_a_name():
+    before = drafted("[p1 Thom] turns to [p2 Celia].", "[p2 She] takes [p1 his] hand.", p1=THOM, p2=CELIA)
+    assert texts(after(before, NamePerson("p1", "Ada", "she")))[1] == "Celia takes Ada's hand."
+
+
+@pytest.mark.parametrize(
+    ("line", "wanted"), [("looks at [p2 her]", "looks at him"), ("takes [p2 her] hand", "takes his hand")]
+)
+def test_her_is_told_from_her(line, wanted):
+    before = drafted("[p2 Celia] stands.", f"[p1 Ada] {line}.", p1=("Ada", "they"), p2=CELIA)
+    assert texts(after(before, NamePerson("p2", "Carl", "he")))[1] == f"Ada {wanted}."
+
+
+def test_taking_a_name_away_brings_back_the_label():
+    before = drafted("[p1 Thom] stands.", "[p1 He] waves.", p1=THOM)
+    assert texts(after(before, NamePerson("p1"))) == ["The person in red stands.", "The person in red waves."]
+
+
+def test_a_pronoun_never_leans_on_a_deleted_sentence():
+    before = drafted("[p1 Thom] stands.", "[p1 He] waves.", p1=THOM)
+    (cue,) = after(before, DeleteCue("c1")).cues
+    assert cue.text == "Thom waves." and cue.mentions[0].previous_track is None
+
+
+def test_a_pronoun_never_leans_on_a_sentence_about_somebody_else():
+    before = drafted("[p1 Thom] stands.", "[p1 He] waves.", p1=THOM, p2=("Barley", "he"))
+    assert texts(after(before, AddCue("Barley runs.", 3, 4))) == ["Thom stands.", "Barley runs.", "Thom waves."]
+
+
+def test_merging_joins_tracks_and_sentences():
+    before = drafted("[p1 Thom] stands.", f"{BLUE} waves.", p1=THOM)
+    for edit in (MergePeople("p2", "p1"), NamePerson("p2", "thom")):
+        merged = after(before, edit)
+        assert texts(merged) == ["Thom stands.", "He waves."]
+        assert {track.person for track in merged.tracks} == {person.id for person in merged.people} == {"p1", "p3"}
+        assert merged.cues[1].mentions[0].previous_track == "t1"
+
+
+def test_two_who_share_a_sentence_are_not_merged():
+    with pytest.raises(InputError, match="two people"):
+        after(drafted(f"{RED} turns to [p2 the person in blue]."), MergePeople("p2", "p1"))
+
+
+def test_moving_a_track_changes_only_its_sentences():
+    before = drafted("[p1 Thom] stands.", "[p1 He] waves.", "[p1 He] sits.", p1=THOM, p2=CELIA)
+    assert texts(after(before, MoveTracks(["t4"], "p2"))) == ["Thom stands.", "Celia waves.", "Thom sits."]
+    split = after(before, MoveTracks(["t4", "t7"]))
+    assert texts(split) == ["Thom stands.", "Person 4 waves.", "Person 4 sits."] and split.people[-1].id == "p4"
+
+
+def test_a_typed_sentence_is_tied_to_heads_and_follows_later_names():
+    before = drafted("[p1 Thom] stands.", f"{BLUE} waves.", p1=THOM)
+    typed = after(before, ChangeCue("c2", "The person in blue takes Thom's hand."))
+    assert [one.track for one in typed.cues[1].mentions] == ["t5", "t4"] and typed.cues[1].edited is True
+    assert texts(after(typed, NamePerson("p2", *CELIA), NamePerson("p1", "Tom", "he")))[1] == "Celia takes Tom's hand."
+
+
+def test_a_mention_can_be_pointed_at_somebody_else():
+    before = drafted("[p1 Thom] stands.", p1=THOM, p2=CELIA)
+    (cue,) = after(before, ChangeCue("c1", meant=["p2"])).cues
+    assert cue.text == "Celia stands." and cue.mentions[0].track == "t2"
+
+
+def test_a_sentence_that_outgrows_its_gap_loses_it_and_regains_it():
+    before = drafted("[p1 Thom] stands.", dialogue=[(2.0, 20.0)], duration=20, p1=THOM)
+    long = after(before, ChangeCue("c1", "Thom stands very still at the far end of the old stone bridge."))
+    assert long.cues[0].spoken is None
+    assert after(long, ChangeCue("c1", "Thom waits.")).cues[0].spoken[1] < 2
+    with pytest.raises(InputError, match="people speak from 2.0"):
+        after(before, ChangeCue("c1", spoken_from=1.9))
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [ChangeCue("c1", " "), ChangeCue("c1", end=0), AddCue("x", 99, 100), DeleteCue("c9"), MergePeople("p1", "p1")],
+)
+def test_an_edit_that_makes_no_sense_is_refused(edit):
+    with pytest.raises(InputError):
+        after(drafted(f"{RED} stands."), edit)
+
+
+def test_a_motion_cue_keeps_only_what_its_new_words_still_say(bvh):
+    before = kinescribe.describe(bvh)
+    wave = next(cue for cue in before.cues if cue.action == "wave")
+
+    def changed(**change):
+        return next(cue for cue in after(before, ChangeCue(wave.id, **change)).cues if cue.id == wave.id)
+
+    other_hand = changed(text=wave.text.replace("left", "right"))
+    assert other_hand.action == "wave" and "side" not in other_hand.facts and other_hand.facts["count"] == 3
+    assert [word.start for word in other_hand.words] == [word.start for word in wave.words]
+    assert (changed(text="A person claps.").action, changed(text="A person claps.").facts) == ("clap", {})
+    assert changed(text="A person hails a taxi.").action == "other"
+    assert changed(text="A person hails a taxi.", action="Hail").action == "hail"
+    later = changed(start=wave.start + 0.5, end=wave.end + 1)
+    assert (later.words[0].start, later.words[-1].end) == (later.start, later.end)
+
+
+def test_a_motion_performer_can_be_named(bvh):
+    named = after(kinescribe.describe(bvh), NamePerson("p1", "Ada", "she"))
+    assert all(cue.text.startswith(("Ada ", "She ")) for cue in named.cues) and named.cues[0].text.startswith("Ada")
+    assert all(cue.text == " ".join(word.text for word in cue.words) for cue in named.cues)
+
+
+def test_text_changed_in_an_editor_is_tied_again():
+    stored = drafted("[p1 Thom] stands.", "[p1 He] waves.", p1=THOM, p2=CELIA)
+    stored.cues[0].text, stored.cues[1].id = "Slowly, Celia joins Thom.", "c1"
+    first, second = tidied(stored).cues
+    assert mentioned(first) == [("Celia", "p2", "name"), ("Thom", "p1", "name")] and first.id != second.id
+
+
+PEOPLE, CUES = st.sampled_from(["p1", "p2", "p3"]), st.sampled_from(["c1", "c2", "c3", "c4"])
+TEXTS = st.sampled_from(
+    ["Thom sees her.", "They wave at 😀 Celia's dog.", "He and she run far away from it all.", "<b>"]
+)
+EDITS = st.one_of(
+    st.builds(
+        NamePerson,
+        PEOPLE,
+        st.sampled_from([None, "Thom", "Celia", "😀 \\1", "ß"]),
+        st.sampled_from([None, "he", "she", "they"]),
+    ),
+    st.builds(MergePeople, PEOPLE, PEOPLE),
+    st.builds(MoveTracks, st.lists(st.integers(1, 12).map("t{}".format), min_size=1, max_size=2), st.none() | PEOPLE),
+    st.builds(ChangeCue, CUES, st.none() | TEXTS, st.none() | st.integers(0, 18), st.none() | st.integers(1, 20)),
+    st.builds(AddCue, TEXTS, st.integers(0, 10), st.integers(11, 20)),
+    st.builds(DeleteCue, CUES),
+)
+
+
+@given(st.lists(EDITS, min_size=3, max_size=10))
+def test_any_edits_leave_a_sound_description_and_the_last_one_untouched(edits):
+    lines = (
+        f"{RED} turns to [p2 the person in blue].",
+        f"{BLUE} waves.",
+        f"{BLUE} sits.",
+        f"{RED} and [p3 the person with a hat] go.",
+    )
+    description = drafted(*lines, dialogue=[(8.0, 9.5)])
+    for edit in edits:
+        before, kept = description, copy.deepcopy(description)
+        try:
+            description = applied(edit, before)
+        except InputError:
+            continue
+        finally:
+            assert before == kept
+        people = {person.id: person for person in description.people}
+        owners = {track.id: track.person for track in description.tracks}
+        assert set(owners.values()) <= set(people)
+        for cue in description.cues:
+            for (words, person, form), mention in zip(mentioned(cue), cue.mentions, strict=True):
+                assert mention.track is None or owners[mention.track] == person
+                assert form == "pronoun" or words.casefold() == (people[person].name or people[person].label).casefold()
+        spoken = [time for cue in description.cues for time in cue.spoken or ()]
+        assert spoken == sorted(spoken)
+        assert not any(cue.spoken and cue.spoken[0] < 9.5 and cue.spoken[1] > 8 for cue in description.cues)
