@@ -384,7 +384,7 @@ def test_a_take_must_be_described_first(bvh, tmp_path):
 
 
 def test_writers_load_on_first_use():
-    code = "import sys, kinescribe; print(*sys.modules)"
+    code = "import sys, kinescribe.export; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "kinescribe.export.formats" in loaded
     assert not {f"kinescribe.export.{one.writer.partition(':')[0]}" for one in FORMATS} & set(loaded)
