@@ -3,20 +3,31 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from kinescribe.api import caption, describe, describe_all, ground, track
-from kinescribe.description import Cue, Description, Facts, Mention, Person, Source, Track, Word, load
-from kinescribe.errors import InputError, KinescribeError, ModelError, OutputError, SkeletonError
-from kinescribe.export import save
-from kinescribe.library.finding import find
-from kinescribe.library.indexing import Indexed, index
-from kinescribe.library.records import Found, Match
-
 if TYPE_CHECKING:
+    from kinescribe.api import caption, describe, describe_all, ground, track
+    from kinescribe.description import Cue, Description, Facts, Mention, Person, Source, Track, Word, load
+    from kinescribe.errors import InputError, KinescribeError, ModelError, OutputError, SkeletonError
+    from kinescribe.export import save
+    from kinescribe.export.spoken import Spoken, speak
+    from kinescribe.library.finding import find
+    from kinescribe.library.indexing import Indexed, index
+    from kinescribe.library.records import Found, Match
     from kinescribe.motion.caption import Caption
     from kinescribe.motion.live import Ended, Live, Said
 
-# These need NumPy, which `index` and `find` start without.
-_ON_DEMAND = {"Caption": "motion.caption", **dict.fromkeys(("Ended", "Live", "Said"), "motion.live")}
+# Each is imported on first use, so that a command loads only what it needs.
+_NAMES_IN = {
+    "api": "caption describe describe_all ground track",
+    "description": "Cue Description Facts Mention Person Source Track Word load",
+    "errors": "InputError KinescribeError ModelError OutputError SkeletonError",
+    "export": "save",
+    "export.spoken": "Spoken speak",
+    "library.finding": "find",
+    "library.indexing": "Indexed index",
+    "library.records": "Found Match",
+    "motion.caption": "Caption",
+    "motion.live": "Ended Live Said",
+}
 
 __all__ = [
     "Caption",
@@ -37,6 +48,7 @@ __all__ = [
     "Said",
     "SkeletonError",
     "Source",
+    "Spoken",
     "Track",
     "Word",
     "caption",
@@ -47,11 +59,17 @@ __all__ = [
     "index",
     "load",
     "save",
+    "speak",
     "track",
 ]
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _ON_DEMAND:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_ON_DEMAND[name]}"), name)
+    for module, names in _NAMES_IN.items():
+        if name in names.split():
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

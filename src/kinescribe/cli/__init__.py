@@ -1,5 +1,6 @@
 """The `kinescribe` command. Results go to standard output; progress, notes and errors to standard error."""
 
+import gc
 import pkgutil
 from typing import Any
 
@@ -51,5 +52,10 @@ def _kinescribe() -> None:
 
 
 def main() -> None:
-    with exit_on_signal(), guarded_output():
-        app(prog_name="kinescribe")
+    # Imports make many objects and no garbage. Searching them, as they load and at exit, slows a short command.
+    gc.set_threshold(100_000)
+    try:
+        with exit_on_signal(), guarded_output():
+            app(prog_name="kinescribe")
+    finally:
+        gc.freeze()

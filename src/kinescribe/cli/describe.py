@@ -56,12 +56,11 @@ def describe(
     with exit_on_error():
         if output:
             check_writable(output, [*files, skeleton, model, cast, subtitles])
-        from kinescribe.film.cast import read_cast
         from kinescribe.motion.model import load_model
         from kinescribe.motion.rig.mapping import read_mapping
 
-        if len(films) > 1 and cast and read_cast(cast).points_at_people:
-            raise InputError("points at people such as p1, who differ from film to film; use photographs", cast)
+        if len(films) > 1 and cast:
+            _check_fits_any_film(cast)
         loaded = load_model(model) if len(films) < len(files) else None
         mapping = read_mapping(skeleton) if skeleton else None
     film: dict[str, Any] = {"cast": cast, "subtitles": subtitles, "models": models, "model": None if loaded else model}
@@ -95,6 +94,13 @@ def _refuse(cause: str, **options: object) -> None:
     for name, value in options.items():
         if value is not None:
             raise typer.BadParameter(cause, param_hint=f"--{name}")
+
+
+def _check_fits_any_film(cast: Path) -> None:
+    from kinescribe.film.cast import read_cast
+
+    if read_cast(cast).points_at_people:
+        raise InputError("points at people such as p1, who differ from film to film; use photographs", cast)
 
 
 def _print_cues(description: kinescribe.Description, heading: str | None) -> None:

@@ -6,6 +6,7 @@ from kinescribe.errors import SkeletonError
 from kinescribe.motion.features import FOREARMS, HIP_LINE, SHINS, SHOULDER_LINE, THIGHS, TRUNK, UPPER_ARMS, bones
 from kinescribe.motion.geometry import dot, length, unit
 from kinescribe.motion.joints import Array
+from kinescribe.motion.quantiles import median
 
 _LIMBS = slice(UPPER_ARMS.start, SHINS.stop)
 _FIX = "check that it holds a person's joints, in the right --layout and not normalised, or name them with --skeleton"
@@ -15,11 +16,11 @@ def check_human(positions: Array, rest: Array | None, vouched_for: bool) -> None
     """Joints that weren't captured are NaN, and pass. So does any shape, if the user has named its joints."""
     spans = bones(positions[:: len(positions) // 1000 + 1])
     sizes = length(spans)
-    usual = np.median(sizes, axis=0)
+    usual = median(sizes)
     if np.nanmin(usual[_LIMBS][::2] + usual[_LIMBS][1::2]) < 1e-9:
         raise SkeletonError("has limbs of no length; export it with its skeleton's offsets")
     with np.errstate(divide="ignore", invalid="ignore"):
-        stretch = np.nanmean(np.median(abs(sizes - usual), axis=0)[_LIMBS] / usual[_LIMBS])
+        stretch = np.nanmean(median(abs(sizes - usual))[_LIMBS] / usual[_LIMBS])
         if stretch > 0.18:
             raise SkeletonError(f"is not a human body: its bones keep changing length; {_FIX}")
         if not vouched_for and (_is_misshapen(usual) or (rest is None and _is_crossed(spans))):
@@ -48,9 +49,7 @@ def _is_misshapen(usual: Array) -> bool:
 def _is_crossed(spans: Array) -> bool:
     """For loose points: shoulders and hips that don't lie across the trunk, one above the other."""
     spine, shoulders, hips = (unit(spans[:, bone]) for bone in (TRUNK, SHOULDER_LINE, HIP_LINE))
-    return bool(
-        np.median(dot(shoulders, hips)) < 0.4 or np.median(abs(dot(spine, shoulders)) + abs(dot(spine, hips))) > 0.8
-    )
+    return bool(median(dot(shoulders, hips)) < 0.4 or median(abs(dot(spine, shoulders)) + abs(dot(spine, hips))) > 0.8)
 
 
 def _is_four_legged(spans: Array, usual: Array, rest: Array | None) -> bool:

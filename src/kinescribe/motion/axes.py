@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from kinescribe.motion.geometry import across, leg_length, middle, trunk, unit
+from kinescribe.motion.geometry import across, middle, some_poses, trunk, unit
 from kinescribe.motion.joints import ADULT_LEG_METRES, ANKLES, HIPS, SHOULDERS, Array
+from kinescribe.motion.quantiles import median, quantile
 
 # Proper rotations only: swapping two axes would mirror the body. The middle row is the file's up.
 _TO_Y_UP = {
@@ -30,22 +31,22 @@ def find_up(positions: Array, rest: Array | None, hint: str | None) -> tuple[str
 
     People are mostly upright, but a take may lie or crawl throughout, so the floor has a say too.
     """
-    poses = positions[:: len(positions) // 2000 + 1] / leg_length(positions)
-    pelvis = middle(poses, HIPS)
+    poses = some_poses(positions)
+    pelvis, by_joint = middle(poses, HIPS), poses.transpose(1, 2, 0).copy()
     stance = (unit(trunk(poses)) + unit(pelvis - middle(poses, ANKLES))) / 2
     rest_up = np.eye(3)[1] if rest is None else unit(rest[SHOULDERS].mean(axis=0) - rest[ANKLES].mean(axis=0))
     if hint:
         rest_up = np.array(_TO_Y_UP[hint][1])
 
     def score(up: Array) -> float:
-        lowest = np.nanmin(poses @ up, axis=1)
-        floor = np.quantile(lowest, 0.2)
-        upright = (np.mean(stance @ up) + np.quantile(stance @ up, 0.9)) / 2
-        floor_at_zero = -0.06 < floor < 0.25 and np.median(pelvis @ up) > 0.06
+        lowest = np.fmin.reduce(up @ by_joint)
+        floor = quantile(lowest, 0.2)
+        upright = (np.mean(stance @ up) + quantile(stance @ up, 0.9)) / 2
+        floor_at_zero = -0.06 < floor < 0.25 and median(pelvis @ up) > 0.06
         up_at_rest = rest_up @ up > 0.7
-        heights = np.median([middle(poses, pair) @ up for pair in (SHOULDERS, HIPS, ANKLES)], axis=1)
+        heights = np.array([median(middle(poses, pair) @ up) for pair in (SHOULDERS, HIPS, ANKLES)])
         lies_on_floor = floor_at_zero and up_at_rest and np.all((heights > 0.03) & (heights < 0.3))
-        drift = min(float(np.median(abs(lowest - np.median(lowest)))) * 3, 0.6)
+        drift = min(float(median(abs(lowest - median(lowest)))) * 3, 0.6)
         on_one_side = np.mean(abs(unit(across(poses, HIPS)) @ up) > 0.9)  # rarer than standing beside the origin
         habits = 0.55 * floor_at_zero + 0.5 * lies_on_floor + (0.3 if rest is None and not hint else 0.55) * up_at_rest
         return float(upright + habits - drift - 0.5 * on_one_side)

@@ -1,6 +1,7 @@
 """The canonical body: fixed joints, Y up, measured in leg lengths, at a fixed frame rate."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,13 +9,15 @@ import numpy as np
 from kinescribe.motion import halves
 from kinescribe.motion.anatomy import check_human
 from kinescribe.motion.axes import find_units, find_up, nearest_up
-from kinescribe.motion.geometry import leg_length, sampled, smoothed, usual_head
+from kinescribe.motion.filters import gaussian_rows
+from kinescribe.motion.geometry import FRAMES_AT_ONCE, leg_length, sampled, transform, usual_head
 from kinescribe.motion.halves import Seen
 from kinescribe.motion.joints import ADULT_LEG_METRES, FPS, HEAD, JOINTS, Array
 from kinescribe.motion.pictures import body_in_picture
 from kinescribe.motion.repair import bridge_gaps, close_cuts, replace_reference_pose
 from kinescribe.motion.rig import Rig, match_rig
 from kinescribe.motion.take import PICTURES, Space, Take
+from kinescribe.motion.threads import for_blocks
 
 BLUR_SECONDS = 0.018  # stops faster capture from aliasing, and makes every rate look alike
 _PICTURE_EDGE_SECONDS = 0.3  # a pose estimator goes astray as somebody enters or leaves the picture
@@ -56,7 +59,7 @@ class Bearings:
 
 def canonical_body(take: Take, mapping: Mapping[str, str] | None = None) -> Body:
     rig = match_rig(take, mapping or {})
-    positions = in_order(take.locate(list(rig.roles.values()), np.arange(len(take.times))), rig)
+    positions = located(take, rig, len(take.times))
     seen = halves.half_seen(positions)
     in_picture = take.space in PICTURES
     gaps, gap_notes = bridge_gaps(positions, take.times, take.fps, _PICTURE_EDGE_SECONDS * in_picture)
@@ -69,15 +72,21 @@ def canonical_body(take: Take, mapping: Mapping[str, str] | None = None) -> Body
     return replace(body, positions=positions.astype(np.float32), gaps=gaps, notes=notes)
 
 
-def in_order(located: Array, rig: Rig) -> Array:
-    """With NaN for the joints that the take lacks."""
-    positions = np.full((len(located), len(JOINTS), 3), np.nan)
-    positions[:, [JOINTS.index(joint) for joint in rig.roles]] = located
-    return positions
+def located(take: Take, rig: Rig, frames: int) -> Array:
+    """(frames, JOINTS, 3)."""
+    return _in_order(lambda joints: take.locate(joints, np.arange(frames)), rig)
 
 
 def rest_pose(take: Take, rig: Rig) -> Array | None:
-    return None if take.rest is None else in_order(take.rest[None, list(rig.roles.values())], rig)[0]
+    rest = take.rest
+    return None if rest is None else _in_order(lambda joints: rest[None, joints], rig)[0]
+
+
+def _in_order(positions_of: Callable[[list[int]], Array], rig: Rig) -> Array:
+    """With NaN for the joints that the take lacks. Any other holds their places, which saves a copy."""
+    positions = positions_of([rig.roles.get(joint, min(rig.roles.values())) for joint in JOINTS])
+    positions[:, [place for place, joint in enumerate(JOINTS) if joint not in rig.roles]] = np.nan
+    return positions
 
 
 def find_bearings(positions: Array, take: Take, rig: Rig, seen: Seen) -> Bearings:
@@ -100,11 +109,11 @@ def find_bearings(positions: Array, take: Take, rig: Rig, seen: Seen) -> Bearing
 
 
 def made_whole(positions: Array, seen: Seen, space: Space, fps: float) -> Array:
-    """With a stand-in for a missing half, and on the floor if the capture follows the hips."""
+    """In place: with a stand-in for a missing half, and on the floor if the capture follows the hips."""
     if seen == "upper":
-        positions = halves.on_standing_legs(positions, fps)
+        halves.put_on_standing_legs(positions, fps)
     elif seen == "lower":
-        positions = halves.with_hanging_arms(positions, fps)
+        halves.add_hanging_arms(positions, fps)
     if space == "from the hips":
         positions[..., 1] -= positions[:, :HEAD, 1].min(axis=1, keepdims=True)
     return positions
@@ -112,7 +121,8 @@ def made_whole(positions: Array, seen: Seen, space: Space, fps: float) -> Array:
 
 def _from_space(positions: Array, take: Take, rig: Rig, seen: Seen) -> Body:
     found = find_bearings(positions, take, rig, seen)
-    positions = made_whole(positions @ found.to_body, found.seen, take.space, take.fps)
+    transform(positions, found.to_body)
+    made_whole(positions, found.seen, take.space, take.fps)
     notes, begins = [*found.notes, *close_cuts(positions, take.times)], float(take.times[found.skipped])
     path_is_known = take.space == "world"
     return Body(resampled(positions, take), found.leg_metres, [], notes, found.seen, path_is_known, begins=begins)
@@ -122,7 +132,7 @@ def from_picture(positions: Array, take: Take, seen: Seen) -> Body:
     up, positions = body_in_picture(resampled(positions, take), seen, square_pixels=take.space == "pixels")
     positions = np.concatenate([positions, np.full((len(positions), 1, 3), np.nan)], axis=1)
     if seen == "upper":
-        positions = halves.on_standing_legs(positions, FPS)
+        halves.put_on_standing_legs(positions, FPS)
     caveat = "image coordinates: depth is estimated, so fewer actions are named, with no direction, speed or turn"
     return Body(positions, ADULT_LEG_METRES, [], [f"{up} up", take.space, caveat], seen, False, False)
 
@@ -130,4 +140,12 @@ def from_picture(positions: Array, take: Take, seen: Seen) -> Body:
 def resampled(positions: Array, take: Take) -> Array:
     times = np.arange(max(round(take.duration * FPS), 2)) / FPS
     frames = np.interp(times, take.times, np.arange(len(positions)))
-    return sampled(smoothed(positions, BLUR_SECONDS, take.fps), frames)
+    result = np.empty((len(frames), *positions.shape[1:]), positions.dtype)
+
+    def fill(block: slice) -> None:
+        first, last = frames[block][[0, -1]].astype(int).tolist()
+        blurred = gaussian_rows(positions, BLUR_SECONDS * take.fps, first, min(last + 2, len(positions)))
+        result[block] = sampled(blurred, frames[block] - first)
+
+    for_blocks(fill, len(frames), math.ceil(FRAMES_AT_ONCE * min(FPS / take.fps, 1)))
+    return result

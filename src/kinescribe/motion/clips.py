@@ -20,7 +20,6 @@ from kinescribe.motion.describe import ALONE, describe_body
 from kinescribe.motion.joints import FPS
 from kinescribe.motion.model import AnyModel, load_model
 from kinescribe.motion.readers import Given, read_takes
-from kinescribe.motion.readers.arrays import read_array
 from kinescribe.motion.rig.mapping import SkeletonMapping, read_mapping
 from kinescribe.motion.rig.performers import split_performers
 from kinescribe.motion.take import Take
@@ -75,7 +74,7 @@ def describe_file(path: Path, request: Request) -> list[Clip]:
 
 @_QUIETLY
 def describe_array(joints: ArrayLike, request: Request) -> list[Clip]:
-    take = read_array(joints, request.given)
+    take = _array_take(joints, request)
     digest = hashlib.sha256(np.ascontiguousarray(joints, dtype=float).data).hexdigest()
     return _describe_takes([take], None, digest, request)
 
@@ -84,9 +83,15 @@ def describe_array(joints: ArrayLike, request: Request) -> list[Clip]:
 def sole_body(source: "str | PathLike[str] | ArrayLike", request: Request) -> Body:
     """The one performer of one clip, cut to the request's stretch."""
     if not isinstance(source, str | PathLike):
-        return _sole_body([read_array(source, request.given)], request)
+        return _sole_body([_array_take(source, request)], request)
     with reading(source):
         return _sole_body(read_takes(Path(source), request.given), request)
+
+
+def _array_take(joints: ArrayLike, request: Request) -> Take:
+    from kinescribe.motion.readers.arrays import read_array  # a file imports only its own reader
+
+    return read_array(joints, request.given)
 
 
 def _sole_body(takes: list[Take], request: Request) -> Body:

@@ -4,9 +4,8 @@ import math
 
 from kinescribe.description import Cue, Mention, Person
 from kinescribe.motion.body import Body
-from kinescribe.motion.captioning.attended import attended
 from kinescribe.motion.grammar import NOISE, SUBJECT
-from kinescribe.motion.joints import FPS
+from kinescribe.motion.joints import FPS, Array
 from kinescribe.motion.model import AnyModel, Model
 from kinescribe.motion.statements import Statement, recognised, usable_stretches
 from kinescribe.motion.wording import timed_words
@@ -21,10 +20,17 @@ def describe_body(
     """Cues for the time from `start` to `end`, leaving out gaps in the capture."""
     cues: list[Cue] = []
     for first, stop in usable_stretches(body, start, end):
-        positions = body.positions[first:stop]
-        said = recognised(positions, body, model) if isinstance(model, Model) else attended(positions, body, model)
+        said = _statements(body.positions[first:stop], body, model)
         cues += [_cue(f"c{number}", one, first, end, who) for number, one in enumerate(said, len(cues) + 1)]
     return cues
+
+
+def _statements(positions: Array, body: Body, model: AnyModel) -> list[Statement]:
+    if isinstance(model, Model):
+        return recognised(positions, body, model)
+    from kinescribe.motion.captioning.attended import attended  # its stemmer is slow to import
+
+    return attended(positions, body, model)
 
 
 def _cue(name: str, statement: Statement, first: int, end: float, who: Person) -> Cue:

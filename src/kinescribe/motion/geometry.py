@@ -1,9 +1,14 @@
 """Vector arithmetic on the canonical body. Positions are (frames, joints, 3)."""
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
+from kinescribe.motion.filters import gaussian
 from kinescribe.motion.joints import ANKLES, FPS, HIPS, KNEES, SHOULDERS, Array
+from kinescribe.motion.quantiles import median
+from kinescribe.motion.threads import for_blocks
+
+FRAMES_AT_ONCE = 2048
+"""A long take is worked on in blocks that fit the processor's cache, and is never copied whole."""
 
 
 def length(vectors: Array) -> Array:
@@ -13,7 +18,7 @@ def length(vectors: Array) -> Array:
 def typical(values: Array) -> float:
     """The median of those that are known."""
     known = values[np.isfinite(values)]
-    return float(np.median(known)) if len(known) else np.nan
+    return float(median(known)) if len(known) else np.nan
 
 
 def unit(vectors: Array) -> Array:
@@ -43,19 +48,33 @@ def usual_head(positions: Array) -> Array:
 
 
 def leg_length(positions: Array) -> float:
-    thighs = length(positions[:, KNEES] - positions[:, HIPS])
-    shins = length(positions[:, ANKLES] - positions[:, KNEES])
-    return float(np.median((thighs + shins).mean(axis=1)))
+    legs = np.empty(len(positions), positions.dtype)
+
+    def measure(frames: slice) -> None:
+        hips, knees, ankles = (positions[frames, pair] for pair in (HIPS, KNEES, ANKLES))
+        left, right = (length(knees - hips) + length(ankles - knees)).T
+        legs[frames] = (left + right) / 2
+
+    for_blocks(measure, len(positions), 4 * FRAMES_AT_ONCE)
+    return float(median(legs))
+
+
+def some_poses(positions: Array) -> Array:
+    """At most 2,000, spread over the take, in legs."""
+    poses = positions[:: len(positions) // 2000 + 1]
+    return poses / leg_length(poses)
 
 
 def heading(positions: Array) -> Array:
     """Where the body faces: radians from +Z, left positive, unwrapped."""
-    left = unit(unit(across(positions, HIPS)) + 0.5 * unit(across(positions, SHOULDERS)))
-    spine = unit(trunk(positions))
+    left_x, left_y, left_z = unit(unit(across(positions, HIPS)) + 0.5 * unit(across(positions, SHOULDERS))).T
+    spine_x, spine_y, spine_z = unit(trunk(positions)).T
     # The chest's normal fails in a deep bow and the hips' line fails in a cartwheel; their sum survives both.
-    chest = np.cross(left, spine)
-    upright = (1 + spine[:, 1]) / 2
-    return np.unwrap(np.arctan2(chest[:, 0] - upright * left[:, 2], chest[:, 2] + upright * left[:, 0]))
+    chest_x, chest_z = left_y * spine_z - left_z * spine_y, left_x * spine_y - left_y * spine_x
+    upright = (1 + spine_y) / 2
+    angles = np.arctan2(chest_x - upright * left_z, chest_z + upright * left_x)
+    angles[1:] -= 2 * np.pi * np.rint((angles[1:] - angles[:-1]) / (2 * np.pi)).cumsum()  # `np.unwrap`, but quicker
+    return angles
 
 
 def turned(vectors: Array, angles: Array) -> Array:
@@ -68,17 +87,35 @@ def turned(vectors: Array, angles: Array) -> Array:
     return result
 
 
-def as_seen_by_body(positions: Array) -> Array:
+def transform(positions: Array, matrix: Array, shift: Array | None = None) -> None:
+    """In place: each position times the matrix, plus the shift."""
+
+    def move(frames: slice) -> None:
+        block = positions[frames]
+        block[:] = (block.reshape(-1, 3) @ matrix).reshape(block.shape)
+        if shift is not None:
+            block += np.tile(shift, (block.shape[1], 1))
+
+    for_blocks(move, len(positions), FRAMES_AT_ONCE)
+
+
+def as_seen_by_body(positions: Array, joints: slice = slice(None)) -> Array:
     """Positions from the pelvis, with the heading taken out: X left, Y up, Z ahead."""
-    return turned(positions - middle(positions, HIPS)[:, None], -heading(positions))
+    return turned(positions[:, joints] - middle(positions, HIPS)[:, None], -heading(positions))
 
 
 def smoothed(values: Array, seconds: float, fps: float = FPS) -> Array:
-    return gaussian_filter1d(values, seconds * fps, axis=0, mode="nearest", truncate=3.0)
+    return gaussian(values, seconds * fps)
 
 
 def per_second(values: Array) -> Array:
-    return np.gradient(values, axis=0) * FPS if len(values) > 1 else np.zeros_like(values)
+    """As `np.gradient`, whose overhead is more than the work on one cue."""
+    rates = np.zeros_like(values)
+    if len(values) > 1:
+        rates[1:-1] = (values[2:] - values[:-2]) / 2
+        rates[0], rates[-1] = values[1] - values[0], values[-1] - values[-2]
+    rates *= FPS
+    return rates
 
 
 def sampled(values: Array, frames: Array) -> Array:

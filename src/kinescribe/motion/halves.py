@@ -5,8 +5,9 @@ from typing import Literal
 import numpy as np
 
 from kinescribe.errors import SkeletonError
-from kinescribe.motion.geometry import across, dot, leg_length, length, middle, smoothed, unit
+from kinescribe.motion.geometry import across, dot, length, middle, smoothed, some_poses, unit
 from kinescribe.motion.joints import ANKLES, ELBOWS, HIPS, JOINTS, KNEES, SHOULDERS, WRISTS, Array
+from kinescribe.motion.quantiles import median
 from kinescribe.motion.repair import is_known
 
 Seen = Literal["whole", "upper", "lower"]
@@ -36,9 +37,9 @@ def half_seen(positions: Array) -> Seen:
 
 def legs_are_untracked(positions: Array, rest: Array | None) -> bool:
     """Legs that hang rigidly from the pelvis while the arms move, unless an animator bent and planted them."""
-    poses = positions[:: len(positions) // 2000 + 1] / leg_length(positions)
+    poses = some_poses(positions)
     legs = poses[:, HIPS.start : ANKLES.stop]
-    if np.ptp(length(legs[:, :, None] - legs[:, None]), axis=0).max() > 3e-4:
+    if any(np.ptp(length(legs - legs[:, [joint]]), axis=0).max() > 3e-4 for joint in range(legs.shape[1])):
         return False
     if (
         np.ptp(length(poses[:, WRISTS, None] - legs[:, None]), axis=0).max() < 0.01
@@ -56,7 +57,7 @@ def _knee_bends(poses: Array) -> Array:
 
 def arm_length(positions: Array) -> float:
     arms = length(positions[:, ELBOWS] - positions[:, SHOULDERS]) + length(positions[:, WRISTS] - positions[:, ELBOWS])
-    return float(np.median(arms.mean(axis=1)))
+    return float(median(arms.mean(axis=1)))
 
 
 def upward(positions: Array, seen: Seen) -> Array:
@@ -67,23 +68,19 @@ def upward(positions: Array, seen: Seen) -> Array:
     return unit(middle(positions, top) - middle(positions, bottom)).mean(axis=0)
 
 
-def on_standing_legs(positions: Array, fps: float) -> Array:
-    """`positions` are in legs with Y up, as is the result. The pelvis stays in one place."""
-    whole = positions.copy()
-    has_hips = not np.isnan(whole[0, HIPS]).any()
-    line = unit(smoothed(across(whole, HIPS if has_hips else SHOULDERS), 0.05 if has_hips else 1, fps) * [1, 0, 1])
-    pelvis = middle(whole, HIPS) if has_hips else smoothed(middle(whole, SHOULDERS), 1, fps) - 0.58 * _UP
-    whole -= pelvis[:, None]
+def put_on_standing_legs(positions: Array, fps: float) -> None:
+    """`positions` are in legs with Y up. The pelvis then stays in one place."""
+    has_hips = not np.isnan(positions[0, HIPS]).any()
+    line = unit(smoothed(across(positions, HIPS if has_hips else SHOULDERS), 0.05 if has_hips else 1, fps) * [1, 0, 1])
+    pelvis = middle(positions, HIPS) if has_hips else smoothed(middle(positions, SHOULDERS), 1, fps) - 0.58 * _UP
+    positions -= pelvis[:, None]
     for pair, depth in ((HIPS, 0), (KNEES, 0.5), (ANKLES, 1)):
-        whole[:, pair] = 0.22 * _SIDEWAYS * line[:, None] - depth * _UP
-    return whole
+        positions[:, pair] = 0.22 * _SIDEWAYS * line[:, None] - depth * _UP
 
 
-def with_hanging_arms(positions: Array, fps: float) -> Array:
-    whole = positions.copy()
-    line = unit(smoothed(across(whole, HIPS), 0.3, fps) * [1, 0, 1])[:, None]  # shoulders are steadier than hips
-    if np.isnan(whole[0, SHOULDERS]).any():
-        whole[:, SHOULDERS] = middle(whole, HIPS)[:, None] + 0.58 * _UP + 0.4 * _SIDEWAYS * line
-    whole[:, ELBOWS] = whole[:, SHOULDERS] + 0.08 * _SIDEWAYS * line - 0.34 * _UP
-    whole[:, WRISTS] = whole[:, ELBOWS] + 0.07 * np.cross(line, _UP) - 0.29 * _UP
-    return whole
+def add_hanging_arms(positions: Array, fps: float) -> None:
+    line = unit(smoothed(across(positions, HIPS), 0.3, fps) * [1, 0, 1])[:, None]  # shoulders are steadier than hips
+    if np.isnan(positions[0, SHOULDERS]).any():
+        positions[:, SHOULDERS] = middle(positions, HIPS)[:, None] + 0.58 * _UP + 0.4 * _SIDEWAYS * line
+    positions[:, ELBOWS] = positions[:, SHOULDERS] + 0.08 * _SIDEWAYS * line - 0.34 * _UP
+    positions[:, WRISTS] = positions[:, ELBOWS] + 0.07 * np.cross(line, _UP) - 0.29 * _UP

@@ -4,6 +4,7 @@ A `Model` has a frame head, like the bundled one. A `SentenceModel` is the paper
 """
 
 import io
+import math
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -18,17 +19,18 @@ import onnxruntime
 
 from kinescribe.errors import ModelError, reading
 from kinescribe.motion.actions import Action
-from kinescribe.motion.features import features, mirrored
+from kinescribe.motion.features import STRIDE, features, mirrored
 from kinescribe.motion.joints import Array
 from kinescribe.motion.model_file import BUNDLED
 from kinescribe.motion.poses import INPUTS, Inputs
 from kinescribe.motion.soundness import frame_model_fault, sentence_model_fault
+from kinescribe.motion.threads import in_threads
 
 FORMAT, SENTENCE_FORMAT = 1, 2
 UNZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError)
 """A flipped bit can make a member seem encrypted, or packed by an unknown method."""
 _MAX_MEMBER_BYTES = 500_000_000
-_STEPS_AT_ONCE, _CONTEXT_STEPS = 6000, 64
+_STEPS_AT_ONCE, _CONTEXT_STEPS = 1000, 32  # the encoder sees 26 steps back and 19 ahead
 
 
 class Settings(msgspec.Struct, kw_only=True):
@@ -76,18 +78,19 @@ class Model:
 
     def encode(self, positions: Array) -> Encoding:
         """No class depends on side, so the take and its mirror image vote together, and always agree."""
-        states, *direct = self._run_encoder(features(positions))
-        _, *reflected = self._run_encoder(features(mirrored(positions)))
-        means = [(one + other) / 2 for one, other in zip(direct, reflected, strict=True)]
-        return Encoding(states, *(mean - np.log(np.exp(mean).sum(axis=1, keepdims=True)) for mean in means))
+        return Encoding(*_by_steps(self._encode_block, positions))
 
     def states(self, positions: Array) -> Array:
-        return self._run_encoder(features(positions))[0]
+        return _by_steps(self._run_encoder, positions)[0]
 
-    def _run_encoder(self, inputs: Array) -> list[Array]:
-        return run_in_blocks(
-            lambda window: self.encoder.run(None, {"features": window}), inputs, _STEPS_AT_ONCE, _CONTEXT_STEPS
-        )
+    def _encode_block(self, positions: Array) -> list[Array]:
+        states, *direct = self._run_encoder(positions)
+        _, *reflected = self._run_encoder(mirrored(positions))
+        means = [(one + other) / 2 for one, other in zip(direct, reflected, strict=True)]
+        return [states, *(mean - np.log(np.exp(mean).sum(axis=1, keepdims=True)) for mean in means)]
+
+    def _run_encoder(self, positions: Array) -> list[Array]:
+        return list(self.encoder.run(None, {"features": features(positions)}))
 
 
 class SentenceModel:
@@ -106,19 +109,35 @@ class SentenceModel:
 AnyModel = Model | SentenceModel
 
 
-def run_in_blocks(network: Callable[[Array], list[Array]], inputs: Array, at_once: int, context: int) -> list[Array]:
-    """The network's outputs for a take of any length, in bounded memory. Each block sees `context` rows either side."""
-    blocks = []
-    for first in range(0, len(inputs), at_once):
+def _by_steps(network: Callable[[Array], list[Array]], positions: Array) -> list[Array]:
+    return run_in_blocks(network, positions, _STEPS_AT_ONCE, _CONTEXT_STEPS, STRIDE)
+
+
+def run_in_blocks(
+    network: Callable[[Array], list[Array]], inputs: Array, at_once: int, context: int, stride: int = 1
+) -> list[Array]:
+    """The network's outputs, a row for every `stride` inputs, for a take of any length in bounded memory.
+
+    Each block of `at_once` rows sees `context` rows either side.
+    """
+
+    def run(first: int) -> list[Array]:
         lead = min(first, context)
-        window = inputs[first - lead : first + at_once + context]
-        blocks.append([out[lead : lead + at_once] for out in network(window)])
-    return [np.concatenate(outputs) for outputs in zip(*blocks, strict=True)]
+        window = inputs[(first - lead) * stride : (first + at_once + context) * stride]
+        return [out[lead : lead + at_once] for out in network(window)]
+
+    rows = math.ceil(len(inputs) / stride)
+    firsts, wholes = range(0, rows, at_once), list[Array]()
+    for first, outputs in zip(firsts, in_threads(run, firsts), strict=True):
+        wholes = wholes or [np.empty((rows, *out.shape[1:]), out.dtype) for out in outputs]
+        for whole, out in zip(wholes, outputs, strict=True):
+            whole[first : first + at_once] = out
+    return wholes
 
 
 def session(graph: bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # the graphs are too small to gain from more
+    options.intra_op_num_threads = 1  # a long take's blocks are shared among the cores instead
     options.log_severity_level = 4
     try:
         return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])

@@ -7,6 +7,7 @@ from kinescribe.motion.depth import lifted
 from kinescribe.motion.geometry import length, smoothed, trunk, unit
 from kinescribe.motion.halves import Seen, upward
 from kinescribe.motion.joints import HEAD, HIPS, Array
+from kinescribe.motion.quantiles import median
 
 _WORST_FIT = 0.08
 """Simulated cameras stay under 0.07, and drifting random points above this."""
@@ -38,7 +39,7 @@ def _could_be_a_view(points: Array, body: Array) -> bool:
     if not (np.isfinite(body).all() and np.isfinite(sizes).all()):
         return False
     misfit, flicker = (
-        np.median(length(left.reshape(len(points), -1)) / sizes)
+        median(length(left.reshape(len(points), -1)) / sizes)
         for left in (points - body @ np.linalg.pinv(body) @ points, points - smoothed(points, 0.025))
     )
     return bool(misfit < _WORST_FIT and flicker < _WORST_FLICKER)

@@ -1,11 +1,15 @@
 """Mend what capture and export leave behind: lost samples, a reference pose at the start, and cuts."""
 
+from functools import reduce
+
 import numpy as np
-from scipy.ndimage import median_filter
 
 from kinescribe.errors import InputError
-from kinescribe.motion.geometry import across, length, middle, runs, trunk, turned, unit
+from kinescribe.motion.filters import median_of_five
+from kinescribe.motion.geometry import FRAMES_AT_ONCE, across, length, middle, runs, transform, trunk, turned, unit
 from kinescribe.motion.joints import HEAD, HIPS, SHOULDERS, Array
+from kinescribe.motion.quantiles import median
+from kinescribe.motion.threads import for_blocks
 
 LONGEST_BRIDGE_SECONDS = 0.5
 _MOST_REFERENCE_FRAMES = 3
@@ -13,7 +17,15 @@ _MOST_REFERENCE_FRAMES = 3
 
 def is_known(positions: Array) -> Array:
     """For each frame and joint, whether it has a position: not NaN, infinite or absurd."""
-    return np.asarray((abs(positions) < 1e15).all(axis=2))
+    known = np.ones(positions.shape[:2], bool)
+
+    def check(frames: slice) -> None:
+        usable = abs(positions[frames]) < 1e15
+        if not usable.all():
+            known[frames] = reduce(np.logical_and, usable.T).T
+
+    for_blocks(check, len(positions), FRAMES_AT_ONCE)
+    return known
 
 
 def bridge_gaps(
@@ -55,7 +67,7 @@ def replace_reference_pose(positions: Array, leg: float, fps: float) -> tuple[in
     opening = opening[:, is_known(opening)[0]]
     steps = length(np.diff(opening - pelvis[:, None], axis=0)).max(axis=1) + length(np.diff(pelvis, axis=0))
     for count in range(min(_MOST_REFERENCE_FRAMES, len(steps) - 1), 0, -1):
-        if steps[count - 1] > max(0.1, 4 / fps, 4 * np.median(steps[count:])):
+        if steps[count - 1] > max(0.1, 4 / fps, 4 * median(steps[count:])):
             positions[:count] = positions[count]
             frames = "frame" if count == 1 else f"{count} frames"
             return count, [f"ignored the first {frames}: a T-pose, or another pose that the motion jumps from"]
@@ -70,7 +82,7 @@ def close_cuts(positions: Array, times: Array) -> list[str]:
     pelvis, hips, spans = middle(positions, HIPS), across(positions, HIPS), np.diff(times)[:, None]
     spins = (np.diff(np.arctan2(-hips[:, 2], hips[:, 0])) + np.pi) % (2 * np.pi) - np.pi
     steps = np.column_stack([np.diff(pelvis[:, ::2], axis=0), spins])
-    usual = median_filter(steps / spans, size=(5, 1), mode="mirror") * spans
+    usual = median_of_five(steps / spans) * spans
     upright = unit(trunk(positions))[:, 1] > 0.7  # in a tumble, the heading really does flip
     leaps = length((steps - usual)[:, :2]) > np.maximum(0.3, 4 * spans[:, 0])
     leaps |= (abs(steps - usual)[:, 2] > np.maximum(0.7, 12 * spans[:, 0])) & upright[1:] & upright[:-1]
@@ -80,5 +92,6 @@ def close_cuts(positions: Array, times: Array) -> list[str]:
         onward = turned(np.array([[usual[cut - 1, 0], 0, usual[cut - 1, 1]]]), angle)
         place = (middle(positions[cut - 1 : cut], HIPS) + onward) * [1, 0, 1]
         angle += usual[cut - 1, 2] - spins[cut - 1]
-        positions[cut:stop] = turned(positions[cut:stop] - pelvis[cut] * [1, 0, 1], angle) + place
+        turn = turned(np.eye(3), angle)
+        transform(positions[cut:stop], turn, place[0] - pelvis[cut] * [1, 0, 1] @ turn)
     return [f"closed {len(cuts)} cut{'s' * (len(cuts) > 1)} where the body leaps to a new place"] if len(cuts) else []

@@ -53,7 +53,7 @@ def track_segments(
     log_probabilities: Array, classes: Sequence[str], positions: Array, sided: Collection[str]
 ) -> list[Segment]:
     """`sided` names the actions that one limb can do."""
-    resting, strokes = np.isin(classes, _RESTS), np.isin(classes, ("push", "pull"))
+    resting, strokes = (np.array([name in kind for name in classes]) for kind in (_RESTS, ("push", "pull")))
     costs = np.where(resting[:, None] | resting, _CHANGE_COST, _DIRECT_CHANGE_COST)
     costs[np.ix_(strokes, strokes)] = _REVERSAL_COST
     path = best_path(log_probabilities, costs * (1 - np.eye(len(classes))))

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from kinescribe.motion.model import Model, SentenceModel
 
 _CALIBRATION_WEIGHTS = 5
-_TRIAL_TAKE = np.random.default_rng(0).normal(size=(6, len(JOINTS), 3)).astype(np.float32)
+_TRIAL_TAKE = np.sin(np.arange(6 * len(JOINTS) * 3, dtype=np.float32) ** 2).reshape(6, len(JOINTS), 3)
 
 
 def frame_model_fault(model: "Model") -> str | None:

@@ -22,7 +22,7 @@ class Take:
     """Seconds from the first frame."""
     fps: float
     locate: Callable[[Sequence[int], Array], Array]
-    """(joints, frame numbers) to (frames, joints, 3): only what is asked for gets posed."""
+    """(joints, frame numbers) to a new (frames, joints, 3) in double precision. Only that gets posed."""
     rest: Array | None = None
     """The joints' positions with every rotation at zero, where the format has such a pose."""
     roles: dict[str, int] | None = None

@@ -4,19 +4,38 @@ import numpy as np
 
 from kinescribe.motion.joints import Array
 
+_MOST_FRONTS, _CLOSEST_FRONTS = 64, 16
+
 
 def best_path(log_probabilities: Array, change_costs: Array) -> Array:
     """One class a step, for (steps, classes) and a symmetric (classes, classes) of costs."""
+    scores, stays = _forward(log_probabilities, change_costs)
+    chosen = int(scores[-1].argmax())
+    path = [chosen] * len(stays)
+    for step in range(len(stays) - 1, 0, -1):
+        if not stays.item(step, chosen):
+            chosen = int((scores[step] - change_costs[chosen]).argmax())
+        path[step - 1] = chosen
+    return np.array(path)
+
+
+def _forward(log_probabilities: Array, change_costs: Array) -> tuple[Array, Array]:
+    """Each class's score before each step and after the last, less the best; and whether it is best reached by staying.
+
+    The scores soon forget where they began. So the recursion starts at many places at once, and each front goes on
+    until it repeats what the one ahead of it wrote. The result is exact.
+    """
     steps, classes = log_probabilities.shape
-    came_from = np.zeros((steps, classes), np.int16)
-    every = np.arange(classes)
-    scores = log_probabilities[0].astype(float)
-    for step in range(1, steps):
-        arrivals = scores - change_costs
-        came_from[step] = best = arrivals.argmax(axis=1)
-        scores = arrivals[every, best] + log_probabilities[step]
-    path = np.empty(steps, int)
-    path[-1] = scores.argmax()
-    for step in range(steps - 1, 0, -1):
-        path[step - 1] = came_from[step, path[step]]
-    return path
+    scores, stays = np.ones((steps + 1, classes)), np.empty((steps, classes), bool)  # no score that is written is 1
+    fronts = np.arange(0, steps, max(steps // _MOST_FRONTS, _CLOSEST_FRONTS))
+    while len(fronts):
+        before = scores[fronts]
+        arrivals = (before.T[:, :, None] - change_costs[:, None]).max(axis=0)
+        stays[fronts] = arrivals == before
+        arrivals += log_probabilities[fronts]
+        arrivals -= arrivals.max(axis=1, keepdims=True)
+        fronts += 1
+        is_news = (arrivals != scores[fronts]).any(axis=1)
+        scores[fronts] = arrivals
+        fronts = fronts[is_news & (fronts < steps)]
+    return scores, stays

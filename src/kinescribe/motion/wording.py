@@ -117,7 +117,7 @@ def timed_words(tokens: list[tuple[str, float]], phrases: dict[str, str], start:
     for (token, _), (begin, finish) in zip(tokens, pairwise(begins), strict=True):
         words = phrases.get(token, token).split()
         texts += words
-        shares += np.linspace(begin, finish, len(words), endpoint=False).tolist()
+        shares += [begin + place * ((finish - begin) / len(words)) for place in range(len(words))]
     texts[0], texts[-1] = texts[0].capitalize(), texts[-1] + "."
     # A twentieth of the cue is shared out evenly, so that no word has no time at all.
     edges = 0.95 * np.clip([*shares, 1], 0, 1) + 0.05 * np.linspace(0, 1, len(texts) + 1)

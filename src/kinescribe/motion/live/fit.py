@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kinescribe.motion import halves
-from kinescribe.motion.body import HALF_NOTES, Body, find_bearings, from_picture, in_order, rest_pose
+from kinescribe.motion.body import HALF_NOTES, Body, find_bearings, from_picture, located, rest_pose
 from kinescribe.motion.halves import Seen
 from kinescribe.motion.joints import HEAD, Array
 from kinescribe.motion.repair import bridge_gaps
@@ -28,7 +28,7 @@ class Fit:
 
     def locate(self, frames: int) -> Array:
         """The limb joints of the frames that the take now holds, with NaN for those that the opening lacked."""
-        positions = in_order(self.take.locate(list(self.rig.roles.values()), np.arange(frames)), self.rig)[:, :HEAD]
+        positions = located(self.take, self.rig, frames)[:, :HEAD]
         positions[:, ~self.present] = np.nan
         return positions
 
@@ -60,9 +60,9 @@ class Fit:
 
 
 def fit_to(take: Take, mapping: Mapping[str, str], fps: float) -> Fit:
-    """By the steps of `canonical_body`, which raise the same errors. `fps` is the stream's own.."""
+    """By the steps of `canonical_body`, which raise the same errors. `fps` is the stream's own."""
     rig = match_rig(take, mapping)
-    positions = in_order(take.locate(list(rig.roles.values()), np.arange(len(take.times))), rig)
+    positions = located(take, rig, len(take.times))
     captured = halves.half_seen(positions)
     bridge_gaps(positions, take.times, take.fps, 0)
     if take.space in PICTURES:

@@ -69,7 +69,8 @@ def _has_flight(positions: Array) -> Array:
 
 def _is_at_ease(positions: Array) -> Array:
     """Not stepping about; the more the trunk leans, the stiller the feet must be."""
-    stepping = length(per_second(smoothed(across(as_seen_by_body(positions), ANKLES), 0.1)))
+    left, right = as_seen_by_body(positions, ANKLES).swapaxes(0, 1)
+    stepping = length(per_second(smoothed(left - right, 0.1)))
     return smoothed(stepping, 0.3) < np.interp(unit(trunk(positions))[:, 1], [0.65, 0.95], [0, 0.9])
 
 

@@ -1,18 +1,19 @@
 """The posture that a body is in, and whether it is moving at all."""
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
 
 from kinescribe.motion.features import HIP_LINE, SHINS, SHOULDER_LINE, THIGHS, TRUNK, bones
+from kinescribe.motion.filters import moving_mean
 from kinescribe.motion.geometry import as_seen_by_body, dot, length, middle, runs, smoothed, unit
 from kinescribe.motion.joints import ANKLES, FPS, HEAD, HIPS, KNEES, Array
+from kinescribe.motion.quantiles import median
 
 _ROUGHEST_REAL_MOTION = 0.014  # legs; a Kinect at its worst stays just under this
 
 
 def posture_of(positions: Array) -> str | None:
     """The posture of the median pose, or None if it is none of the five."""
-    pose = np.median(as_seen_by_body(positions[:: len(positions) // 300 + 1]), axis=0)[None]
+    pose = median(as_seen_by_body(positions[:: len(positions) // 300 + 1]))[None]
     directions = unit(bones(pose))[0]
     upright, thighs, shins = directions[TRUNK, 1], directions[THIGHS, 1], directions[SHINS, 1]
     floor = pose[0, :HEAD, 1].min()
@@ -46,7 +47,7 @@ def _is_contorted(positions: Array) -> Array:
     left = directions[:, HIP_LINE]
     backward = (dot(np.cross(directions[:, THIGHS], directions[:, SHINS]), left[:, None]) < -0.35).any(axis=1)
     wrung, tipped = dot(directions[:, SHOULDER_LINE], left) < 0, abs(dot(directions[:, TRUNK], left)) > 0.7
-    shares = uniform_filter1d(np.column_stack([backward, wrung, tipped]).astype(float), 8 * FPS, axis=0)
+    shares = moving_mean(np.column_stack([backward, wrung, tipped]), 8 * FPS)
     return np.asarray((shares > [0.15, 0.06, 0.06]).all(axis=1))
 
 

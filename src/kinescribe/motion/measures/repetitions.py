@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from scipy.ndimage import white_tophat
 
 from kinescribe.description import Side
+from kinescribe.motion.filters import top_hat
 from kinescribe.motion.geometry import runs, smoothed, trunk, unit
 from kinescribe.motion.joints import FPS, Array
 from kinescribe.motion.measures import signals
+from kinescribe.motion.quantiles import median
 
 _LIMBS: dict[Side | None, list[int]] = {"left": [0], "right": [1], "both": [0, 1], None: [0, 1]}
 _LONGEST_FLIGHT = round(1.5 * FPS)
@@ -32,7 +33,7 @@ def _dips(positions: Array, side: Side | None) -> int | None:
 
 def _flights(positions: Array, side: Side | None) -> int | None:
     """Measured from the ground near each jump, which changes on stairs and drifts in an inertial suit."""
-    return _peak_count(white_tophat(signals.clearance(positions), _LONGEST_FLIGHT), 0.04)
+    return _peak_count(top_hat(signals.clearance(positions), _LONGEST_FLIGHT), 0.04)
 
 
 def _inversions(positions: Array, side: Side | None) -> int | None:
@@ -78,15 +79,15 @@ def _wave_cycles(positions: Array, limb: int) -> list[float]:
     cycles = []
     for start, stop in runs(hand[:, 1] > min(-0.35, hand[:, 1].max() - 0.1)):
         across, height = hand[start:stop, 0], hand[start:stop, 1]
-        points = signals.turning_points(across, max(0.025, 0.25 * np.ptp(across[height >= np.median(height)])))
+        points = signals.turning_points(across, max(0.025, 0.25 * np.ptp(across[height >= median(height)])))
         if len(points) < 4:
             cycles.append(float(len(points) == 3) / 2)
             continue
         inner = points[1:-1]
-        swing = np.median(abs(np.diff(across[inner])))
+        swing = median(abs(np.diff(across[inner])))
         if swing < 0.07:  # the hand is doing the waving, and the arm shows too little to count
             return []
-        lowest = np.median([height[point] for point in inner if height[point] <= np.median(height[inner])])
+        lowest = median([height[point] for point in inner if height[point] <= median(height[inner])])
         level = np.flatnonzero(height >= lowest - 0.03)
         # The first and last strokes run into the lift and the drop, so only their level part counts.
         lead = abs(across[inner[0]] - across[max(points[0], min(level[0], inner[0]))])

@@ -7,6 +7,7 @@ from kinescribe.motion.geometry import across, as_seen_by_body, length, per_seco
 from kinescribe.motion.joints import ANKLES, KNEES, WRISTS, Array
 from kinescribe.motion.measures import signals
 from kinescribe.motion.measures.repetitions import strikes
+from kinescribe.motion.quantiles import median
 
 _ONE_HANDED = ("throw", "bowl", "swing racket", "swipe", "draw", "knock", "hammer", "drink", "wipe")
 
@@ -65,7 +66,7 @@ def _front_foot(positions: Array) -> Side | None:
 
 
 def _lower_hand(positions: Array) -> Side | None:
-    left, right = np.median(positions[_deepest(positions), WRISTS, 1], axis=0)
+    left, right = median(positions[_deepest(positions), WRISTS, 1])
     if abs(left - right) < 0.18:
         return None
     return "left" if left < right else "right"

@@ -10,7 +10,7 @@ NOTICEABLE_RANGE = 0.12
 
 def hands(positions: Array) -> Array:
     """Each wrist from its shoulder, in the heading's frame: (frames, 2, 3)."""
-    body = as_seen_by_body(positions)
+    body = as_seen_by_body(positions, slice(WRISTS.stop))
     return smoothed(body[:, WRISTS] - body[:, SHOULDERS], 0.03)
 
 
@@ -20,7 +20,7 @@ def hand_ranges(positions: Array) -> Array:
 
 
 def foot_ranges(positions: Array) -> Array:
-    return length(np.ptp(smoothed(as_seen_by_body(positions)[:, ANKLES], 0.03), axis=0))
+    return length(np.ptp(smoothed(as_seen_by_body(positions, ANKLES), 0.03), axis=0))
 
 
 def hand_heights(positions: Array) -> Array:
@@ -55,7 +55,7 @@ def stature(positions: Array) -> Array:
 
 def footwork(positions: Array) -> Array:
     """How busy the legs and the pelvis are, over about a second."""
-    legs = smoothed(as_seen_by_body(positions)[:, KNEES.start : ANKLES.stop], 0.08)
+    legs = smoothed(as_seen_by_body(positions, slice(KNEES.start, ANKLES.stop)), 0.08)
     pelvis = smoothed(middle(positions, HIPS), 0.08)
     return smoothed(length(per_second(legs)).mean(axis=1) + length(per_second(pelvis)), 0.5)
 
@@ -80,4 +80,5 @@ def peaks(signal: Array, swing: float) -> list[int]:
     """Highs that rise and fall by `swing`. At either end, a third of the fall will do."""
     points = turning_points(signal, swing)
     highs = points[int(signal[points[0]] < signal[points[1]]) :: 2] if points else []
-    return [high for high in highs if signal[high] - max(signal[: high + 1].min(), signal[high:].min()) >= swing / 3]
+    before, after = np.minimum.accumulate(signal), np.minimum.accumulate(signal[::-1])[::-1]
+    return [high for high in highs if signal[high] - max(before[high], after[high]) >= swing / 3]

@@ -5,6 +5,7 @@ import numpy as np
 from kinescribe.description import Direction
 from kinescribe.motion.geometry import heading, length, middle, per_second, smoothed, turned
 from kinescribe.motion.joints import FPS, HIPS, Array
+from kinescribe.motion.quantiles import median
 
 _SMALLEST_TURN = 30
 
@@ -17,7 +18,7 @@ def _velocities(positions: Array) -> Array:
 
 def ground_speed(positions: Array) -> float:
     """Legs a second."""
-    return float(np.median(length(_velocities(positions))))
+    return float(median(length(_velocities(positions))))
 
 
 def travel_direction(positions: Array) -> Direction | None:

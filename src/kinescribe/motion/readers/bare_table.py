@@ -6,6 +6,7 @@ import numpy as np
 
 from kinescribe.errors import InputError, NotMotionError
 from kinescribe.motion.joints import Array
+from kinescribe.motion.quantiles import median
 from kinescribe.motion.readers import EXPORT_AGAIN, Given
 from kinescribe.motion.readers.arrays import FEATURE_LAYOUTS, read_array, readings_of
 from kinescribe.motion.readers.layouts import LAYOUTS, misfit
@@ -80,7 +81,7 @@ def _a_row_a_frame(values: Array, given: Given) -> Take:
     if frames is not None and layout == "kinect" and len(stamps) == 1 and _skips_like_utkinect(frames):
         clock, kept = utkinect_clock(frames, given.fps)
     else:
-        evenly = frames is not None and np.median(np.diff(frames)) <= 1  # larger steps may be milliseconds
+        evenly = frames is not None and median(np.diff(frames)) <= 1  # larger steps may be milliseconds
         clock, kept = clock_of(len(points), frames if evenly else None, times, "", given.fps)
     return take_in_layout(points[kept], layout, clock)
 
@@ -91,4 +92,4 @@ def _counts_up(column: Array) -> bool:
 
 def _skips_like_utkinect(counters: Array) -> bool:
     steps = np.diff(counters)
-    return bool(2 <= np.median(steps) <= 8 and np.mean(steps % 2 == 0) > 0.95 and len(set(steps)) > 1)
+    return bool(2 <= median(steps) <= 8 and np.mean(steps % 2 == 0) > 0.95 and len(set(steps)) > 1)

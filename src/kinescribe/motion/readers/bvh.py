@@ -12,13 +12,17 @@ import numpy as np
 from kinescribe.errors import InputError
 from kinescribe.motion.joints import Array
 from kinescribe.motion.limits import check_joint_count, check_length, check_nesting, check_rate
+from kinescribe.motion.quantiles import median
 from kinescribe.motion.readers import EXPORT_AGAIN, Given
+from kinescribe.motion.readers.decimals import decimal_rows
 from kinescribe.motion.readers.kinematics import Joint, locate, rest_positions
+from kinescribe.motion.readers.rows import Rows
 from kinescribe.motion.take import Take, even_times, tidy_rate
+from kinescribe.motion.threads import in_threads
 
 FRAME_TIME = r"frame\s*time\s*:?\s*(-?\d*[.,]?\d+(?:e[-+]?\d{1,2})?)\s*"
 _MAX_HEADER_CHARACTERS = 4_000_000
-_ROWS_AT_ONCE = 8192
+_CHARACTERS_AT_ONCE = 2**18  # keeps the working set in the processor's cache
 _WINDOWS_NAN = re.compile(r"\S*#\S*|\S*nan\(\S*", re.IGNORECASE)  # -1.#IND, 1.#QNAN, -nan(ind)
 _CHANNEL = re.compile(r"([xyz])(position|rotation|scale)")
 
@@ -162,15 +166,20 @@ def frame_rate(frame_time: str, given: float | None) -> float:
     return tidy_rate(1 / seconds)
 
 
-def _read_rows(file: TextIO, width: int) -> Array:
-    rows = filter(is_row, file)
-    blocks = [np.empty((0, width), np.float32)]
-    while block := [plain_numbers(row) for row in islice(rows, _ROWS_AT_ONCE)]:
-        try:
-            blocks.append(np.loadtxt(block, np.float32, comments=None, ndmin=2).reshape(len(block), width))
-        except ValueError as error:
-            raise InputError(_fault_in(block, width, sum(map(len, blocks)), next(rows, None) is None)) from error
-    return np.concatenate(blocks)
+def _read_rows(file: TextIO, width: int) -> Rows:
+    channels = Rows(width)
+    texts = iter(lambda: file.read(_CHARACTERS_AT_ONCE) + file.readline(), "")
+    blocks = in_threads(lambda text: (text, decimal_rows(text, width)), texts)
+    for text, values in blocks:
+        if values is not None:
+            channels.append(values)
+        elif block := [plain_numbers(row) for row in text.split("\n") if is_row(row)]:
+            try:
+                channels.append(np.loadtxt(block, np.float32, comments=None, ndmin=2).reshape(len(block), width))
+            except ValueError as error:
+                at_end = not any(is_row(later) for later, _ in blocks)
+                raise InputError(_fault_in(block, width, len(channels), at_end)) from error
+    return channels
 
 
 def plain_numbers(row: str) -> str:
@@ -193,12 +202,14 @@ def _fault_in(block: list[str], width: int, frames_before: int, at_end: bool) ->
     return f"has something other than a number in frame {frame}; {EXPORT_AGAIN}"
 
 
-def drop_repeated_offsets(joints: list[Joint], channels: Array) -> None:
+def drop_repeated_offsets(joints: list[Joint], channels: Array | Rows) -> None:
     """Most exporters write a joint's whole translation in its channels; a few write only the change."""
-    sample = np.nan_to_num(channels[:: len(channels) // 200 + 1], posinf=0, neginf=0).astype(float)
+    sample = np.nan_to_num(channels[np.arange(0, len(channels), len(channels) // 200 + 1)], posinf=0, neginf=0).astype(
+        float
+    )
     for joint in joints:
         if joint.translations:
             axes, columns = map(list, zip(*joint.translations, strict=True))
-            offset, typical = abs(joint.offset[axes]), np.median(abs(sample[:, columns]), axis=0)
+            offset, typical = abs(joint.offset[axes]), median(abs(sample[:, columns]))
             if ((typical >= 0.5 * offset) & (offset >= 0.15 * offset.max())).any():
                 joint.offset[axes] = 0

@@ -9,6 +9,7 @@ import numpy as np
 from kinescribe.errors import InputError, NotMotionError
 from kinescribe.motion.joints import FPS, Array
 from kinescribe.motion.limits import MAX_CLIPS, check_count
+from kinescribe.motion.quantiles import median
 from kinescribe.motion.readers import EXPORT_AGAIN, Given
 from kinescribe.motion.readers.gltf_file import Animation, Document, GltfFile
 from kinescribe.motion.readers.scene import Node, between_keys, key_clock, linear, scene_take, skeleton_nodes
@@ -77,7 +78,7 @@ def _take(file: GltfFile, animation: Animation, nodes: dict[int, Node], fps: flo
 def _rate_of(keys: Array) -> float:
     """glTF has times and no frames, but a baked clip has a key on every frame, or on most."""
     steps = np.diff(keys.astype(float))
-    step = np.median(steps) if len(steps) else 0
+    step = median(steps) if len(steps) else 0
     if not 1 / _FASTEST_BAKE < step < 1 / _SLOWEST_BAKE or not steps.sum() < 1e9:
         return FPS
     return tidy_rate(round(float((steps / step).round().sum() / steps.sum()), 3))

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from kinescribe.motion.joints import Array
+from kinescribe.motion.readers.rows import Rows
 from kinescribe.motion.take import ancestors
+from kinescribe.motion.threads import for_blocks
 
 _FRAMES_AT_ONCE = 4096  # keeps the working set in the processor's cache
 
@@ -31,15 +33,17 @@ def rest_positions(joints: Sequence[Joint]) -> Array:
     return positions
 
 
-def locate(joints: Sequence[Joint], channels: Array, wanted: Sequence[int], frames: Array) -> Array:
+def locate(joints: Sequence[Joint], channels: Array | Rows, wanted: Sequence[int], frames: Array) -> Array:
     """World positions, (frames, wanted, 3), posing only the wanted joints and their ancestors."""
     above = ancestors([one.parent for one in joints], wanted)
     positions = np.empty((len(frames), len(wanted), 3))
-    for first in range(0, len(frames), _FRAMES_AT_ONCE):
-        block = slice(first, first + _FRAMES_AT_ONCE)
+
+    def fill(block: slice) -> None:
         with np.errstate(invalid="ignore", over="ignore"):  # lost samples are NaN, and are dealt with later
             posed = _pose(joints, channels[frames[block]].T, above, wanted)
         positions[block] = np.stack([posed[number] for number in wanted]).transpose(2, 0, 1)
+
+    for_blocks(fill, len(frames), _FRAMES_AT_ONCE)
     return positions
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from kinescribe.motion.geometry import length, typical
 from kinescribe.motion.joints import JOINTS, SIDES, Array
+from kinescribe.motion.quantiles import median, quantile
 
 
 def _each(joints: str, sides: tuple[str, ...] = SIDES) -> str:
@@ -77,8 +78,8 @@ def misfit(points: Array, layout: str) -> float:
         spans = length(one - other)
         spans = np.log(np.maximum(spans[np.isfinite(spans)], least) / usual)
         if len(spans):
-            errors.append(np.quantile(spans, 0.5 if points.shape[2] > 2 else 0.8))  # a picture shortens bones
+            errors.append(quantile(spans, 0.5 if points.shape[2] > 2 else 0.8))  # a picture shortens bones
             wobbles.append(np.mean(abs(spans - errors[-1])))
     if len(errors) < 4:
         return np.inf
-    return float(np.mean(abs(errors - np.median(errors))) + np.mean(wobbles))
+    return float(np.mean(abs(errors - median(errors))) + np.mean(wobbles))

@@ -4,6 +4,7 @@ import numpy as np
 
 from kinescribe.motion.geometry import dot, length, typical, unit
 from kinescribe.motion.joints import SIDES, Array
+from kinescribe.motion.quantiles import quantile
 from kinescribe.motion.readers.marker_gaps import filled, local_axes
 
 # From the middle of the two front markers to a hip: back, in pelvis depths; down and out, in their spacings.
@@ -140,7 +141,7 @@ def _knee_from_clusters(markers: _Markers, side: str, hip: Array) -> Array | Non
     if not len(known):
         return None
     known = known[:: len(known) // 2000 + 1]
-    straight = known[reach[known] >= np.quantile(reach[known], 0.85)]
+    straight = known[reach[known] >= quantile(reach[known], 0.85)]
     halfway, nothing = (hip + ankle) / 2, np.zeros_like(thigh)
     equations = [
         (np.dstack([thigh, -shank])[known], (origins[1] - origins[0])[known]),

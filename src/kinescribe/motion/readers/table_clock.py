@@ -7,6 +7,7 @@ import numpy as np
 from kinescribe.errors import InputError
 from kinescribe.motion.joints import Array
 from kinescribe.motion.limits import check_length, check_rate
+from kinescribe.motion.quantiles import median
 from kinescribe.motion.readers.points import Clock
 from kinescribe.motion.take import tidy_rate
 
@@ -34,7 +35,7 @@ def clock_of(
 def utkinect_clock(counters: Array, fps: float | None) -> tuple[Clock, Array]:
     """Its counter skips about four at a time. `fps` is the counter's rate or the rows', whichever is nearer."""
     kept = _advancing(counters, "frame")
-    step = float(np.median(np.diff(counters[kept])))
+    step = float(median(np.diff(counters[kept])))
     rate = min((fps, 4 * fps), key=lambda rate: abs(np.log(rate / _UTKINECT_COUNTS))) if fps else _UTKINECT_COUNTS
     clock = _from_counts(counters[kept], rate)
     note = f"timed by the frame counter, at {rate:g} counts a second" + " as in UTKinect" * (fps is None)
@@ -50,7 +51,7 @@ def _advancing(values: Array, what: str) -> Array:
 def _from_counts(frames: Array, fps: float) -> Clock:
     check_rate(fps)
     check_length(frames[-1] - frames[0] + 1, fps)
-    return Clock((frames - frames[0]) / fps, fps / float(np.median(np.diff(frames))), frames)
+    return Clock((frames - frames[0]) / fps, fps / float(median(np.diff(frames))), frames)
 
 
 def _seconds(times: Array, name: str) -> Array | None:
@@ -69,7 +70,7 @@ def _from_times(seconds: Array, kept: Array, frames: Array | None) -> tuple[Cloc
     step = float(np.polyfit(counts, seconds, 1)[0])
     if abs(seconds - step * counts).max() < max(0.011, step / 2):  # even, but for rounding
         return _from_counts(counts if frames is None else frames[kept], tidy_rate(round(1 / step, 3))), kept
-    fps = round(1 / float(np.median(np.diff(seconds[advancing]))), 3)
+    fps = round(1 / float(median(np.diff(seconds[advancing]))), 3)
     check_rate(fps)
     check_length(seconds[-1] * fps + 1, fps)
     return Clock(seconds[advancing], fps, None if frames is None else frames[kept][advancing]), kept[advancing]

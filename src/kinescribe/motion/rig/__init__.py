@@ -8,6 +8,7 @@ import numpy as np
 from kinescribe.errors import InputError, SkeletonError
 from kinescribe.motion.geometry import length
 from kinescribe.motion.joints import LIMB_JOINTS, Array
+from kinescribe.motion.quantiles import quantile
 from kinescribe.motion.repair import is_known
 from kinescribe.motion.rig.mapping import EXAMPLE, mapped_roles
 from kinescribe.motion.rig.names import is_named, named_side, roles_by_name
@@ -57,13 +58,13 @@ def match_rig(take: Take, mapping: Mapping[str, str]) -> Rig:
 
 def sample_poses(take: Take) -> Array:
     """Every joint in a few frames spread over the take. One that is lost in them all is at zero."""
-    everyone = range(len(take.names))
+    everyone, last = range(len(take.names)), len(take.times) - 1
     for count in (_SAMPLE_FRAMES, 20 * _SAMPLE_FRAMES):
-        poses = take.locate(everyone, np.unique(np.linspace(1, len(take.times) - 1, count).astype(int)))
+        poses = take.locate(everyone, np.linspace(1, last, min(count, max(last, 1))).astype(int))
         known = is_known(poses)
         if known.any():
             # A finger or a stray marker that is seldom tracked shouldn't spoil the body.
-            poses = poses[known.sum(axis=1) >= np.quantile(known.sum(axis=1), 0.75, method="higher").clip(1)]
+            poses = poses[known.sum(axis=1) >= max(quantile(known.sum(axis=1), 0.75), 1)]
             return np.where(np.asarray(is_known(poses).all(axis=0))[:, None], poses, 0)
     raise InputError("has missing values (NaN) in every frame; fill the gaps and export it again")
 

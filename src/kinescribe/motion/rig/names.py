@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from string import digits
 
 from kinescribe.motion.joints import LIMBS, SIDES
+from kinescribe.motion.limits import MAX_JOINTS
 
 # Likeliest first: "Shoulder" is the collar bone in a rig that also has an "Arm".
 _ALIASES = {
@@ -26,6 +28,7 @@ def words_of(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)\d*", name)]
 
 
+@lru_cache(MAX_JOINTS)
 def _parse(name: str) -> tuple[str | None, str]:
     """The side, if any, and the rest of the name in lower case."""
     words = [word.rstrip(digits) for word in words_of(name.rpartition(":")[2])]

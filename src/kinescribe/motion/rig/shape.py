@@ -1,5 +1,6 @@
 """Find arms, legs and head from a skeleton's branching and proportions. Names only break ties."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise
@@ -8,6 +9,7 @@ import numpy as np
 
 from kinescribe.motion.geometry import length
 from kinescribe.motion.joints import LIMBS, SIDES, Array
+from kinescribe.motion.quantiles import median, quantile
 from kinescribe.motion.rig.names import is_named
 
 # Typical ratios: upper bone to lower bone, then the pair's spacing and the hand or foot to the limb's length.
@@ -31,9 +33,9 @@ class _Tree:
         self.names, self.parents, self.poses = names, parents, poses
         own_parents = [number if parent < 0 else parent for number, parent in enumerate(parents)]
         spans = length(poses - poses[:, own_parents])
-        self.bones = np.median(spans, axis=0)
+        self.bones = median(spans)
         # A control or a prop drifts from its parent; a bone keeps its length.
-        self.bones[np.median(abs(spans - self.bones), axis=0) > 0.15 * self.bones] = 0
+        self.bones[median(abs(spans - self.bones)) > 0.15 * self.bones] = 0
         self.children: list[list[int]] = [[] for _ in parents]
         self.reach = self.bones.copy()
         for number in reversed(range(len(parents))):
@@ -54,7 +56,7 @@ class _Tree:
         return found
 
     def distance(self, first: int, second: int) -> float:
-        return float(np.median(length(self.poses[:, first] - self.poses[:, second])))
+        return float(median(length(self.poses[:, first] - self.poses[:, second])))
 
 
 def roles_by_shape(names: Sequence[str], parents: Sequence[int], poses: Array) -> dict[str, int]:
@@ -121,21 +123,23 @@ def _fit_chain(tree: _Tree, chain: list[int], twin: list[int], limb: str) -> dic
     along, twin_along = np.cumsum(tree.bones[chain]), np.cumsum(tree.bones[twin])
     reach = min(along[-1], twin_along[-1])
     places = range(min(len(chain), _LONGEST_CHAIN))
-    widths = [tree.distance(chain[at], twin[int(abs(twin_along - along[at]).argmin())]) for at in places]
     named = [[is_named(tree.names[chain[at]], role) for role in LIMBS[limb]] for at in places]
     fans_out = [sum(len(tree.longest_chain(digit)) > 2 for digit in tree.children[chain[at]]) > 1 for at in places]
     poses = tree.poses[:, chain[: len(places)]]
-    shortest = np.quantile(length(poses[:, :, None] - poses[:, None]), 0.1, axis=0)
+    opposite = np.array(twin)[abs(twin_along - along[places, None]).argmin(axis=1)]
+    widths = median(length(poses - tree.poses[:, opposite])).tolist()
+    shortest = quantile(length(poses[:, :, None] - poses[:, None]), 0.1).tolist()
+    along, bones = along.tolist(), tree.bones[chain].tolist()
     costs: dict[tuple[int, ...], float] = {}
     for top, hinge, end in combinations(places, 3):
         upper, lower = along[hinge] - along[top], along[end] - along[hinge]
         if min(upper, lower) <= 0.1 * reach:
             continue
         whole = upper + lower
-        folding = 1 - (shortest[top, hinge] + shortest[hinge, end]) / whole
-        skipped = np.count_nonzero(tree.bones[chain[top + 1 : end + 1]] > 0.02 * whole) - 2
+        folding = 1 - (shortest[top][hinge] + shortest[hinge][end]) / whole
+        skipped = sum(bone > 0.02 * whole for bone in bones[top + 1 : end + 1]) - 2
         costs[top, hinge, end] = (
-            (np.log(upper / lower / ratio) / 0.22) ** 2
+            (math.log(upper / lower / ratio) / 0.22) ** 2
             + _forgiving((widths[top] / whole - spacing) / 0.14)
             + _forgiving(((reach - along[end]) / whole - extremity) / 0.17)
             + (folding / 0.03) ** 2 * (skipped > 0)
@@ -149,7 +153,7 @@ def _fit_chain(tree: _Tree, chain: list[int], twin: list[int], limb: str) -> dic
 
 def _forgiving(deviations: float) -> float:
     """Near the square for a small departure, and far less for a cartoon's huge hands or shoulders."""
-    return float(4 * np.log1p(deviations**2 / 4))
+    return 4 * math.log1p(deviations * deviations / 4)
 
 
 def forms_limbs(roles: dict[str, int], parents: Sequence[int], poses: Array) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 
 from kinescribe.motion.geometry import across, dot, leg_length, length, trunk, unit
 from kinescribe.motion.joints import ANKLES, ELBOWS, HIPS, KNEES, LIMB_JOINTS, SHOULDERS, SIDES, WRISTS, Array
+from kinescribe.motion.quantiles import median
 from kinescribe.motion.take import PICTURES, Take
 
 CLEAR_EVIDENCE = 0.25
@@ -32,7 +33,7 @@ def evidence_for_sides(take: Take, roles: dict[str, int], poses: Array) -> float
     toes = [_toe(take, roles[f"{side}_ankle"], side) if f"{side}_ankle" in roles else None for side in SIDES]
     if None not in toes and poses[:, np.array(toes)].any(axis=(0, 2)).all():
         feet = poses[:, np.array(toes)] - body[:, ANKLES]
-        if np.median(length(feet)) > 0.05 * leg_length(body):
+        if median(length(feet).ravel()) > 0.05 * leg_length(body):
             evidence += _mean(dot(np.cross(unit(feet), shins), left))
     return evidence
 

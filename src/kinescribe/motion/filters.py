@@ -1,0 +1,65 @@
+"""Filters along the first axis, as in `scipy.ndimage`, whose import alone takes longer than describing a take."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from kinescribe.motion.joints import Array
+from kinescribe.motion.threads import for_blocks
+
+_VALUES_AT_ONCE = 60_000  # keeps the working set in the processor's cache
+_REACH = 3  # standard deviations
+
+
+def gaussian(values: Array, deviation: float) -> Array:
+    """The first and last rows go on past the ends."""
+    if 0 < values.size <= _VALUES_AT_ONCE:
+        return gaussian_rows(values, deviation, 0, len(values)).astype(values.dtype, copy=False)
+    result = np.empty(values.shape, values.dtype)
+
+    def fill(rows: slice) -> None:
+        result[rows] = gaussian_rows(values, deviation, rows.start, min(rows.stop, len(values)))
+
+    for_blocks(fill, len(values), _VALUES_AT_ONCE * len(values) // (values.size + 1) + 1)
+    return result
+
+
+def gaussian_rows(values: Array, deviation: float, first: int, stop: int) -> Array:
+    """Just those rows of `gaussian`, in double precision."""
+    weights = _bell(deviation)
+    reach = len(weights) // 2
+    padded = np.ascontiguousarray(values[np.arange(first - reach, stop + reach).clip(0, len(values) - 1)], float)
+    step = padded[:1].nbytes
+    shifted = np.ndarray((len(weights), (stop - first) * padded[0].size), float, padded, strides=(step, 8))
+    return np.einsum("k,kj->j", weights, shifted).reshape(stop - first, *values.shape[1:])
+
+
+@lru_cache(256)
+def _bell(deviation: float) -> Array:
+    reach = int(_REACH * deviation + 0.5)
+    weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / deviation) ** 2) if reach else np.ones(1)
+    return weights / weights.sum()
+
+
+def moving_mean(values: Array, size: int) -> Array:
+    totals = _reflected(values, size // 2 + 1, (size - 1) // 2).cumsum(axis=0)
+    return (totals[size:] - totals[:-size]) / size
+
+
+def median_of_five(values: Array) -> Array:
+    padded = _reflected(values, 2, 2, repeats_end=False)
+    a, b, c, d, e = (padded[first : first + len(values)] for first in range(5))
+    # Of four, neither the least nor the greatest can be the median.
+    low, high = np.maximum(np.minimum(a, b), np.minimum(c, d)), np.minimum(np.maximum(a, b), np.maximum(c, d))
+    return np.maximum(np.minimum(low, high), np.minimum(np.maximum(low, high), e))
+
+
+def top_hat(signal: Array, size: int) -> Array:
+    """What stands above the baseline in peaks narrower than `size`, which is odd."""
+    lows = sliding_window_view(_reflected(signal, size // 2, size // 2), size).min(axis=1)
+    return signal - sliding_window_view(_reflected(lows, size // 2, size // 2), size).max(axis=1)
+
+
+def _reflected(values: Array, before: int, after: int, repeats_end: bool = True) -> Array:
+    return values[np.pad(np.arange(len(values)), (before, after), "symmetric" if repeats_end else "reflect")]
