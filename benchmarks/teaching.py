@@ -20,7 +20,7 @@ from kinescribe.motion.model import Model
 from kinescribe.scoring.timing import Timed, overlap
 from kinescribe.training.motion.classes import action_of_take
 from kinescribe.training.motion.clips import Clip, joined
-from kinescribe.training.motion.datasets.own import Row
+from kinescribe.training.motion.datasets.row import Row
 from kinescribe.training.motion.memory import Memory
 from kinescribe.training.motion.sources import TRAINING_SETS, Recording, read_set
 from kinescribe.training.motion.splits import split_of
@@ -90,8 +90,8 @@ def taught(move: Move, examples: list[Body], pupil: Pupil) -> tuple[Model, str]:
     """The model, and its name for the move."""
     bodies = examples + move.plain_walks
     sentences = [move.sentence] * len(examples) + ["A person walks."] * len(move.plain_walks)
-    rows = [Row(Path(str(at)), text, None, None, None, None, None, None, at) for at, text in enumerate(sentences)]
-    lessons = plan_lessons(rows, lambda row: bodies[row.line], pupil.model())
+    rows = [Row(Path(str(at)), text, f"take {at}") for at, text in enumerate(sentences)]
+    lessons, _ = plan_lessons(rows, lambda row: bodies[int(row.file.name)], pupil.model())
     return learn(pupil, lessons, "taught", STEPS, Console(quiet=True)).model(), lessons[0].action.name
 
 

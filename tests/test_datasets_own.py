@@ -132,7 +132,7 @@ def test_a_table_as_people_save_it_gives_the_same_examples(folder, text):
         (CLEAN.replace("start,end", "start_frame,end_frame"), "'start_frame'; give them in seconds"),
         (CLEAN.replace("start,end", "start (ms),end (ms)"), "give them in seconds"),
         ("file,sentence,split\nkick,he kicks,holdout\n", "line 2 has the split 'holdout'"),
-        ("file,sentence,split\nkick,he kicks,train\nkick,a kick,test\n", "lines 2 and 3 put the same motion"),
+        ("file,sentence,split\nkick,he kicks,train\nkick,a kick,test\n", "line 2 and line 3 put the same motion"),
         ("file,sentence\n", "has no sentences"),
         (CLEAN.encode("utf-16"), "is not UTF-8"),
         (CLEAN.replace("kicks", "does a plié").encode("cp1252"), "is not UTF-8"),
@@ -162,7 +162,7 @@ def test_the_table_is_told_from_motion_and_from_a_second_table(folder, routine, 
     (folder / "a.csv").write_text(writers.named_table(routine))
     text = "motion,text 1,text 2,remarks\na,he waves,he greets,good\n"
     assert [(one.name, one.sentences) for one in read(folder, text)] == [("a.csv", ["he waves", "he greets"])]
-    assert own.inputs_of(folder) == [folder / "notes.csv", folder / "a.csv"]
+    assert own.Studio.read(folder).takes() == [folder / "a.csv"]
     (folder / "old.csv").write_text(CLEAN)
     with pytest.raises(InputError, match=r"several tables of sentences \(notes.csv, old.csv\)"):
         read_examples(folder)
@@ -174,8 +174,8 @@ def test_the_table_is_told_from_motion_and_from_a_second_table(folder, routine, 
 
 def test_the_rows_are_given_as_written(folder):
     (folder / "notes.csv").write_text("file,sentence,start,end,action,actor\n\nkick,He kicks.,1,,Kick,Ann\n")
-    (row,) = own.read_rows(folder)
-    assert row == own.Row(folder / "kick.bvh", "He kicks.", 1, None, "kick", "Ann", None, None, 3)
+    (row,) = own.Studio.read(folder).rows
+    assert row == own.Row(folder / "kick.bvh", "He kicks.", "line 3", 1, None, "kick", "Ann")
     assert account(describe_positions(own.body_of(row).positions)) == [("kick", "right")]
 
 

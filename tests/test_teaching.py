@@ -285,7 +285,7 @@ def test_two_moves_at_once_on_one_track_are_refused(tmp_path):
     folder = studio(tmp_path / "studio", salutes(5))
     with (folder / "moves.csv").open("a") as table:
         table.write("\n0.bvh,A person waves.")
-    with pytest.raises(kinescribe.InputError, match="lines 2 and 7 put 'salute' and 'wave' at the same time"):
+    with pytest.raises(kinescribe.InputError, match="line 2 and line 7 put 'salute' and 'wave' at the same time"):
         taught(folder)
 
 

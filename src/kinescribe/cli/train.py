@@ -12,7 +12,7 @@ from kinescribe.cli.options import Fps, Layout, Skeleton
 from kinescribe.cli.training import check_output_file, read_data, training_console
 from kinescribe.errors import InputError, reading
 from kinescribe.extras import require
-from kinescribe.files import check_output, path_as_text, write_atomically
+from kinescribe.files import check_output, check_room, path_as_text, write_atomically
 
 app = typer.Typer(help="Make a model.", no_args_is_help=True)
 app.command()(train_film.film)
@@ -21,7 +21,11 @@ app.command()(train_film.film)
 @app.command()
 def motion(
     data: Annotated[
-        Path, Option(help="Your takes with a CSV of sentences, KIT-ML, HumanML3D, or the public sets.", readable=False)
+        Path,
+        Option(
+            help="Your takes with a CSV of sentences or corrected descriptions, KIT-ML, HumanML3D, or the public sets.",
+            readable=False,
+        ),
     ] = Path("../shared/data/motion"),
     output: Annotated[Path, Option("--output", "-o", help="The model to write.")] = Path("motion-1.model"),
     config: Annotated[
@@ -83,6 +87,7 @@ def heads(
     with exit_on_error():
         require("training on film", "film", "train")
         check_output(output)
+        check_room(output / "checkpoint" if output.is_dir() else output)
 
         from kinescribe.training.film.recipe import train
 

@@ -26,7 +26,12 @@ class Part(StrEnum):
 
 def film(
     data: Annotated[
-        Path, Argument(help="A folder of films with scripts, or MPII-MD or LSMDC.", readable=False, show_default=False)
+        Path,
+        Argument(
+            help="Films with scripts or corrected descriptions, or MPII-MD or LSMDC.",
+            readable=False,
+            show_default=False,
+        ),
     ],
     output: Annotated[Path, Option("--output", "-o", help="The model to write.")] = Path("film.model"),
     steps: Annotated[int | None, Option(min=1, help="Batches. By default, enough for ten passes.")] = None,
@@ -37,7 +42,7 @@ def film(
     cast: Cast = None,
     models: Models = None,
 ) -> None:
-    """Learn whom to mention, and in what words, from scripts. Run it again to resume from OUTPUT.checkpoint."""
+    """Learn whom to mention, and in what words. Run it again to resume from OUTPUT.checkpoint."""
     if simulate and cast:
         raise typer.BadParameter("doesn't go with --simulate", param_hint="--cast")
     with exit_on_error():

@@ -1,6 +1,5 @@
 """Reading a cast: a folder of photographs named after the characters, a table of names, or a description."""
 
-import csv
 import re
 import unicodedata
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from pathlib import Path
 from kinescribe.description import load
 from kinescribe.errors import InputError, reading
 from kinescribe.film.suffixes import is_picture
+from kinescribe.tables import find_header, read_lines, rows_below
 
 PRONOUNS = {
     "he": ("he", "him", "his"),
@@ -114,15 +114,11 @@ def _from_description(path: Path) -> Cast:
 def _from_table(path: Path, needs_faces: bool) -> Cast:
     if path.stat().st_size > MAX_KILOBYTES * 1000:
         raise InputError(f"is larger than the limit of {MAX_KILOBYTES} kB; give a folder of photographs or a CSV file")
-    try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-        columns, rows = _below_header(lines, needs_faces)
-    except (UnicodeDecodeError, csv.Error) as error:
-        raise InputError('is not UTF-8 text; give a folder of photographs, or save the table as "CSV UTF-8"') from error
-    cast = Cast(path)
-    for number, row in rows:
-        if any(cell.strip() for cell in row[len(columns) :]):
-            raise InputError(f"line {number} has more cells than the header; put quotes round a cell with a comma")
+    lines, needed = read_lines(path), {"name", "who"} if needs_faces else {"name"}
+    if not (header := find_header(lines, lambda cells: needed <= set(_columns(cells)))):
+        raise InputError("has no header; start the table with the line: name,pronoun,person,photo")
+    cast, columns = Cast(path), _columns(header.cells)
+    for number, row in rows_below(header, lines, has_margin=True):
         cells = [(column, cell.strip()) for column, cell in zip(columns, row, strict=False) if cell.strip()]
         name, written = dict(cells).get("name"), dict(cells).get("pronoun", "")
         if not name:
@@ -139,15 +135,8 @@ def _from_table(path: Path, needs_faces: bool) -> Cast:
     return cast
 
 
-def _below_header(lines: list[str], needs_faces: bool) -> tuple[list[str | None], list[tuple[int, list[str]]]]:
-    for first, line in enumerate(lines):
-        for separator in ",;\t":
-            (header,) = csv.reader([line], delimiter=separator, skipinitialspace=True)
-            columns = [_COLUMNS.get(cell.strip().casefold().removesuffix("s")) for cell in header]
-            if "name" in columns and ("who" in columns or not needs_faces):
-                rows = csv.reader(lines[first + 1 :], delimiter=separator, skipinitialspace=True)
-                return columns, list(enumerate(rows, first + 2))
-    raise InputError("has no header; start the table with the line: name,pronoun,person,photo")
+def _columns(headings: list[str]) -> list[str | None]:
+    return [_COLUMNS.get(cell.strip().casefold().removesuffix("s")) for cell in headings]
 
 
 def _point_at(character: Character, cell: str, folder: Path, number: int) -> None:

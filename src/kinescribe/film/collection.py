@@ -1,10 +1,12 @@
-"""Finding films and their scripts in a folder: side by side, or in the layout of MPII-MD and LSMDC."""
+"""Finding films and their sentences: scripts beside them, corrected descriptions, or the layout of MPII-MD."""
 
 import re
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+from kinescribe.corrected import NONE_CORRECTED, corrected_in, descriptions_in
+from kinescribe.description import Description
 from kinescribe.errors import InputError, reading
 from kinescribe.film.script.reading import read_script_lines, tidied
 from kinescribe.film.subtitles import Line
@@ -22,6 +24,8 @@ class Title:
     """The whole film, or a clip for each line."""
     lines: list[Line]
     in_clips: bool = False
+    corrected: Description | None = None
+    """It stands in for the lines, and for a cast."""
 
     def beside(self, suffix: str) -> Path | None:
         path = self.files[0].with_suffix(suffix)
@@ -29,17 +33,25 @@ class Title:
 
 
 def find_titles(folder: Path) -> tuple[list[Title], list[str]]:
-    """With a note on whatever was passed over."""
+    """With a note on whatever was passed over. One description may stand for the folder."""
     with reading(folder):
-        if not folder.is_dir():
-            raise InputError("is not a folder; give a folder of films and their scripts")
+        if not (folder.is_dir() or (folder.is_file() and descriptions_in(folder))):
+            raise InputError("is not a folder; give a folder of films and their scripts, or a corrected description")
+        corrected, skipped = corrected_in(folder, "film")
         files = sorted(path for path in folder.rglob("*") if path.is_file() and not path.name.startswith("."))
-        films = [path for path in files if is_film(path)]
+        # A script beside a corrected description was most likely exported from it.
+        films = [path for path in filter(is_film, files) if not any(path.samefile(one.source) for one in corrected)]
         tables = [path for path in files if _ANNOTATIONS.fullmatch(path.name)]
         titles, notes = _from_tables(tables, films) if tables else _side_by_side(films, files)
+        titles += [Title(one.path.stem, [one.source], [], corrected=one.description) for one in corrected]
+        if not titles and skipped:
+            raise InputError(NONE_CORRECTED + "".join(f" ({note})" for note in skipped))
         if not titles:
-            raise InputError("holds no film with a script; put film.vtt beside film.mp4, or use the layout of MPII-MD")
-    return titles, notes
+            raise InputError(
+                "holds no film with a script; put film.vtt or a corrected film.json beside film.mp4, "
+                "or use the layout of MPII-MD"
+            )
+    return titles, notes + skipped
 
 
 def _side_by_side(films: list[Path], files: list[Path]) -> tuple[list[Title], list[str]]:

@@ -44,9 +44,7 @@ def evaluate_motion(
     if loaded is load_model() and kind_of(Path(data)) == "public":
         notes.append("the bundled model learnt from most of these takes, so its scores here flatter it")
     elif isinstance(loaded, Model) and loaded is not load_model() and kind_of(Path(data)) == "own":
-        notes.append(
-            "if the model was taught from this table, only rows that it marks validation or test are new to it"
-        )
+        notes.append("if the model was taught from this data, only rows marked validation or test are new to it")
     evaluation = evaluate_examples(examples, loaded, beam=beam, meaning=meaning, progress=progress)
     evaluation.data, evaluation.split, evaluation.notes = path_as_text(data), split, notes + evaluation.notes
     return evaluation

@@ -1,8 +1,6 @@
 """A file of sentences as records of named fields, whether it is a table, JSON or plain lines."""
 
-import csv
 import gzip
-import io
 import lzma
 import re
 import zlib
@@ -14,6 +12,7 @@ from typing import Any
 import msgspec
 
 from kinescribe.errors import InputError
+from kinescribe.tables import find_header, rows_below
 
 MAX_MEGABYTES = 200
 
@@ -25,7 +24,6 @@ SENTENCE = ("sentence", "caption", "text", "description", "annotation")
 SYSTEMS = "modeloutput"
 
 _OPENERS: dict[str, Any] = {".xz": lzma.open, ".gz": gzip.open}
-_OPENING_LINES, _OPENING_LETTERS = 30, 16_000
 
 
 @dataclass(frozen=True)
@@ -106,34 +104,19 @@ def _entries(whole: Any) -> list[Any]:
 
 
 def _of_table(lines: list[str], needs_id: bool) -> list[Record]:
-    for number, line in enumerate(lines[:_OPENING_LINES], 1):
-        for separator in ",;\t|":
-            (header,) = csv.reader([line[:_OPENING_LETTERS]], delimiter=separator, skipinitialspace=True)
-            names = set(map(_plain, header))
-            if names & {*PREDICTION, *REFERENCE, *SENTENCE} and (names & set(ID) or not needs_id):
-                return list(_rows(lines[number:], number, header, separator))
-    return []
+    def fits(cells: list[str]) -> bool:
+        names = set(map(_plain, cells))
+        return bool(names & {*PREDICTION, *REFERENCE, *SENTENCE} and (names & set(ID) or not needs_id))
 
-
-def _rows(lines: list[str], above: int, header: list[str], separator: str) -> Iterator[Record]:
-    text = re.sub(rf'(?m)"[ ]+(?=[{separator}]|$)', '"', "\n".join(lines))
-    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    names, line = list(map(_plain, header)), above + 1
-    width = max(at for at, cell in enumerate(header) if cell.strip()) + 1
-    try:
-        for cells in rows:
-            if any(cell.strip() for cell in cells[width:]):
-                raise InputError(
-                    f"line {line} has more cells than the header; put quotes round a cell that holds {separator!r}"
-                )
-            if any(cell.strip() for cell in cells) and cells != header:  # tables joined end to end repeat it
-                fields: dict[str, list[Any]] = {name: [] for name in names}
-                for name, cell in zip(names, cells, strict=False):
-                    fields[name].append(cell)
-                yield Record(f"line {line}", fields)
-            line = above + rows.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"line {line} has a quotation mark that doesn't enclose a whole cell; remove it") from error
+    if not (header := find_header(lines, fits)):
+        return []
+    names, records = list(map(_plain, header.cells)), []
+    for line, cells in rows_below(header, lines):
+        fields: dict[str, list[Any]] = {name: [] for name in names}
+        for name, cell in zip(names, cells, strict=False):
+            fields[name].append(cell)
+        records.append(Record(f"line {line}", fields))
+    return records
 
 
 def _plain(name: str) -> str:

@@ -59,25 +59,29 @@ def fit(
     loss_of: Callable[[Any], Tensor],
     steps: int,
     learning_rate: float,
-    checkpoint: Path,
+    run: Path | str,
     console: Console,
     style: Style | None = None,
 ) -> None:
-    """Train for `steps` in all, counting those already in `checkpoint`. The network comes back on the CPU."""
+    """Train for `steps` in all. The network comes back on the CPU.
+
+    `run` is the checkpoint, whose steps count; or just a name, for a run that is too short to be worth resuming.
+    """
+    name, checkpoint = (run.stem, run) if isinstance(run, Path) else (run, None)
     style = style or Style()
     device = training_device() if style.may_use_gpu else torch.device("cpu")
     network.to(device)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=style.weight_decay, fused=True)
-    done, best = _resume(network, optimiser, steps, checkpoint) if checkpoint.exists() else (0, _Best())
+    done, best = _resume(network, optimiser, steps, checkpoint) if checkpoint and checkpoint.exists() else (0, _Best())
     if done:
-        console.print(f"{checkpoint.stem}: resuming at step {done} of {steps}")
+        console.print(f"{name}: resuming at step {done} of {steps}")
     network.train()
     workers = int(style.batches_ahead and done < steps)
     batches = DataLoader(_Batches(make_batch), None, sampler=range(done, steps), num_workers=workers)
     losses: list[float] = []
     began = time.monotonic()
     with Progress(*Progress.get_default_columns(), TimeElapsedColumn(), console=console, transient=True) as progress:
-        task = progress.add_task(checkpoint.stem, total=steps, completed=done)
+        task = progress.add_task(name, total=steps, completed=done)
         for step, batch in enumerate(batches, done + 1):
             torch.manual_seed(style.seed * steps + step)
             optimiser.param_groups[0]["lr"] = learning_rate * (_schedule(step, steps) if style.falling_rate else 1)
@@ -90,9 +94,10 @@ def fit(
             progress.advance(task)
             if step % _STEPS_PER_CHECKPOINT == 0 or step == steps:
                 scored = f", validation {_keep_best(network, style.score, best):.1f}" if style.score else ""
-                _save(network, optimiser, step, steps, best, checkpoint)
+                if checkpoint:
+                    _save(network, optimiser, step, steps, best, checkpoint)
                 mean, minutes = sum(losses) / len(losses), (time.monotonic() - began) / 60
-                console.print(f"{checkpoint.stem}: step {step} of {steps}, loss {mean:.3f}{scored}, {minutes:.1f} min")
+                console.print(f"{name}: step {step} of {steps}, loss {mean:.3f}{scored}, {minutes:.1f} min")
                 losses.clear()
     if best.weights:
         network.load_state_dict(best.weights)

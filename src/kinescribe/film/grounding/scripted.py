@@ -13,6 +13,8 @@ class ScriptedFilm:
     script: Script
     linking: Linking
     truth: Links | None = None
+    checked: list[bool] | None = None
+    """For each sentence of a corrected description, whether a person wrote, changed or confirmed it."""
 
     @property
     def clips(self) -> list[Clip]:

@@ -13,6 +13,7 @@ from kinescribe.film.frames import Film
 from kinescribe.film.grounding.footage import Footage
 from kinescribe.film.grounding.ground import known_faces, roles_of
 from kinescribe.film.grounding.linker import link
+from kinescribe.film.grounding.reviewed import reviewed_film
 from kinescribe.film.grounding.scripted import ScriptedFilm
 from kinescribe.film.grounding.surroundings import with_surroundings
 from kinescribe.film.judge import load_judge
@@ -32,6 +33,8 @@ class Student:
 
     def study(self, title: Title) -> ScriptedFilm:
         """A title's own cast is the table `film.cast.csv` beside it."""
+        if title.corrected:
+            return reviewed_film(title.corrected, self._analysed(title.files[0], self._progress)[1], self._recogniser)
         path = title.beside(".cast.csv") or self._cast
         cast = read_cast(path, needs_faces=False) if path else Cast(Path())
         if title.in_clips:

@@ -41,6 +41,8 @@ def evaluate_films(
     for title, own in zip(titles, labels, strict=True):
         if own or not any(labels):
             films.append(film := student.study(title))
+            if left := (film.checked or []).count(False):
+                notes.append(f"{title.name}: {left} sentences are as a model wrote them, which may flatter it")
         if own:
             heads = with_roles(own, film.script.roles)
             film.truth = true_links(film.footage.tracks, film.script, film.clips, heads)

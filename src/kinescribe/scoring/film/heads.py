@@ -1,6 +1,5 @@
 """§6.1: labelled heads, and how many of them the detector and the tracks find."""
 
-import csv
 import math
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from kinescribe.film.heads import DETECTOR_PIXELS, HeadDetector
 from kinescribe.film.script.aliases import merge_aliases
 from kinescribe.film.script.records import Role
 from kinescribe.film.tracks import HeadTrack
+from kinescribe.tables import find_header, read_lines, rows_below
 
 _COLUMNS = ("time", "name", "x", "y", "width", "height")
 _SCORE = 0.5
@@ -23,22 +23,15 @@ Labelled = tuple[float, str, np.ndarray]
 
 def read_heads(path: Path) -> list[Labelled]:
     with reading(path):
-        try:
-            lines = path.read_text(encoding="utf-8-sig").splitlines()
-            tables = (list(csv.reader(lines, delimiter=separator, skipinitialspace=True)) for separator in ",;\t")
-            for rows in tables:
-                for first, row in enumerate(rows):
-                    header = [cell.strip().casefold() for cell in row]
-                    if set(_COLUMNS) <= set(header):
-                        numbered = enumerate(rows[first + 1 :], first + 2)
-                        return [
-                            _head(dict(zip(header, row, strict=False)), at)
-                            for at, row in numbered
-                            if "".join(row).strip()
-                        ]
-        except (UnicodeDecodeError, csv.Error) as error:
-            raise InputError('is not UTF-8 text; save the table as "CSV UTF-8"') from error
-        raise InputError(f"has no header; start the table with the line: {','.join(_COLUMNS)}")
+        lines = read_lines(path)
+        if not (header := find_header(lines, lambda cells: set(_COLUMNS) <= set(_names(cells)))):
+            raise InputError(f"has no header; start the table with the line: {','.join(_COLUMNS)}")
+        names, rows = _names(header.cells), rows_below(header, lines, has_margin=True)
+        return [_head(dict(zip(names, cells, strict=False)), line) for line, cells in rows]
+
+
+def _names(headings: list[str]) -> list[str]:
+    return [cell.strip().casefold() for cell in headings]
 
 
 def _head(cells: dict[str, str], line: int) -> Labelled:

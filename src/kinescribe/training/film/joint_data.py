@@ -30,11 +30,10 @@ def examples_in(
         film = student.study(title)
         examples += examples_of(film, "previous-grounding" in without)
         linked, named = sum(map(len, film.linking.links)), sum(len(one.roles) for one in film.script.sentences)
-        console.print(
-            printable(f"{title.name}: {len(film.clips)} sentences; {linked} of {named} people in them linked")
-        )
+        count = f"{len(film.clips)} sentences" + (f", {sum(film.checked)} corrected" if film.checked else "")
+        console.print(printable(f"{title.name}: {count}; {linked} of {named} people in them linked"))
     if not examples:
-        raise InputError("has no sentence to learn from; give scripts that call people by name", folder)
+        raise InputError("has no sentence to learn from; give sentences that call people by name", folder)
     if not any(example.targets for example in examples):
         console.print("no name could be linked, so nothing supervises the attention")
     return examples

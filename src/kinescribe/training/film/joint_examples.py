@@ -27,6 +27,8 @@ class Example(NamedTuple):
     clip: Shown
     tokens: list[str]
     targets: list[Target]
+    is_checked: bool | None = None
+    """Of a corrected description's sentence, whether a person wrote, changed or confirmed it."""
 
 
 class Lesson(NamedTuple):
@@ -38,11 +40,17 @@ class Lesson(NamedTuple):
 
 
 def examples_of(film: ScriptedFilm, largest_previous: bool = False) -> Iterator[Example]:
-    """A sentence with a mention that has no role would teach that its people go unmentioned, so it is left out."""
+    """A sentence with a mention that has no role would teach that its people go unmentioned, so it is left out.
+
+    So is one that a model wrote about nobody, such as a title that it read.
+    """
     links = film.linking.links
     for index, (sentence, clip) in enumerate(zip(film.script.sentences, film.clips, strict=True)):
         tokens = tokens_of(film.script, index)[:_LONGEST]
         if not tokens or any(reference.role is None for reference in sentence.references):
+            continue
+        is_checked = film.checked[index] if film.checked else None
+        if is_checked is False and not sentence.roles:
             continue
         before = film.clips[index - 1].figures if index else []
         previous = (before if largest_previous else film.grounded(links, index - 1))[:MOST_PREVIOUS]
@@ -55,7 +63,7 @@ def examples_of(film: ScriptedFilm, largest_previous: bool = False) -> Iterator[
                     places = [number for number, figure in enumerate(previous, 1) if figure.person in people]
                     places = places or list(range(len(previous) + 1))
                 targets.append(Target(place, [figure + 1 for figure in figures], places))
-        yield Example(shown(film.footage, clip, previous), [token.text for token in tokens], targets)
+        yield Example(shown(film.footage, clip, previous), [token.text for token in tokens], targets, is_checked)
 
 
 def lesson_of(examples: Sequence[Example], numbers: Mapping[str, int], supervised: bool) -> Lesson:

@@ -20,6 +20,7 @@ from kinescribe.training.loop import Style, fit
 _BATCH, _BANDS, _LEARNING_RATE = 64, 3, 4e-3
 _EPOCHS, _FEWEST_STEPS = 10, 300
 _FEWEST_WORDS = 50
+_FEWEST_COPIES, _MOST_COPIES = 3, 10
 _STYLE = Style(batches_ahead=False)
 
 
@@ -38,6 +39,7 @@ def train_joint(
     network = JointNetwork(settings)
     network.measure([example.clip for example in examples])
 
+    examples = _with_corrections_repeated(examples)
     # Sentences of about one length need less padding.
     by_length = np.argsort([len(example.tokens) for example in examples], kind="stable")
     bands = np.array_split(by_length, min(len(examples) // (4 * _BATCH) + 1, _BANDS))
@@ -54,6 +56,13 @@ def train_joint(
     steps = steps or max(_EPOCHS * len(examples) // _BATCH, _FEWEST_STEPS)
     fit(network, lesson, loss, steps, _LEARNING_RATE, checkpoint, console, _STYLE)
     return JointModel(settings, network)
+
+
+def _with_corrections_repeated(examples: Sequence[Example]) -> list[Example]:
+    """A few corrections would be lost among the sentences that were left alone, so they get as much weight as those."""
+    checked, left = ([one for one in examples if one.is_checked is wanted] for wanted in (True, False))
+    copies = min(max(round(len(left) / len(checked)), _FEWEST_COPIES), _MOST_COPIES) if checked and left else 1
+    return [*examples, *checked * (copies - 1)]
 
 
 def losses(network: JointNetwork, lesson: Lesson) -> tuple[Tensor, Tensor]:
@@ -73,8 +82,10 @@ def losses(network: JointNetwork, lesson: Lesson) -> tuple[Tensor, Tensor]:
 
 
 def _vocabulary(examples: Sequence[Example]) -> list[str]:
-    """Words of one sentence alone are left out, unless few others are left."""
+    """Words of one sentence alone are left out, unless it is a correction or few others are left."""
     sentences = dict.fromkeys(tuple(one for one in example.tokens if one not in PERSON_TOKENS) for example in examples)
     counts = Counter(word for sentence in sentences for word in dict.fromkeys(sentence))
-    common = [word for rank, (word, count) in enumerate(counts.most_common()) if count > 1 or rank < _FEWEST_WORDS]
+    typed = {word for example in examples if example.is_checked for word in example.tokens}
+    ranked = enumerate(counts.most_common())
+    common = [word for rank, (word, count) in ranked if count > 1 or rank < _FEWEST_WORDS or word in typed]
     return ["<end>", "<unknown>", *PERSON_TOKENS, *common][:MOST_TOKENS]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kinescribe.errors import InputError, reading
+from kinescribe.files import writing
 from kinescribe.motion.body import Body, canonical_body
 from kinescribe.motion.readers import Given, read_takes
 
@@ -64,6 +65,8 @@ def unpacked(archive: Path, names: set[str]) -> Iterator[Path]:
         for member in members:
             path = Path(folder, Path(member.name).name)
             if path.name in names and (content := members.extractfile(member)):
-                path.write_bytes(content.read())
+                take = content.read()
+                with writing(path):
+                    path.write_bytes(take)
                 yield path
                 path.unlink()

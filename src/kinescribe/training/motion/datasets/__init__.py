@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
+from kinescribe.corrected import descriptions_in
 from kinescribe.errors import InputError, reading
 from kinescribe.motion.readers import Given
 from kinescribe.progress import Progress, silent
@@ -19,13 +20,14 @@ Kind = Literal["kit-ml", "kit-ml-augmented", "humanml3d", "own", "public"]
 
 _UNKNOWN = (
     f"is not a data set that kinescribe knows; give motion files with a CSV that starts {HEADER}, "
+    "descriptions that you corrected (*.json), "
     "KIT-ML (*_mmm.xml and *_annotations.json), HumanML3D or the augmented KIT-ML (texts/ and new_joints/), "
     "or the public sets (*/labels.csv)"
 )
 
 
 def kind_of(folder: Path) -> Kind:
-    """By its layout and contents. A table of sentences may stand for its folder."""
+    """By its layout and contents. A table of sentences, or one description, may stand for its folder."""
     return _find(folder)[0]
 
 
@@ -60,7 +62,7 @@ def _find(folder: Path) -> tuple[Kind, Path]:
     """The kind, and where the set is: here, or in the folder that its archive unpacked to."""
     with reading(folder):
         if folder.is_file():
-            if folder.suffix.lower() in TABLE_SUFFIXES:
+            if folder.suffix.lower() in TABLE_SUFFIXES or descriptions_in(folder):
                 return "own", folder
             raise InputError(_UNKNOWN)
         if kind := _published_kind(folder):
@@ -72,9 +74,11 @@ def _find(folder: Path) -> tuple[Kind, Path]:
         below = [(kind, inner) for inner in sorted(folder.glob("[!._]*/")) if (kind := _published_kind(inner))]
         if len(below) > 1:
             raise InputError(f"holds several data sets ({some_of([inner.name for _, inner in below])}); name one")
-        if not below:
-            raise InputError(_UNKNOWN)
-        return below[0]
+        if below:
+            return below[0]
+        if descriptions_in(folder):
+            return "own", folder
+        raise InputError(_UNKNOWN)
 
 
 def _published_kind(folder: Path) -> Kind | None:

@@ -1,12 +1,15 @@
-"""The user's own folder: motion files, and a table of sentences with optional times."""
+"""The user's own folder: motion files, with a table of sentences or with descriptions that they corrected."""
 
+import math
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from kinescribe.errors import InputError, reading
+from kinescribe.corrected import NONE_CORRECTED, corrected_in
+from kinescribe.errors import InputError, NoRateError, reading
 from kinescribe.motion.body import Body
 from kinescribe.motion.captioning.phrases import first_action, stem
 from kinescribe.motion.clips import bodies_of, by_clip, clip_called
@@ -14,35 +17,52 @@ from kinescribe.motion.readers import Given, companions, read_takes
 from kinescribe.motion.take import Take
 from kinescribe.progress import Progress
 from kinescribe.scoring.timing import Timed
+from kinescribe.training.motion.datasets.cues import rows_of
 from kinescribe.training.motion.datasets.cutting import SHORTEST_SECONDS, cut, is_mostly_lost, seconds_of
 from kinescribe.training.motion.datasets.example import Example, Split
 from kinescribe.training.motion.datasets.joining import joined
 from kinescribe.training.motion.datasets.own_splits import name_of, with_splits
+from kinescribe.training.motion.datasets.row import Row, Stretch
 from kinescribe.training.motion.datasets.skips import Skips, some_of
-from kinescribe.training.motion.datasets.table import Row, read_rows, table_of, unread_columns
-
-__all__ = ["Row", "body_of", "inputs_of", "read", "read_rows", "stretch_of", "table_of"]
+from kinescribe.training.motion.datasets.table import read_table, table_of
 
 LONGEST_JOINED_SECONDS = 60
 _ROUNDING_SECONDS = 0.1  # an end may lie so far past the take's
 
-_Stretch = tuple[float, float]
 
+@dataclass(frozen=True)
+class Studio:
+    path: Path
+    """What errors name: the table, if there is one."""
+    rows: list[Row]
+    notes: list[str]
 
-def inputs_of(folder: Path) -> list[Path]:
-    """The table and every file that it leads to, which no output may replace."""
-    files = list(dict.fromkeys(row.file for row in read_rows(folder)))
-    others = []
-    for file in files:
-        with reading(file):
-            others += companions(file)
-    return [table_of(folder), *files, *others]
+    @classmethod
+    def read(cls, place: Path) -> "Studio":
+        """From a table, a description, or a folder that holds either or both. No motion is read."""
+        table, skips = table_of(place), Skips()
+        rows, unread = read_table(table) if table else ([], [])
+        corrected, notes = corrected_in(place, "motion")
+        for one in corrected:
+            rows += rows_of(one, one.path.relative_to(place).as_posix() if place.is_dir() else place.name, skips)
+        notes += [f"ignored the columns {', '.join(map(repr, unread))}"] * bool(unread) + skips.notes()
+        if not rows:
+            raise InputError(NONE_CORRECTED + "".join(f" ({note})" for note in notes), place)
+        return cls(table or place, rows, notes)
+
+    def takes(self) -> list[Path]:
+        """Every motion file that the rows lead to, which no output may replace."""
+        files, others = list(dict.fromkeys(row.file for row in self.rows)), []
+        for file in files:
+            with reading(file):
+                others += companions(file)
+        return [*files, *others]
 
 
 def body_of(row: Row, given: Given | None = None, mapping: Mapping[str, str] | None = None) -> Body:
     """The row's whole take, uncut: its clip and its performer, where the file holds several."""
     with reading(row.file):
-        return _body_in(read_takes(row.file, given), row, mapping or {})
+        return _body_in(_takes_of(row, given or Given()), row, mapping or {})
 
 
 def stretch_of(row: Row, body: Body) -> tuple[float, float]:
@@ -51,7 +71,7 @@ def stretch_of(row: Row, body: Body) -> tuple[float, float]:
     start, end = row.start or 0.0, row.end or seconds
     if end > seconds + _ROUNDING_SECONDS or (start and start > seconds - SHORTEST_SECONDS):
         raise InputError(
-            f"line {row.line} has a time of {max(start, row.end or 0):g} s, but {row.file.name} lasts {seconds:.2f} s; "
+            f"{row.place} has a time of {max(start, row.end or 0):g} s, but {row.file.name} lasts {seconds:.2f} s; "
             "give seconds from the take's first frame"
         )
     return start, min(end, seconds)
@@ -60,10 +80,10 @@ def stretch_of(row: Row, body: Body) -> tuple[float, float]:
 def read(
     folder: Path, splits: Collection[Split], seed: int, given: Given, mapping: Mapping[str, str], progress: Progress
 ) -> tuple[list[Example], list[str]]:
-    table, skips, examples = table_of(folder), Skips(), []
-    top = table.parent.resolve()
-    with reading(table):
-        rows, notes = with_splits(read_rows(table), top, seed)
+    studio, skips, examples = Studio.read(folder), Skips(), []
+    top = (folder if folder.is_dir() else folder.parent).resolve()
+    with reading(studio.path):
+        rows, notes = with_splits(studio.rows, top, seed)
         files: dict[Path, list[Row]] = {}
         for row in rows:
             files.setdefault(row.file, []).append(row)
@@ -75,16 +95,27 @@ def read(
                 else:
                     examples.append(example)
             progress("reading takes", done, len(wanted))
-    if unread := unread_columns(table):
-        notes.append(f"ignored the columns {', '.join(map(repr, unread))}")
-    return examples, notes + skips.notes()
+    if left := sum(not row.is_by_a_person for row in rows):
+        notes.append(f"cues that were left as a model wrote them count as generated sentences: {left:,}")
+    return examples, notes + studio.notes + skips.notes()
+
+
+def _takes_of(row: Row, given: Given) -> list[Take]:
+    """A description's take is read at the rate that it was described at."""
+    if row.review is None:
+        return read_takes(row.file, given)
+    with suppress(NoRateError):
+        takes = read_takes(row.file, replace(given, fps=None))
+        if any(math.isclose(take.fps, row.review.fps, rel_tol=1e-4) for take in takes):
+            return takes
+    return read_takes(row.file, replace(given, fps=row.review.fps))
 
 
 def _examples_in_file(
     rows: list[Row], top: Path, splits: Collection[Split], given: Given, mapping: Mapping[str, str], skips: Skips
 ) -> Iterator[Example]:
     with reading(rows[0].file):
-        takes = read_takes(rows[0].file, given)
+        takes = _takes_of(rows[0], given)
     parts: dict[tuple[str, str, Split], list[Row]] = {}
     for row in rows:
         parts.setdefault((name_of(row, top), (row.performer or "").casefold(), row.split or "train"), []).append(row)
@@ -106,7 +137,7 @@ def _body_in(takes: list[Take], row: Row, mapping: Mapping[str, str]) -> Body:
         if row.performer and row.performer.casefold() in (f"p{number}", (take.performer or "").casefold()):
             return body
     names = some_of([take.performer or f"p{number}" for number, (take, _) in enumerate(performers, 1)])
-    raise InputError(f"holds several performers ({names}); name one in the performer column of line {row.line}")
+    raise InputError(f"holds several performers ({names}); name one in {_cell(row, 'performer')}")
 
 
 def _clip_in(takes: list[Take], row: Row) -> list[Take]:
@@ -116,23 +147,27 @@ def _clip_in(takes: list[Take], row: Row) -> list[Take]:
     name = clip_called(row.clip or "", clips)
     if name is None:
         names = ", ".join(map(str, list(clips)[:20]))
-        raise InputError(f"holds the clips {names}; name one in the clip column of line {row.line}")
+        raise InputError(f"holds the clips {names}; name one in {_cell(row, 'clip')}")
     return clips[name]
+
+
+def _cell(row: Row, column: str) -> str:
+    return row.place if row.review else f"the {column} column of {row.place}"
 
 
 def _examples(take: Example, rows: list[Row], is_shared: bool, skips: Skips) -> Iterator[Example]:
     """One for each stretch, then the whole. A take that `is_shared` with another split has no whole."""
-    stretches: dict[_Stretch, list[Row]] = {}
+    stretches: dict[Stretch, list[Row]] = {}
     for row in rows:
         stretches.setdefault(stretch_of(row, take.body), []).append(row)
     seconds = seconds_of(take.body)
     whole = [stretch for stretch in stretches if stretch[0] == 0 and stretch[1] > seconds - _ROUNDING_SECONDS]
-    written = [row.sentence for stretch in whole for row in stretches.pop(stretch)]
+    written = [row for stretch in whole for row in stretches.pop(stretch)]
     stretches = dict(sorted(stretches.items()))
     for stretch, own in stretches.items():
-        yield replace(_part(take, stretch), sentences=[row.sentence for row in own])
+        yield _told(_part(take, stretch), own)
     if written:
-        yield replace(take, sentences=written, segments=_segments(stretches, 0, skips))
+        yield replace(_told(take, written), segments=_segments(stretches, 0, skips))
     elif not is_shared:
         for run in _runs(list(stretches)):
             start = run[0][0] if seconds > LONGEST_JOINED_SECONDS else 0
@@ -141,13 +176,17 @@ def _examples(take: Example, rows: list[Row], is_shared: bool, skips: Skips) -> 
             yield replace(part, sentences=_joined(chosen), by_people=False, segments=_segments(chosen, start, skips))
 
 
-def _part(take: Example, stretch: _Stretch) -> Example:
+def _told(example: Example, rows: list[Row]) -> Example:
+    return replace(example, sentences=[row.sentence for row in rows], by_people=all(row.is_by_a_person for row in rows))
+
+
+def _part(take: Example, stretch: Stretch) -> Example:
     return replace(take, name=f"{take.name}@{stretch[0]:g}-{stretch[1]:g}", body=cut(take.body, *stretch))
 
 
-def _runs(stretches: list[_Stretch]) -> list[list[_Stretch]]:
+def _runs(stretches: list[Stretch]) -> list[list[Stretch]]:
     """Two or more stretches that one sentence can tell: all of them, unless the take is long."""
-    runs: list[list[_Stretch]] = []
+    runs: list[list[Stretch]] = []
     for stretch in stretches:
         if runs and stretch[1] - runs[-1][0][0] <= LONGEST_JOINED_SECONDS:
             runs[-1].append(stretch)
@@ -156,7 +195,7 @@ def _runs(stretches: list[_Stretch]) -> list[list[_Stretch]]:
     return [run for run in runs if len(run) > 1]
 
 
-def _joined(stretches: dict[_Stretch, list[Row]]) -> list[str]:
+def _joined(stretches: dict[Stretch, list[Row]]) -> list[str]:
     """As many sentences as the stretch with the most has."""
     return [
         joined([(*stretch, own[number % len(own)].sentence) for stretch, own in stretches.items()])
@@ -164,14 +203,14 @@ def _joined(stretches: dict[_Stretch, list[Row]]) -> list[str]:
     ]
 
 
-def _segments(stretches: dict[_Stretch, list[Row]], zero: float, skips: Skips) -> list[Timed]:
+def _segments(stretches: dict[Stretch, list[Row]], zero: float, skips: Skips) -> list[Timed]:
     segments = []
     for (start, end), own in stretches.items():
         named = [_base_form(row.action) for row in own if row.action]
         if action := next(filter(None, named or (first_action(row.sentence) for row in own)), None):
             segments.append(Timed(action, start - zero, end - zero))
         else:
-            skips.add("from the timing scores, rows with no action word or action column", f"line {own[0].line}")
+            skips.add("from the timing scores, rows with no action word or action column", own[0].place)
     return segments
 
 

@@ -1,4 +1,4 @@
-"""The split of each row of the user's table."""
+"""The split of each row of the user's own data."""
 
 import math
 from collections import Counter
@@ -8,9 +8,9 @@ from pathlib import Path
 
 from kinescribe.errors import InputError
 from kinescribe.training.motion.datasets.example import Split
+from kinescribe.training.motion.datasets.row import Row
 from kinescribe.training.motion.datasets.skips import some_of
 from kinescribe.training.motion.datasets.splitting import draw_splits
-from kinescribe.training.motion.datasets.table import Row
 
 _SCENES = (".fbx", ".glb", ".gltf")
 # From so many takes on: the shares of validation and test, and the most that whole performers may take from training.
@@ -37,7 +37,7 @@ def with_splits(rows: list[Row], folder: Path, seed: int) -> tuple[list[Row], li
     notes = [f"split by {unit}, with seed {seed}"]
     if empty := [split for split in ("validation", "test") if split not in splits.values()]:
         cause = f"too few {unit if shares.keys() >= set(empty) else 'take'}s to hold any out for {' or '.join(empty)}"
-        notes.append(f"{cause}; a split column chooses some")
+        notes.append(cause + "; a split column chooses some" * any(row.review is None for row in rows))
     return [replace(row, split=splits[groups[name]]) for name, own in takes.items() for row in own], notes
 
 
@@ -76,7 +76,7 @@ def _check_apart(rows: list[Row]) -> None:
         shared = min(one.end or math.inf, other.end or math.inf) - max(one.start or 0, other.start or 0)
         if shared > 0 and one.split != other.split:
             raise InputError(
-                f"lines {one.line} and {other.line} put the same motion in {one.split} and in {other.split}; choose one"
+                f"{one.place} and {other.place} put the same motion in {one.split} and in {other.split}; choose one"
             )
 
 

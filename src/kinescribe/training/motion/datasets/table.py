@@ -1,17 +1,15 @@
 """The user's table of sentences, as spreadsheets save it."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from kinescribe.errors import InputError, reading
 from kinescribe.motion.readers.sheet import is_number
+from kinescribe.tables import OPENING_LETTERS, Header, find_header, read_lines, rows_below
 from kinescribe.training.motion.datasets.cutting import SHORTEST_SECONDS
 from kinescribe.training.motion.datasets.example import Split
 from kinescribe.training.motion.datasets.finder import Finder
+from kinescribe.training.motion.datasets.row import Row
 from kinescribe.training.motion.datasets.skips import some_of
 
 MAX_MEGABYTES = 50
@@ -19,7 +17,6 @@ MAX_WORDS = 200
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
 HEADER = "file,sentence,start,end"
 
-_OPENING_LINES, _OPENING_LETTERS = 30, 16_000
 # Where a table has several of a column's names, the earliest here counts.
 _NAMES = {
     "file": "file filename filepath motionfile path take takename motion animation recording bvh name clip",
@@ -38,32 +35,7 @@ _SPLITS: dict[str, Split] = {
 }
 _CLOCK = re.compile(r"(?:(\d{1,2}):)?(\d{1,4}):([0-5]?\d(?:[.,]\d+)?)")
 
-
-@dataclass(frozen=True)
-class Row:
-    file: Path
-    """It exists."""
-    sentence: str
-    start: float | None
-    end: float | None
-    """Seconds. Either may be absent: from the take's beginning, or to its end."""
-    action: str | None
-    performer: str | None
-    split: Split | None
-    clip: str | None
-    line: int
-
-    @property
-    def is_timed(self) -> bool:
-        return self.start is not None or self.end is not None
-
-
-@dataclass(frozen=True)
-class _Header:
-    line: int
-    separator: str
-    cells: list[str]
-    columns: dict[str, list[int]]
+_Columns = dict[str, list[int]]
 
 
 def tables_in(folder: Path) -> list[Path]:
@@ -72,71 +44,56 @@ def tables_in(folder: Path) -> list[Path]:
     return [path for path in files if path.suffix.lower() in TABLE_SUFFIXES and path.is_file() and _header_of(path)]
 
 
-def table_of(folder: Path) -> Path:
-    """The folder's table of sentences; or `folder` itself, if it is a file."""
-    with reading(folder):
-        tables = [folder] if folder.is_file() else tables_in(folder)
-        if not tables:
-            raise InputError(f"has no table of sentences; add a CSV file that starts with the line: {HEADER}")
+def table_of(place: Path) -> Path | None:
+    """A folder's table of sentences, or the file that stands for it. Descriptions need none."""
+    with reading(place):
+        tables = tables_in(place) if place.is_dir() else [place] * (place.suffix.lower() in TABLE_SUFFIXES)
         if len(tables) > 1:
             names = some_of([table.name for table in tables])
             raise InputError(f"has several tables of sentences ({names}); name one of them in place of the folder")
-        return tables[0]
+        return next(iter(tables), None)
 
 
-def read_rows(folder: Path) -> list[Row]:
-    """A row for each sentence. No motion is read, so times aren't checked against it."""
-    table = table_of(folder)
+def read_table(table: Path) -> tuple[list[Row], list[str]]:
+    """A row for each sentence, and the columns that mean nothing here. Times aren't checked against the motion."""
     with reading(table):
-        lines = _lines(table)
-        header = _find_header(lines)
+        if table.stat().st_size > MAX_MEGABYTES * 10**6:
+            raise InputError(f"is larger than the limit of {MAX_MEGABYTES} MB; give the CSV file of sentences")
+        lines = read_lines(table)
+        header = find_header(lines, _is_header)
         if header is None:
             raise InputError(f"has no header; start the table with the line: {HEADER}")
-        _check_time_columns(header)
-        finder, rows = Finder(table), []
-        for line, cells in _below(header, lines):
+        columns, finder, rows = _columns(header.cells), Finder(table), []
+        _check_time_columns(header, columns)
+        for line, cells in rows_below(header, lines):
+            cells = [" ".join(cell.split()) for cell in cells] + [""] * len(header.cells)
             try:
-                rows += _rows_of(line, cells, header, finder)
+                rows += _rows_of(f"line {line}", cells, columns, finder)
             except InputError as error:
                 raise InputError(f"line {line} {error.cause}") from error
         if not rows:
             raise InputError("has no sentences; add a row for each, under the header")
-        return rows
+    read = {at for places in columns.values() for at in places}
+    return rows, [cell.strip() for at, cell in enumerate(header.cells) if at not in read and cell.strip()]
 
 
-def unread_columns(table: Path) -> list[str]:
-    header = _header_of(table)
-    read = {at for places in header.columns.values() for at in places} if header else set()
-    return [cell.strip() for at, cell in enumerate(header.cells if header else []) if at not in read and cell.strip()]
-
-
-def _header_of(path: Path) -> _Header | None:
+def _header_of(path: Path) -> Header | None:
     """It is found in another encoding too, so that reading the table can say what is wrong."""
     with reading(path), path.open(encoding="utf-8-sig", errors="replace") as file:
-        return _find_header(file.read(_OPENING_LETTERS).replace("\0", "").split("\n"))
+        return find_header(file.read(OPENING_LETTERS).replace("\0", "").split("\n"), _is_header)
 
 
-def _lines(table: Path) -> list[str]:
-    if table.stat().st_size > MAX_MEGABYTES * 10**6:
-        raise InputError(f"is larger than the limit of {MAX_MEGABYTES} MB; give the CSV file of sentences")
-    try:
-        return io.StringIO(table.read_text(encoding="utf-8-sig")).readlines()
-    except UnicodeDecodeError as error:
-        raise InputError('is not UTF-8 text; save the table as "CSV UTF-8"') from error
+def _is_header(cells: list[str]) -> bool:
+    return _columns(cells).keys() >= {"file", "sentence"}
 
 
-def _find_header(lines: list[str]) -> _Header | None:
-    for number, line in enumerate(lines[:_OPENING_LINES], 1):
-        for separator in ",;\t|":
-            (cells,) = csv.reader([line[:_OPENING_LETTERS]], delimiter=separator, skipinitialspace=True)
-            names, columns = list(map(_plain, cells)), {}
-            for column, synonyms in _NAMES.items():
-                if name := next((name for name in synonyms.split() if name in names), None):
-                    columns[column] = [at for at, other in enumerate(names) if other == name]
-                    names = ["" if other == name else other for other in names]
-            if "file" in columns and "sentence" in columns:
-                return _Header(number, separator, cells, columns)
-    return None
+def _columns(headings: list[str]) -> _Columns:
+    names, columns = list(map(_plain, headings)), {}
+    for column, synonyms in _NAMES.items():
+        if name := next((name for name in synonyms.split() if name in names), None):
+            columns[column] = [at for at, other in enumerate(names) if other == name]
+            names = ["" if other == name else other for other in names]
+    return columns
 
 
 def _plain(cell: str) -> str:
@@ -146,40 +103,22 @@ def _plain(cell: str) -> str:
     return "".join(kept or words[:1]).removesuffix("time").removesuffix("s")
 
 
-def _check_time_columns(header: _Header) -> None:
+def _check_time_columns(header: Header, columns: _Columns) -> None:
     """Times that went unread would give each sentence the whole take."""
-    if ("start" in header.columns) != ("end" in header.columns):
-        has, lacks = ("start", "end") if "start" in header.columns else ("end", "start")
+    if ("start" in columns) != ("end" in columns):
+        has, lacks = ("start", "end") if "start" in columns else ("end", "start")
         raise InputError(f"has a column for the {has} and none for the {lacks}; add one called {lacks}, in seconds")
     other = [cell for cell in header.cells if re.search("^(start|begin)|start$|(first|from|in)frame", _plain(cell))]
-    if other and "start" not in header.columns:
+    if other and "start" not in columns:
         raise InputError(f"has times in the column {other[0]!r}; give them in seconds, as columns start and end")
-    for column, places in header.columns.items():
+    for column, places in columns.items():
         if len(places) > 1 and column != "sentence":
             raise InputError(f"has {len(places)} columns for the {column}; keep one, and give each stretch a row")
 
 
-def _below(header: _Header, lines: list[str]) -> Iterator[tuple[int, list[str]]]:
-    """The rows that hold something, each with its first line's number."""
-    text = (re.sub(rf'"[ ]+(?=[{header.separator}]|$)', '"', line) for line in lines[header.line :])
-    rows = csv.reader(text, delimiter=header.separator, skipinitialspace=True, strict=True)
-    line = header.line + 1
-    try:
-        for cells in rows:
-            if any(cell.strip() for cell in cells) and cells != header.cells:  # tables joined end to end repeat it
-                yield line, [" ".join(cell.split()) for cell in cells]
-            line = header.line + rows.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"line {line} has a quotation mark that doesn't enclose a whole cell; remove it") from error
-
-
-def _rows_of(line: int, cells: list[str], header: _Header, finder: Finder) -> list[Row]:
-    width = max(at for at, cell in enumerate(header.cells) if cell.strip()) + 1
-    if any(cells[width:]):
-        raise InputError(f"has more cells than the header; put quotes round a cell that holds {header.separator!r}")
-    cells = cells + [""] * (width - len(cells))
-    one = {column: cells[places[0]] for column, places in header.columns.items() if cells[places[0]]}
-    sentences = [cells[at] for at in header.columns["sentence"] if any(map(str.isalpha, cells[at]))]
+def _rows_of(place: str, cells: list[str], columns: _Columns, finder: Finder) -> list[Row]:
+    one = {column: cells[places[0]] for column, places in columns.items() if cells[places[0]]}
+    sentences = [cells[at] for at in columns["sentence"] if any(map(str.isalpha, cells[at]))]
     if "file" not in one or not sentences:
         raise InputError(f"has no {'sentence' if 'file' in one else 'file'}; fill it in, or delete the row")
     if any(len(sentence.split()) > MAX_WORDS for sentence in sentences):
@@ -194,7 +133,7 @@ def _rows_of(line: int, cells: list[str], header: _Header, finder: Finder) -> li
         raise InputError(f"has the split {one['split']!r}; write train, validation or test")
     file, action = finder.find(one["file"]), one["action"].lower() if "action" in one else None
     return [
-        Row(file, sentence, start, end, action, one.get("performer"), split, one.get("clip"), line)
+        Row(file, sentence, place, start, end, action, one.get("performer"), split, one.get("clip"))
         for sentence in sentences
     ]
 

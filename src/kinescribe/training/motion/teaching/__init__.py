@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rich.console import Console
 
-from kinescribe.errors import reading
+from kinescribe.errors import printable, reading
 from kinescribe.files import check_output, path_as_text, write_atomically
 from kinescribe.motion.actions import OTHER, POSTURE_NAMES
 from kinescribe.motion.body import Body
@@ -15,6 +15,7 @@ from kinescribe.motion.model import Model
 from kinescribe.motion.model_file import BUNDLED
 from kinescribe.motion.readers import Given
 from kinescribe.training.motion.datasets import own
+from kinescribe.training.motion.datasets.row import Row
 from kinescribe.training.motion.datasets.skips import some_of
 from kinescribe.training.motion.teaching.learning import STEPS, learn
 from kinescribe.training.motion.teaching.lesson import Lesson
@@ -34,27 +35,31 @@ def teach(
     steps: int | None = None,
 ) -> None:
     """Write a model that knows all that `base` does (by default the bundled one), and the moves in `folder`."""
-    check_output(output, [base or BUNDLED, *own.inputs_of(folder)])
+    studio = own.Studio.read(folder)
+    check_output(output, [base or BUNDLED, studio.path, *studio.takes()])
     pupil, bodies = Pupil.read(base or BUNDLED), dict[tuple[object, ...], Body]()
 
-    def body_of(row: own.Row) -> Body:
+    def body_of(row: Row) -> Body:
         take = row.file, row.clip, (row.performer or "").casefold()
         if take not in bodies:
             bodies[take] = own.body_of(row, replace(given, has_mapping=bool(mapping)), mapping)
         return bodies[take]
 
-    with reading(own.table_of(folder)):
-        lessons = plan_lessons(own.read_rows(folder), body_of, pupil.model())
+    with reading(studio.path):
+        lessons, skipped = plan_lessons(studio.rows, body_of, pupil.model())
+    for note in (*studio.notes, *skipped):
+        console.print(printable(note))
     for lesson in lessons:
         console.print(_understood(lesson, pupil.settings.name))
         if (like := _look_alike(lesson)) and like not in [other.action.name for other in lessons]:
-            console.print(f"{lesson.action.name}: it looks like {like}; rows of a plain {like} help tell them apart")
+            plain = "confirmed cues" if studio.rows[0].review else "rows"
+            console.print(f"{lesson.action.name}: it looks like {like}; {plain} of a plain {like} help tell them apart")
     with reading(base or BUNDLED):
         taught = learn(pupil, lessons, path_as_text(output.stem), steps or STEPS, console)
     write_atomically(output, taught.packed())
     model = taught.model()
     for lesson in lessons:
-        console.print(_checked(lesson, model))
+        console.print(printable(_checked(lesson, model)))
 
 
 def _understood(lesson: Lesson, base: str) -> str:
@@ -74,6 +79,6 @@ def _look_alike(lesson: Lesson) -> str | None:
 def _checked(lesson: Lesson, model: Model) -> str:
     name = lesson.action.name
     called = names_given(lesson.showings, model, name)
-    missed = [f"line {one.line} as {said}" for one, said in zip(lesson.showings, called, strict=True) if said != name]
+    missed = [f"{one.place} as {said}" for one, said in zip(lesson.showings, called, strict=True) if said != name]
     found = f"{name}: now found in {len(called) - len(missed)} of its {len(called)} examples"
-    return f"{found}, but {some_of(missed)}; check those rows" if missed else f"{found}; try it on other takes too"
+    return f"{found}, but {some_of(missed)}; check those" if missed else f"{found}; try it on other takes too"

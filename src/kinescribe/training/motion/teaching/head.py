@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -11,7 +10,7 @@ from rich.console import Console
 from torch import Tensor, nn
 from torch.nn import functional
 
-from kinescribe.motion.actions import NO_GESTURE, OTHER, POSTURE_NAMES
+from kinescribe.motion.actions import OTHER
 from kinescribe.motion.model import Settings
 from kinescribe.training.loop import Style, fit
 from kinescribe.training.motion.batches import frame_batch
@@ -19,7 +18,7 @@ from kinescribe.training.motion.clips import ARMS, BODY
 from kinescribe.training.motion.corpus import Corpus
 from kinescribe.training.motion.encoder import Encoder
 from kinescribe.training.motion.memory import Memory
-from kinescribe.training.motion.teaching.lesson import Lesson
+from kinescribe.training.motion.teaching.lesson import ALONGSIDE, Lesson
 from kinescribe.training.motion.teaching.practice import FIRST_BIT, bit_of
 
 _NEW_UNITS = 64
@@ -31,8 +30,6 @@ _CERTAINTY = 0.97  # the rest of a lesson's target goes to `other`
 _MOVE_WEIGHT = 0.35  # a lesson is drawn far more than any old action, and would win every close call
 _NEVER = -30.0  # the score of a class that the base model doesn't have
 _UNSEEN_SCORE = -4.0  # its score before teaching
-# What may go on, on each track, while the other track shows a taught move. The first is the plainest.
-_ALONGSIDE = ((*POSTURE_NAMES, "walk", "run", "sneak", "turn", OTHER), (NO_GESTURE, OTHER))
 
 
 @dataclass(frozen=True)
@@ -92,7 +89,6 @@ def teach_head(
     practice: Practice,
     memory: Memory,
     steps: int,
-    checkpoint: Path,
     console: Console,
 ) -> Encoder:
     """An encoder for `settings`, whose new classes come after the old ones on each track."""
@@ -103,8 +99,10 @@ def teach_head(
     new = [columns[lesson.track, lesson.action.name] for lesson in lessons if lesson.is_new]
     old = [column for column in columns.values() if column not in new]
     needed = [lesson for lesson in lessons if lesson.is_needed]
+    replacing = [lesson for lesson in needed if lesson.is_new or lesson.mistaken]
     changing = {columns[lesson.track, lesson.action.name] for lesson in needed}
-    changing |= {columns[1 - lesson.track, _ALONGSIDE[1 - lesson.track][0]] for lesson in needed if lesson.is_new}
+    changing |= {columns[1 - lesson.track, ALONGSIDE[1 - lesson.track][0]] for lesson in replacing}
+    changing |= {columns[1 - lesson.track, name] for lesson in needed for name in lesson.mistaken}
 
     inputs = practice.inputs
     if len(memory.centres):
@@ -119,7 +117,7 @@ def teach_head(
     scores[:, new] = _UNSEEN_SCORE
 
     addition = _Addition(inputs, scores, torch.cat(targets, dim=1), torch.tensor(sorted(changing)), len(tracks[BODY]))
-    fit(addition, partial(_rows, len(inputs)), addition, steps, _RATE, checkpoint, console, Style(batches_ahead=False))
+    fit(addition, partial(_rows, len(inputs)), addition, steps, _RATE, "moves", console, Style(batches_ahead=False))
     return _widened(base, addition, old, [len(names) for names in tracks])
 
 
@@ -128,10 +126,12 @@ def _set_targets(
 ) -> None:
     """Change the base model's answers where a lesson is shown. Everywhere else they are the target."""
     for number, lesson in enumerate(lessons):
-        if lesson.is_new:  # a curtsy's arms are not a gesture of their own
-            other, shown = 1 - lesson.track, practice.showing(number, lesson)
-            allowed = targets[other][shown] * torch.from_numpy(np.isin(tracks[other], _ALONGSIDE[other]))
-            allowed[:, tracks[other].index(_ALONGSIDE[other][0])] += 1 - allowed.sum(dim=1)
+        other, shown = 1 - lesson.track, practice.showing(number, lesson)
+        if lesson.is_new or lesson.mistaken:
+            # A curtsy's arms are not a gesture of their own.
+            possible = ALONGSIDE[other] if lesson.is_new else [*set(tracks[other]) - lesson.mistaken]
+            allowed = targets[other][shown] * torch.from_numpy(np.isin(tracks[other], possible))
+            allowed[:, tracks[other].index(ALONGSIDE[other][0])] += 1 - allowed.sum(dim=1)
             targets[other][shown] = allowed
     for track in (BODY, ARMS):
         targets[track][practice.labels[:, track] >> FIRST_BIT > 0] = 0  # a frame that may be either teaches nothing

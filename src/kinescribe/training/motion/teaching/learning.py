@@ -1,8 +1,6 @@
 """A model and lessons in, a model that knows more out."""
 
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 
 import torch
 from msgspec.structs import replace
@@ -33,11 +31,9 @@ def learn(pupil: Pupil, lessons: Sequence[Lesson], name: str, steps: int, consol
     console.print("varying the examples, and rehearsing the other actions")
     corpus = practice_corpus(lessons)
     practice = Practice.drawn(encoder, corpus, min(steps // _STEPS_PER_DRAW + 1, _MOST_DRAWS))
-    with tempfile.TemporaryDirectory() as folder:  # the run is too short to be worth resuming
-        taught = teach_head(encoder, after, lessons, practice, pupil.memory, steps, Path(folder, "moves.pt"), console)
-        if captions := lesson_captions(corpus, encoder, lessons):
-            word_steps = steps // _STEPS_PER_WORD_STEP + 1
-            decoder = teach_words(decoder, before, after, captions, word_steps, Path(folder, "words.pt"), console)
+    taught = teach_head(encoder, after, lessons, practice, pupil.memory, steps, console)
+    if captions := lesson_captions(corpus, encoder, lessons):
+        decoder = teach_words(decoder, before, after, captions, steps // _STEPS_PER_WORD_STEP + 1, console)
     shown = [practice.inputs[practice.showing(number, lesson)] for number, lesson in enumerate(lessons)]
     return Pupil(after, export_encoder(taught), export_decoder(decoder), pupil.memory.adding(shown))
 

@@ -120,7 +120,7 @@ def _from_sentence(sentence: str, is_timed: bool, travels: bool, known: dict[Key
         text = " ".join(re.sub(pattern, plain, text).split())
     words = _first_clause(_predicate(text.split()), is_timed)
     if not words or not words[0][0].isalpha() or len(words[0]) < 2:
-        raise InputError('names no action; write a sentence such as "A person salutes", or fill in the action column')
+        raise InputError('names no action; write a sentence such as "A person salutes", or fill in its action')
     if text.startswith(words[0]) and _is_a_title(words):
         words = ["does", "the", *words]
     onward = _worded([word for word in words if word != "backward"] or words)
@@ -129,7 +129,7 @@ def _from_sentence(sentence: str, is_timed: bool, travels: bool, known: dict[Key
     if wording.key in known:
         return Wording(known[wording.key], key_of(known[wording.key].name))
     if len(wording.action.phrase.split()) > MAX_WORDS:
-        raise InputError(f"takes over {MAX_WORDS} words to say what is done; name the move in the action column")
+        raise InputError(f"takes over {MAX_WORDS} words to say what is done; name the move as its action")
     return wording
 
 
@@ -191,7 +191,7 @@ def _first_clause(words: list[str], is_timed: bool) -> list[str]:
         if rest and (is_verb or words[link] == "then"):
             if is_timed and words[link] in _AT_ONCE:
                 break
-            fix = "give each a row with its own start and end, or name one move in the action column"
+            fix = "give each its own start and end, or name one move as the action"
             raise InputError(f"tells of several actions; {fix}")
     ends = [
         link for link in links if words[link] != "and" or link + 1 == len(words) or words[link + 1] in {*LINKS, ","}

@@ -1,23 +1,27 @@
-"""From the rows of the user's table to lessons: one for each action, with its examples."""
+"""From the user's rows and corrected cues to lessons: one for each action, with its examples."""
 
+import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import combinations
 
 from kinescribe.errors import InputError
 from kinescribe.motion.actions import OTHER, Action
 from kinescribe.motion.body import Body
+from kinescribe.motion.captioning.phrases import first_action
 from kinescribe.motion.describe import describe_body
 from kinescribe.motion.joints import FPS
 from kinescribe.motion.measures.posture import is_still
 from kinescribe.motion.model import Model
 from kinescribe.training.motion.clips import ARMS, BODY
 from kinescribe.training.motion.datasets.cutting import cut, is_mostly_lost
-from kinescribe.training.motion.datasets.own import Row, stretch_of
+from kinescribe.training.motion.datasets.own import stretch_of
+from kinescribe.training.motion.datasets.row import Row
 from kinescribe.training.motion.datasets.skips import some_of
 from kinescribe.training.motion.teaching import traits
-from kinescribe.training.motion.teaching.lesson import Lesson, Showing
+from kinescribe.training.motion.teaching.lesson import ALONGSIDE, Lesson, Showing
 from kinescribe.training.motion.teaching.naming import Key, Wording, known_keys, wording_of
 from kinescribe.training.motion.teaching.practice import MAX_LESSONS
 
@@ -29,42 +33,77 @@ _CONTEXT_SECONDS = 5
 _Group = list[tuple[Row, Wording]]
 
 
-def plan_lessons(rows: Sequence[Row], body_of: Callable[[Row], Body], model: Model) -> list[Lesson]:
-    """`body_of` gives the same object for rows of one take. What the words alone rule out is refused before it runs."""
-    known = known_keys(model.settings.actions)
+def plan_lessons(rows: Sequence[Row], body_of: Callable[[Row], Body], model: Model) -> tuple[list[Lesson], list[str]]:
+    """The lessons, and notes on the cues that were skipped. `body_of` gives the same object for rows of one take.
+
+    What the words alone rule out is refused before it runs.
+    """
+    known, faults = known_keys(model.settings.actions), _Faults()
 
     def travels(row: Row) -> bool:
         return "backward" in row.sentence.lower() and traits.travels([_showing(row, body_of(row)).positions])
 
     groups: dict[Key, _Group] = {}
     for row in _for_training(rows):
-        try:
-            wording = wording_of(row.sentence, row.action, row.is_timed, travels(row), known)
-        except InputError as error:
-            if error.path or error.cause.startswith("line"):
-                raise
-            raise InputError(f"line {row.line} {error.cause}") from error
-        groups.setdefault(wording.key, []).append((row, wording))
+        with faults.of([row]):
+            if row.review:  # so that one which can't be shown isn't counted as an example
+                _showing(row, body_of(row))
+            wording = _wording(row, travels(row), known)
+            groups.setdefault(wording.key, []).append((row, wording))
     _merge_variants(groups, known)
-    _check_counts(groups, known)
-    lessons = [_lesson(group, key not in known, body_of, model) for key, group in groups.items()]
+    lessons = []
+    for key, group in _with_enough(groups, known, faults).items():
+        with faults.of([row for row, _ in group]):
+            lesson = _lesson(group, key not in known, body_of, model)
+            lessons.append(replace(lesson, mistaken=_taken_out(lesson, _stretches(group), rows, model)))
     _check_overlaps(lessons)
     if not any(lesson.is_needed for lesson in lessons):
         raise InputError(
-            f"has nothing to teach: {model.settings.name} already names every example; "
-            "for a move of your own, give it a new name in the action column"
+            f"has nothing to teach: {faults.causes[-1]}"
+            if faults.causes
+            else f"has nothing to teach: {model.settings.name} already names every example, and sides and counts "
+            "are measured, not learnt; for a move of your own, give it a new name as its action"
         )
-    return lessons
+    return lessons, [f"skipped: {cause}" for cause in faults.causes]
+
+
+class _Faults:
+    """A table is written to teach from, so a fault in it is an error. A cue that can't teach is only skipped."""
+
+    def __init__(self) -> None:
+        self.causes: list[str] = []
+
+    @contextmanager
+    def of(self, rows: Sequence[Row]) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            if error.path or not all(row.review for row in rows):
+                raise
+            self.causes.append(error.cause)
+
+
+def _wording(row: Row, travels: bool, known: dict[Key, Action]) -> Wording:
+    try:
+        return wording_of(row.sentence, row.action, row.is_timed, travels, known)
+    except InputError as error:
+        raise InputError(f"{row.place} {error.cause}") from error
 
 
 def _for_training(rows: Sequence[Row]) -> list[Row]:
-    kept = [row for row in rows if row.split in (None, "train")]
+    """Where a cue was left alone, the model is held to what it says now, as it is wherever nothing is taught."""
+    if not any(row.is_by_a_person for row in rows):
+        raise InputError(
+            "has no cue that was written, changed or confirmed, and deleting or naming alone teaches nothing; "
+            'rewrite a wrong cue, if only as "A person moves"'
+        )
+    kept = [row for row in rows if row.split in (None, "train") and row.is_by_a_person]
     if not kept:
         raise InputError("has only validation and test rows; mark some as train")
     taught_from = {(row.file, row.clip) for row in kept}
     for row in rows:
         if row.split not in (None, "train") and (row.file, row.clip) in taught_from:
-            raise InputError(f"line {row.line} holds out part of a take that is taught from; hold out whole takes")
+            raise InputError(f"{row.place} holds out part of a take that is taught from; hold out whole takes")
     return kept
 
 
@@ -82,19 +121,18 @@ def _merge_variants(groups: dict[Key, _Group], known: dict[Key, Action]) -> None
             groups[plainer[-1]] += [(row, groups[plainer[-1]][0][1]) for row, _ in groups.pop(key)]
 
 
-def _check_counts(groups: dict[Key, _Group], known: dict[Key, Action]) -> None:
-    few = [
-        f"{count} of {group[0][1].action.name!r} on line {group[0][0].line}"
-        for key, group in groups.items()
-        if key not in known and (count := len(_stretches(group))) < FEWEST_EXAMPLES
-    ]
+def _with_enough(groups: dict[Key, _Group], known: dict[Key, Action], faults: _Faults) -> dict[Key, _Group]:
+    few = {key: group for key, group in groups.items() if key not in known and len(_stretches(group)) < FEWEST_EXAMPLES}
     if few:
-        raise InputError(
-            f"has too few examples of a new move ({some_of(few)}); give {FEWEST_EXAMPLES} or more, and better 10, "
-            "or give rows that show the same move one name in the action column"
-        )
-    if len(groups) > MAX_LESSONS:
-        raise InputError(f"names {len(groups)} actions, over the limit of {MAX_LESSONS}; teach some, then the rest")
+        counts = [f"{len(_stretches(one))} of {one[0][1].action.name!r} on {one[0][0].place}" for one in few.values()]
+        with faults.of([row for group in few.values() for row, _ in group]):
+            raise InputError(
+                f"too few examples of a new move ({some_of(counts)}); give {FEWEST_EXAMPLES} or more, and better 10, "
+                "or give those that show the same move one name as their action"
+            )
+    if (count := len(groups) - len(few)) > MAX_LESSONS:
+        raise InputError(f"names {count} actions, over the limit of {MAX_LESSONS}; teach some, then the rest")
+    return {key: group for key, group in groups.items() if key not in few}
 
 
 def _showing(row: Row, body: Body) -> Showing:
@@ -102,10 +140,10 @@ def _showing(row: Row, body: Body) -> Showing:
     if not row.is_timed:
         start, stop = traits.moving_part(body.positions)
     if stop - start < _SHORTEST_SECONDS * FPS:
-        raise InputError(f"line {row.line} shows a move of under {_SHORTEST_SECONDS} s; give it a wider start and end")
+        raise InputError(f"{row.place} shows a move of under {_SHORTEST_SECONDS} s; give it a wider start and end")
     if is_mostly_lost(cut(body, start / FPS, stop / FPS)):
-        raise InputError(f"line {row.line} is a time when the capture was mostly lost; choose another example")
-    return Showing(body, start, stop, row.is_timed, row.line)
+        raise InputError(f"{row.place} is a time when the capture was mostly lost; choose another example")
+    return Showing(body, start, stop, row.is_timed, row.place, row.review.unsettled if row.review else ())
 
 
 def _lesson(group: _Group, is_new: bool, body_of: Callable[[Row], Body], model: Model) -> Lesson:
@@ -120,12 +158,30 @@ def _lesson(group: _Group, is_new: bool, body_of: Callable[[Row], Body], model: 
     if is_new:
         if 2 * sum(map(is_still, examples)) > len(examples):
             raise InputError(
-                f"line {showings[0].line} and most others show no movement for {action.name!r}; "
+                f"{showings[0].place} and most others show no movement for {action.name!r}; "
                 "let each example include getting into the pose"
             )
         shortest = min(min(map(len, examples)) / FPS / 2, _ALWAYS_LONG_ENOUGH)
         action = replace(_with_traits(action, track, showings), shortest=round(shortest, 2))
     return Lesson(action, track, showings, is_new, called)
+
+
+def _taken_out(lesson: Lesson, own: Sequence[Row], rows: Sequence[Row], model: Model) -> frozenset[str]:
+    """A corrected cue replaces what was said then, so "stands" in place of "waves" must also end the wave."""
+    other = 1 - lesson.track
+    rivals = {*(model.settings.body_classes, model.settings.arm_classes)[other]} - {*ALONGSIDE[other]}
+    taken_out = set()
+    for row, showing in zip(own, lesson.showings, strict=True):
+        if row.review:
+            kept = {one.action or first_action(one.sentence) for one in rows if _are_at_once(one, row)}
+            said = _seconds_said(showing, model)
+            taken_out |= {name for name in rivals - kept if 2 * FPS * said.get(name, 0) >= len(showing.positions)}
+    return frozenset(taken_out)
+
+
+def _are_at_once(one: Row, other: Row) -> bool:
+    is_same_take = (one.file, one.clip, one.performer) == (other.file, other.clip, other.performer)
+    return is_same_take and max(one.start or 0, other.start or 0) < min(one.end or math.inf, other.end or math.inf)
 
 
 def _with_traits(action: Action, track: int, showings: Sequence[Showing]) -> Action:
@@ -143,15 +199,19 @@ def names_given(showings: Sequence[Showing], model: Model, wanted: str) -> list[
     """For each showing, `wanted` if the model says so for half of its time; otherwise what it says for longest."""
     names = []
     for showing in showings:
-        start, end = showing.start / FPS, showing.stop / FPS
-        seconds: dict[str, float] = {OTHER: 0}
-        for cue in describe_body(showing.body, model, max(start - _CONTEXT_SECONDS, 0), end + _CONTEXT_SECONDS):
-            name = cue.action or OTHER
-            seconds[name] = seconds.get(name, 0) + max(min(cue.end, end) - max(cue.start, start), 0)
-        names.append(
-            wanted if 2 * seconds.get(wanted, 0) >= end - start else max(seconds, key=lambda name: seconds[name])
-        )
+        seconds = _seconds_said(showing, model)
+        is_found = 2 * FPS * seconds.get(wanted, 0) >= len(showing.positions)
+        names.append(wanted if is_found else max(seconds, key=seconds.__getitem__))
     return names
+
+
+def _seconds_said(showing: Showing, model: Model) -> dict[str, float]:
+    start, end = showing.start / FPS, showing.stop / FPS
+    seconds: dict[str, float] = {OTHER: 0}
+    for cue in describe_body(showing.body, model, max(start - _CONTEXT_SECONDS, 0), end + _CONTEXT_SECONDS):
+        name = cue.action or OTHER
+        seconds[name] = seconds.get(name, 0) + max(min(cue.end, end) - max(cue.start, start), 0)
+    return seconds
 
 
 def _check_overlaps(lessons: Sequence[Lesson]) -> None:
@@ -165,6 +225,6 @@ def _check_overlaps(lessons: Sequence[Lesson]) -> None:
             shared = min(one.stop, other.stop) - max(one.start, other.start)
             if name != other_name and 2 * shared > min(len(one.positions), len(other.positions)):
                 raise InputError(
-                    f"lines {one.line} and {other.line} put {name!r} and {other_name!r} at the same time; "
+                    f"{one.place} and {other.place} put {name!r} and {other_name!r} at the same time; "
                     "give each its own start and end"
                 )

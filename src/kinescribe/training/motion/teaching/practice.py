@@ -63,6 +63,8 @@ def _labels(showings: Sequence[tuple[int, Showing]], lessons: Sequence[Lesson]) 
         track[max(showing.start - _EDGE_FRAMES, 0) : showing.stop + _EDGE_FRAMES] |= bit_of(number)
         if not showing.is_timed:  # a take may end in the move's last pose
             track[~is_at_rest(body.positions)] |= bit_of(number)
+        for start, end in showing.unsettled:
+            track[round(start * FPS) : round(end * FPS)] |= bit_of(number)
     for number, showing in showings:
         labels[showing.start : showing.stop, lessons[number].track] = bit_of(number)
     for lost, found in body.gaps:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -49,7 +48,6 @@ def teach_words(
     after: Settings,
     captions: list[Caption],
     steps: int,
-    checkpoint: Path,
     console: Console,
 ) -> Decoder:
     """A decoder for `after`, whose new actions and tokens follow those of `before`."""
@@ -60,7 +58,7 @@ def teach_words(
     for layer, name, free in tables:
         parametrize.register_parametrization(layer, name, _Frozen(getattr(layer, name).requires_grad_(), free))
     batches = partial(caption_batch, captions, [action.name for action in after.actions], after.tokens)
-    fit(decoder, batches, partial(caption_loss, decoder), steps, 0.06, checkpoint, console, Style(batches_ahead=False))
+    fit(decoder, batches, partial(caption_loss, decoder), steps, 0.06, "words", console, Style(batches_ahead=False))
     for layer, name, _ in tables:
         parametrize.remove_parametrizations(layer, name)
     return decoder
