@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kinescribe import InputError
-from kinescribe.film.gaps import Gaps, merged
+from kinescribe.film.gaps import Gaps, merged, speaking_time
 from kinescribe.film.subtitles import read_subtitles
 
 SRT = "1\n00:00:01,000 --> 00:00:02,500\n<i>Café?</i>\n\n2\n00:00:04,000 --> 00:00:05,000\n[door slams]\n"
@@ -26,7 +26,7 @@ def test_unreadable_subtitles_are_never_taken_for_silence(tmp_path, content):
 
 
 def test_a_sentence_waits_for_the_gap_but_not_for_long():
-    assert Gaps([(0, 3)], 20).take("One two three four", (1, 4)) == (3.1, 4.3)
+    assert Gaps([(0, 3)], 20).take("One two three four", (1, 4)) == (3.1, 4.265)
     assert Gaps([(0, 9)], 20).take("One two three four", (1, 4)) is None
 
 
@@ -41,5 +41,5 @@ def test_spoken_sentences_touch_neither_dialogue_nor_each_other(lines, seen, wor
     spoken = [found for when in sorted(seen) if (found := gaps.take("word " * words, when))]
     for index, (start, end) in enumerate(spoken):
         assert start >= 0 and end <= 60.001
-        assert end - start == pytest.approx(words * 0.3, abs=0.002)
+        assert end - start == pytest.approx(speaking_time("word " * words), abs=0.002)
         assert all(end <= first or start >= last for first, last in lines + spoken[:index])
