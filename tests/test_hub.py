@@ -19,7 +19,7 @@ huggingface_hub = pytest.importorskip("huggingface_hub")
 from huggingface_hub import constants, file_download  # noqa: E402
 
 from kinescribe import ModelError, integrity  # noqa: E402
-from kinescribe.hub import APPEARANCE, VOICE_FILE, VOICES, damaged, model_folder  # noqa: E402
+from kinescribe.hub import APPEARANCE, VOICES, damaged, model_folder  # noqa: E402
 
 WEIGHTS, CONFIG = random.Random(0).randbytes(300_000), b'{"hidden_size": 384}'
 
@@ -108,7 +108,7 @@ def test_a_model_is_downloaded_and_hashed_once_and_then_works_offline(server, mo
 
 
 def test_files_may_lie_in_subfolders(server):
-    assert (model_folder(VOICES, None) / VOICE_FILE).read_bytes() == WEIGHTS
+    assert (model_folder(VOICES, None, ["en/a/b.onnx"]) / "en/a/b.onnx").read_bytes() == WEIGHTS
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ _MODULES = {
     "formats": "ufbx",
     "plot": "matplotlib PIL",
     "ray": "ray",
-    "speech": "av huggingface_hub piper",
+    "speech": "av cv2 huggingface_hub piper pyloudnorm",
     "train": "onnx torch",
     "tune": "fsspec pandas pyarrow pydantic ray requests",
 }

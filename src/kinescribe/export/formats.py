@@ -8,6 +8,7 @@ from msgspec import Struct
 from kinescribe.description import Description
 from kinescribe.errors import OutputError
 from kinescribe.export.options import Options
+from kinescribe.export.spoken.report import SUFFIXES as SPOKEN_SUFFIXES
 
 _KINDS = {"motion": "motion capture", "film": "a film"}
 
@@ -68,6 +69,8 @@ def writer_for(path: Path, kind: str | None = None, name: str | None = None, wan
             raise OutputError(f"there is no format called {name}; choose from {', '.join(f.name for f in FORMATS)}")
     else:
         meant = [one for one in FORMATS if path.suffix.lower() in one.extensions.split()]
+        if path.suffix.lower() in SPOKEN_SUFFIXES:
+            raise OutputError("is for speech; save a .json, and give that to kinescribe export or to speak()", path)
         if not meant:
             raise OutputError(f"is not a format that kinescribe writes; end its name with {_suffixes(kind)}", path)
         if wants_timecode:

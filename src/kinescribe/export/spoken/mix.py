@@ -1,0 +1,74 @@
+"""The description track: the voice over the soundtrack, which is lowered under it."""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections import deque
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from kinescribe.description import Description
+from kinescribe.export.spoken.filters import filtered
+from kinescribe.export.spoken.loudness import Levels, amplitude
+from kinescribe.export.spoken.recordings import Recordings
+from kinescribe.export.spoken.schedule import Schedule
+from kinescribe.film.gaps import BREATH, merged
+from kinescribe.film.sound import RATE, Samples, Sound
+
+_VOICE_IN = {"mono": [1], "stereo": [0.5**0.5, 0.5**0.5], "5.1": [0, 0, 1, 0, 0, 0]}
+"""The voice's share in each channel. It is as loud in each layout, and comes from the middle."""
+_FALL, _RISE = 0.3, 0.5
+_SHORTEST_RETURN = 1.2
+"""Between sentences closer than this, the soundtrack stays down."""
+_CEILING = -2.0
+"""Decibels below full scale, which leaves room for the peaks that encoding adds."""
+
+
+def layout_for(channels: int) -> str:
+    return "5.1" if channels > 2 else "stereo" if channels == 2 else "mono"
+
+
+class Mix:
+    def __init__(self, description: Description, schedule: Schedule, recordings: Recordings, levels: Levels) -> None:
+        self._schedule, self._recordings, self._end = schedule, recordings, description.source.duration
+        dialogue = merged(description.dialogue, self._end)
+        self._level = levels.for_voice(dialogue)
+        self._lines = sorted(edge + schedule.holds.before(edge) for line in dialogue for edge in line)
+        lowered = [-levels.lowering(*under, self._level) for under in schedule.under]
+        self._times, self._decibels = np.array(self._envelope(lowered)).T
+
+    def over(self, sound: Sound) -> Iterator[Samples]:
+        limiter = "alimiter", f"limit={amplitude(_CEILING)}:level=false:latency=true"
+        return filtered(self._summed(sound), sound.layout, RATE, limiter)
+
+    def _summed(self, sound: Sound) -> Iterator[Samples]:
+        shares, at = np.array(_VOICE_IN[sound.layout], np.float32), round(sound.start * RATE)
+        waiting, sounding = deque(self._schedule.said), list[tuple[int, Samples]]()
+        for block in self._schedule.holds.paused(sound, self._end):
+            end = at + len(block)
+            block *= 10 ** (np.interp(np.arange(at, end) / RATE, self._times, self._decibels)[:, None] / 20)
+            while waiting and round(waiting[0].start * RATE) < end:
+                one = waiting.popleft()
+                sounding.append((round(one.start * RATE), self._recordings.play(one.cue.text, one.speed, self._level)))
+            for start, speech in sounding:
+                part = speech[max(at - start, 0) : end - start]
+                block[max(start - at, 0) :][: len(part)] += part * shares
+            sounding = [(start, speech) for start, speech in sounding if start + len(speech) > end]
+            yield block
+            at = end
+
+    def _envelope(self, lowered: list[float]) -> list[tuple[float, float]]:
+        """The corners of the soundtrack's gain. It is back in full for every line of dialogue."""
+        dips = [(one.start, one.end, gain) for one, gain in zip(self._schedule.said, lowered, strict=True)]
+        corners = []
+        for (_, end, was), (start, _, gain) in pairwise([(0, -1e9, 0.0), *dips, (1e9, 0, 0.0)]):
+            # Where talk starts or stops between the two. A sentence that starts amid talk has the film held.
+            edges = self._lines[bisect_left(self._lines, end) : bisect_right(self._lines, start)]
+            corners.append((end, was))
+            if edges or start - end > _SHORTEST_RETURN:
+                first, last = (edges[0], edges[-1]) if edges else (math.inf, -math.inf)
+                risen = min(end + _RISE, max(first, end + BREATH / 2), start)
+                corners += [(risen, 0.0), (max(start - _FALL, min(last, start - BREATH / 2), risen), 0.0)]
+            corners.append((start, gain))
+        return corners

@@ -1,0 +1,37 @@
+"""The sentences as the voice said them, kept on disk until they are mixed."""
+
+import os
+from typing import IO
+
+import numpy as np
+
+from kinescribe.export.spoken.filters import filtered
+from kinescribe.export.spoken.loudness import amplitude, loudness
+from kinescribe.export.spoken.voice import Voice
+from kinescribe.film.sound import Samples
+
+_RUN_OUT = 0.2
+"""Seconds of silence that push the last of the speech through the filters."""
+
+
+class Recordings:
+    def __init__(self, voice: Voice, spool: IO[bytes]) -> None:
+        self._voice, self._spool = voice, spool
+        self._places: dict[str, tuple[int, int]] = {}
+
+    def record(self, text: str) -> float:
+        """The seconds that it takes at the voice's own pace."""
+        if text not in self._places:
+            speech = self._voice.say(text)
+            self._places[text] = self._spool.seek(0, os.SEEK_END), len(speech)
+            self._spool.write(speech.tobytes())
+        return self._places[text][1] / self._voice.rate
+
+    def play(self, text: str, speed: float, level: float) -> Samples:
+        """At `RATE` and `level` LUFS, and faster without being higher."""
+        (offset, count), rate = self._places[text], self._voice.rate
+        self._spool.seek(offset)
+        speech = np.frombuffer(self._spool.read(count * 4), np.float32)[:, None]
+        blocks = [speech * amplitude(level - loudness(speech, rate)), np.zeros((round(_RUN_OUT * rate), 1), np.float32)]
+        quicker = [("atempo", str(speed))] if speed > 1 else []
+        return np.concatenate(list(filtered(blocks, "mono", rate, *quicker)))

@@ -1,0 +1,137 @@
+"""When each sentence is said and how fast, now that its real length is known."""
+
+import math
+from collections.abc import Callable
+from itertools import accumulate
+from typing import NamedTuple
+
+from kinescribe.description import Cue, Description
+from kinescribe.export.spoken.holds import Holds
+from kinescribe.export.spoken.report import LeftOut, Utterance
+from kinescribe.film.gaps import BREATH, Span, merged, nearest_start, silences, within_reach
+
+FASTEST = 1.35
+_SLIP = 0.12
+"""How far from its planned time a sentence may start."""
+_INSIDE = 0.005
+"""Times are rounded to the millisecond, so a hold keeps this far inside its cue to show the right frame."""
+
+
+class _Place(NamedTuple):
+    """In the film's own time. `hold` is the time at which the film waits, if it does."""
+
+    start: float
+    speed: float = 1.0
+    hold: float | None = None
+
+
+class Schedule:
+    """A cue is said at its planned time or not at all. One without takes what room the others leave."""
+
+    def __init__(
+        self,
+        description: Description,
+        lengths: list[float],
+        extended: bool,
+        quietest: Callable[[float, float], float],
+    ) -> None:
+        self.said: list[Utterance] = []
+        self.left_out: list[LeftOut] = []
+        self.under: list[Span] = []
+        """The stretch of the film under each sentence that is said."""
+        self._quietest, self._frame = quietest, 1 / description.source.fps
+        # Players differ on how long a last frame stays up, so the one that is held is never the last.
+        self._end = max(description.source.duration - 1.5 * self._frame * extended, 0)
+        self._gaps = [gap for gap in silences(merged(description.dialogue, math.inf), self._end) if gap[0] <= gap[1]]
+        self._free_from, self._held, self._holds = 0.0, 0.0, list[tuple[float, float]]()
+        cues = _in_order(description.cues, lengths)
+        planned = [_planned(cue, self._end) if length else None for cue, length in cues]
+        for (cue, length), start, following in zip(cues, planned, _following(planned), strict=True):
+            room = self._room(min(following - BREATH, self._end))
+            place = _unplanned(cue, length, room) if start is None else _at(start, length, room)
+            if not length:
+                self.left_out.append(LeftOut(cue, "has no word to say"))
+            elif place or extended:
+                self._say(cue, length, place or self._holding(cue, start, room, min(following, self._end)))
+            else:
+                self.left_out.append(LeftOut(cue, _shortfall(cue, start, length, room)))
+        self.holds = Holds(self._holds)
+
+    def _room(self, until: float) -> list[Span]:
+        clipped = ((max(first, self._free_from), min(last, until)) for first, last in self._gaps)
+        return [(first, last) for first, last in clipped if first <= last]
+
+    def _holding(self, cue: Cue, planned: float | None, room: list[Span], until: float) -> _Place:
+        """The film runs on under the sentence for as long as it may, and then waits."""
+        wanted = (cue.start + _INSIDE, cue.end) if planned is None else (planned, max(planned, cue.end))
+        in_view = [gap for gap in room if gap[0] < cue.end and gap[1] >= wanted[0]]
+        start = nearest_start(in_view if in_view and planned is None else room, 0, wanted)
+        if start is None:  # amid talk, or between two sentences that follow at once
+            first = min(max(wanted[0], self._free_from - BREATH), until)
+            start = self._quietest(first, min(max(cue.end - _INSIDE, first), until))
+            return _Place(start, hold=start)
+        gap_end = next(last for _, last in room if last >= start)
+        return _Place(start, hold=max(min(cue.end - _INSIDE, gap_end), start))
+
+    def _say(self, cue: Cue, length: float, place: _Place) -> None:
+        length, held = length / place.speed, 0.0
+        start, stop = place.start + self._held, place.start + length
+        if place.hold is None or place.hold >= stop:
+            self._free_from = stop + BREATH
+        else:
+            # Whole frames keep the picture on its grid.
+            held = math.ceil((stop - place.hold + BREATH) / self._frame) * self._frame
+            self._free_from = stop = place.hold
+            self._holds.append((place.hold, held))
+        self._held += held
+        self.said.append(Utterance(cue, start, start + length, place.speed, held))
+        self.under.append((place.start, stop))
+
+
+def _planned(cue: Cue, end: float) -> float | None:
+    return min(max(cue.spoken[0], 0), end) if isinstance(cue.spoken, tuple) else None
+
+
+def _in_order(cues: list[Cue], lengths: list[float]) -> list[tuple[Cue, float]]:
+    """By their planned times. A cue without one stays behind the cue that is seen before it."""
+    keyed, time = [], -math.inf
+    for cue, length in sorted(zip(cues, lengths, strict=True), key=lambda pair: pair[0].start):
+        time = cue.spoken[0] if isinstance(cue.spoken, tuple) else time
+        keyed.append((time, cue, length))
+    return [(cue, length) for _, cue, length in sorted(keyed, key=lambda row: row[0])]
+
+
+def _following(planned: list[float | None]) -> list[float]:
+    """For each cue, the next planned time."""
+    times = (math.inf if time is None else time for time in reversed(planned))
+    return list(accumulate(times, min, initial=math.inf))[-2::-1]
+
+
+def _near(start: float, room: list[Span]) -> Span | None:
+    """The free time of a sentence that is planned for `start`."""
+    near = [(max(first, start - _SLIP), last) for first, last in room if first - _SLIP <= start <= last]
+    return near[-1] if near else None
+
+
+def _at(start: float, length: float, room: list[Span]) -> _Place | None:
+    if not (gap := _near(start, room)) or length / FASTEST > gap[1] - gap[0]:
+        return None
+    start = min(max(start, gap[0]), gap[1] - length / FASTEST)
+    return _Place(start, max(length / (gap[1] - start), 1))
+
+
+def _unplanned(cue: Cue, length: float, room: list[Span]) -> _Place | None:
+    for speed in (1.0, (1 + FASTEST) / 2, FASTEST):
+        if (start := nearest_start(room, length / speed, (cue.start, cue.end))) is not None:
+            return _Place(start, speed)
+    return None
+
+
+def _shortfall(cue: Cue, start: float | None, length: float, room: list[Span]) -> str:
+    if start is None:
+        earliest, latest = within_reach((cue.start, cue.end))
+        gaps = [(max(first, earliest), last) for first, last in room if first <= latest]
+    else:
+        gaps = list(filter(None, [_near(start, room)]))
+    free = max([0, *(last - first for first, last in gaps)])
+    return f"needs {math.ceil(length / FASTEST * 10) / 10} s, and has {math.floor(free * 10) / 10} s"
