@@ -13,7 +13,7 @@ from kinescribe.errors import InputError, reading
 from kinescribe.motion.joints import Array
 from kinescribe.motion.limits import check_joint_count
 from kinescribe.motion.readers import Given
-from kinescribe.motion.readers.kinematics import Joint, locate, rest_positions
+from kinescribe.motion.readers.kinematics import Joint, locate, rest_positions, rotated
 from kinescribe.motion.take import Take, even_times
 
 DEFAULT_FPS = 120
@@ -111,11 +111,12 @@ def _add_turning_joint(skeleton: _Skeleton, joint: Joint, freedoms: list[str]) -
 
 
 def _bone_axes(words: list[str], radians: bool) -> Array:
-    from scipy.spatial.transform import Rotation  # slow to import, and BVH doesn't need it
-
     order = words[3]
-    angles = [float(words["xyz".index(axis)]) for axis in order]
-    return Rotation.from_euler(order, angles, degrees=not radians).as_matrix()
+    if sorted(order) != list("xyz"):
+        raise ValueError(f"{order[:30]!r} is no order of axes")
+    angles = np.array(words[:3], float)[:, None]
+    joint = Joint("", -1, rotations=[(axis, axis) for axis in map("xyz".index, reversed(order))])
+    return np.hstack(rotated(list(np.eye(3)[..., None]), joint, np.degrees(angles) if radians else angles))
 
 
 def _read_frames(lines: Iterable[str], skeleton: _Skeleton) -> Array:
@@ -123,28 +124,32 @@ def _read_frames(lines: Iterable[str], skeleton: _Skeleton) -> Array:
     blank = array("f", [0.0] * skeleton.width)
     bones_per_frame: list[int] = []
     radians = skeleton.radians
+    # Counted back from the end of the newest frame.
+    places = {name: [column - skeleton.width for column in columns] for name, columns in skeleton.columns.items()}
     for number, line in enumerate(lines, 1):
         name, *words = line.lower().split() or ["#"]
-        if name.startswith(("#", ":")):
+        if name[0] in "#:":
             radians = {":degrees": False, ":radians": True}.get(name, radians)
-        elif name.isdigit() and not words:
+        elif not words and name.isdigit():
             values.extend(blank)
             bones_per_frame.append(0)
         else:
             try:
-                start = len(values) - skeleton.width
                 bones_per_frame[-1] += 1
-                for column, word in zip(skeleton.columns[name], words, strict=True):
-                    values[start + column] = float(word)
+                own = places[name]
+                if len(own) != len(words):
+                    raise ValueError(name)
+                for at, place in enumerate(own):
+                    values[place] = float(words[at])
             except (KeyError, IndexError, ValueError) as error:
                 raise InputError(
                     f"is cut off, damaged or not AMC: line {number} ({line.strip()[:40]!r}) doesn't fit "
                     "the skeleton; export it again with its own ASF"
                 ) from error
-    if bones_per_frame and min(bones_per_frame) < max(1, *bones_per_frame):
+    if bones_per_frame and min(bones_per_frame) < max(max(bones_per_frame), 1):
         frame = int(np.argmin(bones_per_frame)) + 1
         raise InputError(f"is cut off or damaged: frame {frame} lacks some bones; copy or export it again")
-    channels = np.array(values, np.float32).reshape(len(bones_per_frame), skeleton.width)
+    channels = np.frombuffer(values, np.float32).reshape(len(bones_per_frame), skeleton.width)
     if radians:
         channels[:, [column for joint in skeleton.joints for _, column in joint.rotations]] *= 180 / np.pi
     return channels

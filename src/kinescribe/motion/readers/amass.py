@@ -2,12 +2,13 @@
 
 import zipfile
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from kinescribe.errors import InputError, NotMotionError
+from kinescribe.motion.geometry import length
 from kinescribe.motion.joints import JOINTS, Array
 from kinescribe.motion.readers import EXPORT_AGAIN, Given
 from kinescribe.motion.readers.arrays import load_numbers, numpy_errors, read_array
@@ -71,23 +72,26 @@ def _posed(parts: list[Array], places: Array | None, fps: float | None) -> Take:
     clock = Clock.even(frames, fps)
     if any(part.shape[:1] != (frames,) for part in parts) or (places is not None and places.shape != (frames, 3)):
         raise InputError(f"has poses and translations of different lengths; {EXPORT_AGAIN}")
-    turns = np.concatenate([part.reshape(frames, -1) for part in parts], axis=1)
-    if turns.shape[1] not in _POSE_WIDTHS or parts[0].shape[2:] not in ((), (3,)):
+    flat = [part.reshape(frames, -1) for part in parts]
+    if sum(part.shape[1] for part in flat) not in _POSE_WIDTHS or parts[0].shape[2:] not in ((), (3,)):
         raise InputError("has poses that aren't SMPL's axis-angles, such as (frames, 156); save them as AMASS does")
-    lost = ~(abs(turns[:, : 3 * len(_NAMES)]) < 1e6).all(axis=1, keepdims=True)
-    turns = np.where(lost, 0, turns).astype(float)
+    width = 3 * len(_NAMES)  # the fingers and the face follow
+    turns = np.concatenate([part[:, :width] for part in flat], axis=1, dtype=np.float32)[:, :width]
+    lost = ~((turns.min(axis=1, keepdims=True) > -1e6) & (turns.max(axis=1, keepdims=True) < 1e6))
+    turns[lost[:, 0]] = 0
     nodes = [_node(name) for name in _NAMES]
-    curves = {
-        (joint, "rotation"): lambda at, joint=joint: Rotation.from_rotvec(
-            turns[at, 3 * joint : 3 * joint + 3]
-        ).as_quat()
-        for joint in range(len(nodes))
-    }
+    curves = {(joint, "rotation"): partial(_quaternions, own) for joint, own in enumerate(np.hsplit(turns, len(nodes)))}
     path = np.where(lost, np.nan, np.zeros((frames, 3)) if places is None else places)
     take = scene_take(nodes, {**curves, (0, "translation"): path.__getitem__}, clock)
     roles = {joint: _NAMES.index(joint) for joint in JOINTS}
     space: Space = "from the hips" if places is None else "world"
     return replace(take, roles=roles, notes=["a generic body"], up="Z", metres_per_unit=1, space=space)
+
+
+def _quaternions(axis_angles: Array, frames: Array) -> Array:
+    halves = axis_angles[frames].astype(float) / 2
+    angles = length(halves)[:, None]
+    return np.hstack([halves * np.sinc(angles / np.pi), np.cos(angles)])
 
 
 def _node(name: str) -> Node:

@@ -58,7 +58,7 @@ def load_numbers(file: IO[bytes], size: int) -> Array:
 def read_array(joints: ArrayLike, given: Given, published_rate: bool = False) -> Take:
     """With `published_rate`, HumanML3D's and KIT-ML's joints may go without a rate, as their features always may."""
     try:
-        values: Array = np.asarray(joints, dtype=float)
+        values: Array = np.asarray(joints, np.float32 if getattr(joints, "dtype", None) == np.float32 else float)
     except (TypeError, ValueError) as error:
         raise InputError("is neither a path nor an array of numbers; pass one of them") from error
     shape = values.shape
@@ -66,7 +66,7 @@ def read_array(joints: ArrayLike, given: Given, published_rate: bool = False) ->
         values = values[0]
     if values.ndim == 2 and values.shape[1] in FEATURE_LAYOUTS:
         frames = len(np.trim_zeros(np.asarray(values.any(axis=1)), "b"))  # batches are padded to one length
-        values, published_rate = joints_of_features(values[:frames]), True
+        values, published_rate = joints_of_features(values[:frames].astype(float)), True
     if given.has_mapping and not given.layout and values.ndim == 3 and values.shape[2] in (2, 3):
         names = list(map(str, range(values.shape[1])))
         return take_of_points(values, None, names, {}, Clock.even(len(values), given.fps))

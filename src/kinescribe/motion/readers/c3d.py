@@ -14,6 +14,7 @@ from kinescribe.motion.readers.points import Clock
 from kinescribe.motion.take import Take, tidy_rate
 
 _BLOCK = 512
+_BYTES_AT_ONCE = 2**20
 _DEC, _MIPS = 85, 86
 _LAST_WORD = 65535
 _NOT_POSITIONS = ("ANGLES", "FORCES", "MOMENTS", "POWERS", "SCALARS", "REACTIONS")
@@ -96,15 +97,21 @@ def read(path: Path, given: Given) -> list[Take]:
     data, stride = file.content[(data_block - 1) * _BLOCK :], size * (4 * count + analogs)
     frames = _frame_count(file, first, last, len(data) // stride, stride)
     clock = Clock.even(frames, given.fps or tidy_rate(rate), int(file.number("TRIAL:ACTUAL_START_FIELD") or first))
-    raw = np.ascontiguousarray(data[: frames * stride].reshape(frames, stride)[:, : size * 4 * count])
-    values = (file.floats(raw) if scale < 0 else file.words(raw, signed=True) * np.float32(scale)).reshape(
-        frames, -1, 4
-    )
-    points = np.where(values[..., 3:] < 0, np.nan, values[..., :3])  # a negative residual marks a lost marker
     derived = {label for kind in _NOT_POSITIONS for label in file.texts(f"POINT:{kind}")}
     markers = {number: label for number, label in enumerate(file.texts("POINT:LABELS")[:count]) if label not in derived}
     units = next(iter(file.texts("POINT:UNITS")), "")
-    return takes_of_named_points(points[:, list(markers)], None, list(markers.values()), clock, units, up="Z")
+    points = np.empty((frames, len(markers), 3), np.float32)
+    at_once = _BYTES_AT_ONCE // stride + 1
+    with path.open("rb") as content:  # read through the map, the whole file would stay in memory
+        content.seek((data_block - 1) * _BLOCK)
+        for block in np.split(points, range(at_once, frames, at_once)):
+            rows = np.frombuffer(content.read(len(block) * stride), np.uint8).reshape(len(block), stride)
+            raw = np.ascontiguousarray(rows[:, : size * 4 * count])
+            values = file.floats(raw) if scale < 0 else file.words(raw, signed=True) * np.float32(scale)
+            values = values.reshape(len(block), count, 4)[:, list(markers)]
+            block[:] = values[..., :3]
+            block[values[..., 3] < 0] = np.nan  # a negative residual marks a lost marker
+    return takes_of_named_points(points, None, list(markers.values()), clock, units, up="Z")
 
 
 def _frame_count(file: _File, first: int, last: int, held: int, stride: int) -> int:

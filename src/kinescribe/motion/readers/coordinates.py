@@ -1,10 +1,11 @@
 """What a tracker's numbers are: places in space or in a picture, confidences, and points that it lost."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from kinescribe.motion.geometry import length, typical
+from kinescribe.motion.geometry import FRAMES_AT_ONCE, length, typical
 from kinescribe.motion.joints import LIMB_JOINTS, LIMBS, SIDES, Array
 from kinescribe.motion.take import Space
 
@@ -13,25 +14,51 @@ _FEWEST_PIXELS = 50
 _BONES = [(f"{side}_{a}", f"{side}_{b}") for side in SIDES for limb in LIMBS.values() for a, b in pairwise(limb)]
 
 
-def without_lost(positions: Array) -> Array:
-    """A copy with NaN for lost points. Trackers write 0 or -1 for those, but one joint may be the origin throughout."""
-    zero = np.asarray(~positions.any(axis=2))
+def some_frames(frames: int) -> slice:
+    """Enough to judge a take by."""
+    return slice(None, None, frames // 20_000 + 1)
+
+
+def columns_of(values: Array, chosen: Sequence[int], axis: int = 1) -> Array:
+    """With no copy where they are neighbours, as they usually are."""
+    first = chosen[0] if len(chosen) else 0
+    in_a_row = list(chosen) == list(range(first, first + len(chosen)))
+    return values[(*[slice(None)] * axis, slice(first, first + len(chosen)) if in_a_row else list(chosen))]
+
+
+def lost_points(positions: Array) -> Array:
+    """(frames, points). Trackers write 0 or -1 for a lost point, but one joint may be the origin throughout."""
+    zero, lost = np.ones(positions.shape[:2], bool), np.zeros(positions.shape[:2], bool)
+    for first in range(0, len(positions), FRAMES_AT_ONCE):
+        frames = slice(first, first + FRAMES_AT_ONCE)
+        axes = np.moveaxis(positions[frames], 2, 0)
+        lost[frames] = (axes[0] == -1) & (axes[1] == -1)
+        for axis in axes:
+            zero[frames] &= axis == 0
+            lost[frames] |= ~(abs(axis) < 1e15)
     always = zero.all(axis=0)
     if always.sum() == 1:
         zero[:, always] = zero.all(axis=1, keepdims=True)
-    zero |= (positions[..., :2] == -1).all(axis=2)
-    return np.where(zero[..., None] | ~(abs(positions) < 1e15), np.nan, positions)
+    return lost | zero
+
+
+def without_lost(positions: Array, lost: Array | None = None) -> Array:
+    """A copy in double precision, with NaN for lost points."""
+    copy = positions.astype(float)
+    copy[lost_points(positions) if lost is None else lost] = np.nan
+    return copy
 
 
 def split_channels(points: Array, roles: dict[str, int] | None = None) -> tuple[Array, Array | None]:
     """Positions and confidences. A third channel may be either; `roles` are given where it is often the latter."""
     if points.shape[2] != 3:
         return points[..., :3], points[..., 3] if points.shape[2] > 3 else None
-    known = points[np.isfinite(points).all(axis=2)]
+    sample = points[some_frames(len(points))]
+    known = sample[np.isfinite(sample).all(axis=2)]
     if len(known) and known[:, 2].min() >= 0 and known[:, 2].max() <= 2:
         in_pixels = known[:, :2].max() > _FEWEST_PIXELS
         in_fractions = known[:, 2].max() <= 1 and np.mean(abs(known[:, :2] - 0.5) < 0.55) > 0.8
-        if in_pixels or (in_fractions and roles and _hangs_in_a_picture(without_lost(points), roles)):
+        if in_pixels or (in_fractions and roles and _hangs_in_a_picture(without_lost(sample), roles)):
             return points[..., :2], points[..., 2]
     return points, None
 
@@ -64,8 +91,10 @@ def is_root_relative(positions: Array, roles: dict[str, int]) -> bool:
 def unseen(positions: Array, visibility: Array | None, roles: dict[str, int], space: Space) -> Array:
     """A pose estimator invents joints that are out of the picture. It guesses well at one that is only hidden."""
     lost = np.zeros(positions.shape[:2], bool)
-    if space == "fractions of a picture" and _hangs_in_a_picture(positions, roles):
-        lost |= (abs(positions[..., :2] - 0.5) > 0.55).any(axis=2)
+    sample = positions[some_frames(len(positions))]
+    if space == "fractions of a picture" and _hangs_in_a_picture(without_lost(sample), roles):
+        for axis in range(2):
+            lost |= abs(positions[..., axis] - 0.5) > 0.55
     if visibility is not None and (visibility > 0).any():
         for pair in zip(LIMB_JOINTS[::2], LIMB_JOINTS[1::2], strict=True):
             joints = [roles[joint] for joint in pair if joint in roles]

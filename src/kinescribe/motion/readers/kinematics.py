@@ -60,7 +60,7 @@ def _pose(joints: Sequence[Joint], columns: Array, above: set[int], wanted: Sequ
             position += axes[axis] * columns[column]
         positions[number] = position
         if number in above:
-            orientations[number] = _rotated(axes, joint, columns)
+            orientations[number] = rotated(axes, joint, columns)
     return positions
 
 
@@ -69,7 +69,8 @@ def _combined(axes: list[Array], weights: Array) -> Array:
     return axes[0] * x + axes[1] * y + axes[2] * z
 
 
-def _rotated(parent_axes: list[Array], joint: Joint, columns: Array) -> list[Array]:
+def rotated(parent_axes: list[Array], joint: Joint, columns: Array) -> list[Array]:
+    """The joint's three axes, each (3, frames), from its parent's and the channels (width, frames)."""
     axes = list(parent_axes) if joint.axes is None else [_combined(parent_axes, row) for row in joint.axes.T]
     for axis, column in joint.rotations:
         angle = np.radians(columns[column])

@@ -17,11 +17,11 @@ def local_axes(first: Array, second: Array, third: Array) -> Array:
 
 
 def filled(points: Array, marker: int) -> Array:
-    """The marker's track (frames, 3), still NaN where too few of its neighbours are seen."""
-    track = points[:, marker].astype(float)
-    lost = np.isnan(track).any(axis=1)
+    """The marker's track (frames, 3), still NaN where too few of its neighbours are seen. It may be a view."""
+    lost = np.isnan(points[:, marker, 0])
     if not lost.any() or lost.all():
-        return track
+        return points[:, marker]
+    track = points[:, marker].copy()
     neighbours = _neighbours(points, marker, np.flatnonzero(~lost))
     for start, stop in runs(lost):
         frames = np.arange(max(start - 1, 0), min(stop + 1, len(track)))

@@ -18,11 +18,10 @@ _SHOULDER_DEPTH = 0.13  # of the distance between the two acromion markers
 
 class _Markers:
     def __init__(self, points: Array, landmarks: dict[tuple[str, str], list[int]]) -> None:
-        seen = (
-            np.isfinite(points).all(axis=2).mean(axis=0) > 0.05
-        )  # those of a static trial are often listed, and empty
+        # Those of a static trial are often listed, and empty.
+        seen = np.isfinite(points[..., 0]).mean(axis=0) > 0.05
         self.tracks = {
-            key: np.stack([filled(points, marker) for marker in markers if seen[marker]], axis=1)
+            key: [filled(points, marker) for marker in markers if seen[marker]]
             for key, markers in landmarks.items()
             if seen[markers].any()
         }
@@ -36,7 +35,7 @@ class _Markers:
         if len(present) == 1 and (pair := self.pair(whole)):
             partner, normal = _middle(self.tracks[present[0], lacking]), unit(pair[0] - pair[1])
             image = partner - 2 * normal * dot(partner - (pair[0] + pair[1]) / 2, normal)[:, None]
-            self.tracks[SIDES[present[0] == SIDES[0]], lacking] = image[:, None]
+            self.tracks[SIDES[present[0] == SIDES[0]], lacking] = [image]
 
     def at(self, side: str, landmark: str) -> Array | None:
         return _middle(self.tracks[side, landmark]) if (side, landmark) in self.tracks else None
@@ -47,7 +46,7 @@ class _Markers:
 
 
 def estimate_joints(points: Array, landmarks: dict[tuple[str, str], list[int]]) -> dict[str, Array]:
-    """Canonical joint to (frames, 3), for those that the markers allow."""
+    """Canonical joint to (frames, 3), for those that the markers allow. A lost marker is NaN on every axis."""
     markers = _Markers(points, landmarks)
     hips = _hips(markers)
     girdles = {
@@ -70,11 +69,13 @@ def estimate_joints(points: Array, landmarks: dict[tuple[str, str], list[int]]) 
     return joints
 
 
-def _middle(tracks: Array) -> Array:
-    """Of (frames, markers, 3). Where one is hidden, the others stand in, so that the middle doesn't jump."""
-    whole = tracks.mean(axis=1)
-    known = np.flatnonzero(np.isfinite(whole).all(axis=1))
-    for track in tracks.swapaxes(0, 1):
+def _middle(tracks: list[Array]) -> Array:
+    """Where one marker is hidden, the others stand in, so that the middle doesn't jump."""
+    whole = sum(tracks[1:], tracks[0].astype(float)) / len(tracks)
+    known = np.flatnonzero(np.isfinite(whole[:, 0]))
+    if len(known) == len(whole):
+        return whole
+    for track in tracks:
         if len(known):
             shifts = [np.interp(np.arange(len(whole)), known, axis) for axis in (whole - track)[known].T]
             track = track + np.column_stack(shifts)
@@ -111,7 +112,7 @@ def _shoulders(markers: _Markers, hips: list[Array]) -> list[Array]:
 def _hinge(markers: _Markers, side: str, joint: str, top: Array, inward: Array) -> Array | None:
     centre, outer, inner = (markers.at(side, name) for name in (joint, f"outer {joint}", f"inner {joint}"))
     if outer is not None and inner is not None:
-        return _middle(np.stack([outer, inner], axis=1))
+        return _middle([outer, inner])
     if outer is not None:
         bone = unit(outer - top)
         return outer + (inward - bone * dot(inward, bone)[:, None]) * _INWARD[joint] * typical(length(outer - top))
@@ -130,23 +131,23 @@ def _ankle_from_foot(markers: _Markers, side: str, above: Array) -> Array | None
 
 def _knee_from_clusters(markers: _Markers, side: str, hip: Array) -> Array | None:
     """The point that thigh and shank share (SCoRE, Ehrig et al. 2006), held near halfway down the straight leg."""
-    clusters = [markers.tracks.get((side, name), np.empty((0, 0))) for name in ("thigh", "shank")]
+    clusters = [markers.tracks.get((side, name), []) for name in ("thigh", "shank")]
     ankle = _ankle_from_foot(markers, side, hip)
-    if ankle is None or min(cluster.shape[1] for cluster in clusters) < 3:
+    if ankle is None or min(map(len, clusters)) < 3:
         return None
-    origins = [cluster[:, 0] for cluster in clusters]
-    thigh, shank = (local_axes(*cluster.swapaxes(0, 1)[:3]).swapaxes(1, 2) for cluster in clusters)
+    origins = [cluster[0] for cluster in clusters]
+    thigh, shank = (local_axes(*cluster[:3]).swapaxes(1, 2) for cluster in clusters)
     reach = length(hip - ankle)
-    known = np.flatnonzero(np.isfinite(reach + (thigh + shank).sum(axis=(1, 2))))
+    known = np.flatnonzero(np.isfinite(reach + thigh.sum(axis=(1, 2)) + shank.sum(axis=(1, 2))))
     if not len(known):
         return None
     known = known[:: len(known) // 2000 + 1]
     straight = known[reach[known] >= quantile(reach[known], 0.85)]
-    halfway, nothing = (hip + ankle) / 2, np.zeros_like(thigh)
+    halfway, nothing = (hip + ankle) / 2, np.zeros_like(thigh[straight])
     equations = [
-        (np.dstack([thigh, -shank])[known], (origins[1] - origins[0])[known]),
-        (0.1 * np.dstack([thigh, nothing])[straight], 0.1 * (halfway - origins[0])[straight]),
-        (0.1 * np.dstack([nothing, shank])[straight], 0.1 * (halfway - origins[1])[straight]),
+        (np.dstack([thigh[known], -shank[known]]), (origins[1] - origins[0])[known]),
+        (0.1 * np.dstack([thigh[straight], nothing]), 0.1 * (halfway - origins[0])[straight]),
+        (0.1 * np.dstack([nothing, shank[straight]]), 0.1 * (halfway - origins[1])[straight]),
     ]
     matrix, targets = (np.concatenate(part) for part in zip(*equations, strict=True))
     local = np.linalg.lstsq(matrix.reshape(-1, 6), targets.ravel())[0]

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from kinescribe.motion.joints import Array
 from kinescribe.motion.limits import MAX_PERFORMERS, check_count
-from kinescribe.motion.readers.coordinates import without_lost
+from kinescribe.motion.readers.coordinates import columns_of, lost_points, some_frames
 from kinescribe.motion.readers.landmarks import find_landmarks, subject_of
 from kinescribe.motion.readers.markers import estimate_joints
 from kinescribe.motion.readers.points import Clock, take_of_points
@@ -22,6 +23,7 @@ _FEWEST_POINTS = 6
 def takes_of_named_points(
     points: Array, visibility: Array | None, names: list[str], clock: Clock, units: str = "", up: str | None = None
 ) -> list[Take]:
+    """Lost markers become NaN in `points` itself."""
     names = _with_subjects_first(names)
     known = Counter(prefix for name in names if (prefix := subject_of(name)) is not None)
     prefixes = [prefix for prefix, count in known.items() if count >= _FEWEST_POINTS] or [""]
@@ -30,8 +32,8 @@ def takes_of_named_points(
     takes = []
     for prefix in prefixes:
         own = [number for number, owner in enumerate(owners) if owner == prefix]
-        seen = None if visibility is None else visibility[:, own]
-        take = _take(points[:, own], seen, [names[number] for number in own], clock)
+        seen = None if visibility is None else columns_of(visibility, own)
+        take = _take(columns_of(points, own), seen, [names[number] for number in own], clock)
         metres = _METRES.get(units.strip().lower())
         takes.append(replace(take, performer=prefix.strip(" :_.-|") or None, up=up, metres_per_unit=metres))
     return takes
@@ -55,9 +57,18 @@ def _take(points: Array, visibility: Array | None, names: list[str], clock: Cloc
     landmarks = find_landmarks(names) if points.shape[2] == 3 else {}
     if not landmarks:
         return take_of_points(points, visibility, names, roles_by_name(names), clock)
-    points = without_lost(points)
+    points[lost_points(points)] = np.nan
     joints = estimate_joints(points, landmarks)
     roles = {joint: len(names) + number for number, joint in enumerate(joints)}
-    everything = np.concatenate([points, *(track[:, None] for track in joints.values())], axis=1, dtype=points.dtype)
-    take = take_of_points(everything, None, [*names, *joints], roles, clock, in_space=True)
-    return replace(take, notes=[f"joints estimated from {sum(map(len, landmarks.values()))} markers", *take.notes])
+    tracks = [*points.swapaxes(0, 1), *joints.values()]
+
+    def locate(wanted: Sequence[int], frames: Array) -> Array:
+        found = np.empty((len(frames), len(wanted), 3))
+        for place, number in enumerate(wanted):
+            found[:, place] = tracks[number][frames]
+        return found
+
+    sample = locate(range(len(tracks)), np.arange(len(points))[some_frames(len(points))])
+    take = take_of_points(sample, None, [*names, *joints], roles, clock, in_space=True)
+    note = f"joints estimated from {sum(map(len, landmarks.values()))} markers"
+    return replace(take, locate=locate, notes=[note, *take.notes])

@@ -6,11 +6,21 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from kinescribe.errors import InputError, NoRateError
+from kinescribe.motion.geometry import FRAMES_AT_ONCE
 from kinescribe.motion.joints import JOINTS, Array
 from kinescribe.motion.limits import check_joint_count
-from kinescribe.motion.readers.coordinates import is_root_relative, space_of, split_channels, unseen, without_lost
+from kinescribe.motion.readers.coordinates import (
+    is_root_relative,
+    lost_points,
+    some_frames,
+    space_of,
+    split_channels,
+    unseen,
+    without_lost,
+)
 from kinescribe.motion.readers.layouts import LAYOUTS, misfit
 from kinescribe.motion.take import PICTURES, Take, even_times
+from kinescribe.motion.threads import for_blocks
 
 _SIDES_FROM_ANATOMY = ("humanml3d", "kinect", "kinescribe", "msr", "utd")
 _PICTURE_TRACKERS = ("coco", "halpe", "mediapipe", "openpose", "openpose18")
@@ -63,21 +73,34 @@ def take_of_points(
     labelled: bool = True,
     in_space: bool = False,
 ) -> Take:
+    """`positions` are neither copied nor changed."""
     check_joint_count(len(names))
-    positions = without_lost(positions)
-    space = space_of(positions, roles) if (labelled and not in_space) or positions.shape[2] == 2 else "world"
-    if space == "world" and is_root_relative(positions, roles):
+    lost, some = lost_points(positions), some_frames(len(positions))
+    sample = without_lost(positions[some], lost[some])
+    space = space_of(sample, roles) if (labelled and not in_space) or sample.shape[2] == 2 else "world"
+    if space == "world" and is_root_relative(sample, roles):
         space = "from the hips"
-    if space in PICTURES:
-        positions = np.dstack([positions[..., :2], np.zeros(positions.shape[:2])])
     if labelled:
-        positions[unseen(positions, visibility, roles, space)] = np.nan
+        lost |= unseen(positions, visibility, roles, space)
+
+    def locate(wanted: Sequence[int], frames: Array) -> Array:
+        found = np.zeros((len(frames), len(wanted), 3))
+        axes = 2 if space in PICTURES else 3
+
+        def fill(block: slice) -> None:
+            chosen = frames[block, None], list(wanted)
+            found[block, :, :axes] = positions[chosen][..., :axes]
+            found[block][lost[chosen]] = np.nan
+
+        for_blocks(fill, len(frames), FRAMES_AT_ONCE)
+        return found
+
     return Take(
         names,
         parents=[-1] * len(names),
         times=clock.times,
         fps=clock.fps,
-        locate=lambda wanted, frames: positions[frames[:, None], list(wanted)].astype(float),
+        locate=locate,
         roles=roles,
         notes=clock.notes,
         space=space,

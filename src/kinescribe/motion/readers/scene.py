@@ -1,19 +1,20 @@
 """A scene of nodes that each translate, rotate and scale, as in glTF and FBX."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from kinescribe.errors import InputError
-from kinescribe.motion.geometry import dot, unit
+from kinescribe.motion.geometry import dot, length, unit
 from kinescribe.motion.joints import Array
 from kinescribe.motion.limits import check_joint_count, check_length, check_nesting, check_rate
 from kinescribe.motion.readers import EXPORT_AGAIN
 from kinescribe.motion.readers.points import Clock
 from kinescribe.motion.take import Take, ancestors
+from kinescribe.motion.threads import for_blocks
 
 _FRAMES_AT_ONCE = 4096
 
@@ -68,7 +69,8 @@ def key_clock(start: float, end: float, own_fps: float, fps: float | None) -> tu
 
 def between_keys(keys: Array, times: Array) -> tuple[Array, Array, Array]:
     """For each time, the keys before and after it, and how far it is from one to the other."""
-    places = np.interp(times, keys, np.arange(len(keys)))
+    near = slice(max(bisect_left(keys, times.min()) - 1, 0), min(bisect_right(keys, times.max()) + 1, len(keys)))
+    places = np.interp(times, keys[near], np.arange(near.start, near.stop))
     before = np.minimum((places + 1e-3).astype(int), len(keys) - 1)  # single precision may fall just short of a key
     return before, np.minimum(before + 1, len(keys) - 1), np.maximum(places - before, 0)[:, None]
 
@@ -100,17 +102,20 @@ def scene_take(nodes: Sequence[Node], curves: Curves, clock: Clock) -> Take:
 def _locate(nodes: Sequence[Node], curves: Curves, wanted: Sequence[int], frames: Array) -> Array:
     above = ancestors([one.parent for one in nodes], wanted)
     positions = np.empty((len(frames), len(wanted), 3))
-    for first in range(0, len(frames), _FRAMES_AT_ONCE):
-        block = frames[first : first + _FRAMES_AT_ONCE]
+
+    def fill(rows: slice) -> None:
+        block = frames[rows]
         places: dict[int, Array] = {-1: np.zeros((len(block), 3))}
         axes: dict[int, Array] = {-1: np.eye(3)[None]}
         for number in sorted(above.union(wanted)):
             node, value = nodes[number], partial(_value, nodes, curves, block, number)
-            places[number] = places[node.parent] + (axes[node.parent] @ value("translation")[..., None])[..., 0]
+            places[number] = places[node.parent] + dot(axes[node.parent], value("translation")[:, None])
             if number in above:
                 own = _matrices(value("rotation")) * value("scale")[:, None] if node.matrix is None else node.matrix
                 axes[number] = axes[node.parent] @ own
-        positions[first : first + len(block)] = np.stack([places[number] for number in wanted], axis=1)
+        positions[rows] = np.stack([places[number] for number in wanted], axis=1)
+
+    for_blocks(fill, len(frames), _FRAMES_AT_ONCE)
     return positions
 
 
@@ -120,6 +125,12 @@ def _value(nodes: Sequence[Node], curves: Curves, frames: Array, number: int, ki
 
 
 def _matrices(quaternions: Array) -> Array:
-    sizes = np.linalg.norm(quaternions, axis=1, keepdims=True)
-    usable = (sizes > 1e-6) & (sizes < 1e6)
-    return np.where(usable[..., None], Rotation.from_quat(np.where(usable, quaternions, 1)).as_matrix(), np.nan)
+    """By hand, since importing SciPy's rotations takes longer than describing a take."""
+    sizes = length(quaternions)
+    x, y, z, w = quaternions.T * np.sqrt(2) / np.where((sizes > 1e-6) & (sizes < 1e6), sizes, np.nan)
+    rows = [
+        [1 - y * y - z * z, x * y - z * w, x * z + y * w],
+        [x * y + z * w, 1 - x * x - z * z, y * z - x * w],
+        [x * z - y * w, y * z + x * w, 1 - x * x - y * y],
+    ]
+    return np.ascontiguousarray(np.array(rows).transpose(2, 0, 1))

@@ -2,7 +2,9 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+import sys
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -17,7 +19,7 @@ from kinescribe.motion.readers import EXPORT_AGAIN
 _SEPARATORS = (";", "\t", ",", "|", " ")
 _NUMBER = re.compile(r"\s*([-+\u2212]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|nan)\s*", re.IGNORECASE)
 _MISSING = {"", "na", "n/a", "#n/a", "none", "null", "-", "<na>"}
-_OPENING_ROWS, _ROWS_AT_ONCE = 100, 4096
+_OPENING_ROWS, _ROWS_AT_ONCE = 100, 1024
 _LONGEST_LINE = 2_000_000
 
 
@@ -31,7 +33,8 @@ class Sheet:
     @classmethod
     def open(cls, path: Path) -> "Sheet":
         options = [
-            cls(path, mark, [row for _, row in islice(_rows(path, mark), _OPENING_ROWS)]) for mark in _SEPARATORS
+            cls(path, mark, [row for _, row in islice(_rows(enumerate(_lines(path), 1), mark), _OPENING_ROWS)])
+            for mark in _SEPARATORS
         ]
         # The right separator cuts out the most numbers; but commas also cut "0,5 0,6" into some.
         return max(
@@ -39,25 +42,61 @@ class Sheet:
         )
 
     def read(
-        self, first_row: int, numbers: Sequence[int], texts: Sequence[int], width: int, most_rows: int | None = None
+        self,
+        first_row: int,
+        numbers: Sequence[int | None],
+        texts: Sequence[int],
+        width: int,
+        most_rows: int | None = None,
     ) -> tuple[Array, Array]:
-        """Those columns, from that row on. Empty cells are NaN."""
-        blocks, labels = [np.empty((0, len(numbers)))], []
-        rows = islice(_rows(self.path, self.separator), first_row, most_rows)
+        """Those columns, from that row on. Empty cells are NaN, and so is a column of None."""
+        present = {place: column for place, column in enumerate(numbers) if column is not None}
+        columns, values, labels, count = list(present.values()), bytearray(), [], 0
+        lines = enumerate(_lines(self.path), 1)
+        deque(islice(_rows(lines, self.separator), first_row), maxlen=0)
         heading = self.opening[first_row - 1] if first_row else None
-        needed, shortest = max([*numbers, *texts]) + 1, width
-        while block := list(islice(rows, _ROWS_AT_ONCE)):
-            block = [(line, row) for line, row in block if row != heading]  # files joined end to end repeat it
-            for line, row in block:
-                self._check_width(line, row, width)
-                ends_short, shortest = len(row) < min(shortest, needed), min(shortest, len(row))
-                row += [""] * (width - len(row))
-            labels += [[row[column].strip() for column in texts] for _, row in block]
-            blocks.append(np.array([_numbers(line, [row[at] for at in numbers]) for line, row in block], ndmin=2))
-        if labels and ends_short and not self._ends_its_line():
+        needed, shortest, ends_short = max([*columns, *texts]) + 1, width, False
+        rest = islice(lines, most_rows and most_rows - first_row)
+        while block := list(islice(rest, _ROWS_AT_ONCE)):
+            text = [line for _, line in block if not line.isspace()]
+            # Files joined end to end repeat the heading.
+            is_simple = not texts and not (heading and self.separator.join(heading) in map(_without_end, text))
+            found = self._plain_numbers(text, columns, range(needed, width + 1)) if is_simple else None
+            if found is not None:
+                ends_short, shortest = False, min(shortest, len(_cells(text[0], self.separator)))
+            else:
+                rows = [(line, row) for line, row in _rows(block, self.separator) if row != heading]
+                for line, row in rows:
+                    self._check_width(line, row, width)
+                    ends_short, shortest = len(row) < min(shortest, needed), min(shortest, len(row))
+                    row += [""] * (width - len(row))
+                labels += [sys.intern(row[column].strip()) for _, row in rows for column in texts]
+                found = np.array([_numbers(line, [row[at] for at in columns]) for line, row in rows])
+            table = np.full((len(found), len(numbers)), np.nan)
+            table[:, list(present)] = found.reshape(len(found), len(columns))
+            values += table.tobytes()  # which grows in place, where joining blocks would double the memory
+            count += len(table)
+        if ends_short and not self._ends_its_line():
             raise InputError(f"is cut off in its last row; {EXPORT_AGAIN}")
-        values = np.concatenate([block for block in blocks if block.shape[1] == len(numbers)])
-        return values, np.array(labels, str).reshape(len(values), len(texts))
+        return np.frombuffer(values).reshape(count, len(numbers)), np.array(labels, object).reshape(count, len(texts))
+
+    def _plain_numbers(self, lines: list[str], columns: list[int], widths: range) -> Array | None:
+        """The quick way, for rows of one width whose cells are plain numbers or empty. Otherwise None."""
+        mark, text = self.separator, "".join(lines)
+        if not text.strip() or '"' in text or (mark != " " and len({line.count(mark) for line in lines}) > 1):
+            return None
+        cells = len(_cells(lines[0], mark))
+        if cells not in (widths[-1:] if mark == " " else widths):
+            return None
+        try:
+            if mark == " ":
+                return np.loadtxt(lines, comments=None, ndmin=2)[:, columns]
+            for empty in (mark + mark, mark + mark, mark + "\n"):
+                text = text.replace(empty, "nan".join(empty))
+            found = np.loadtxt(text.split("\n"), comments=None, delimiter=mark, usecols=columns, ndmin=2)
+        except ValueError:
+            return None
+        return None if np.isnan(found).all(axis=1).any() else found  # such a row may be an empty one
 
     def _check_width(self, line: int, row: list[str], width: int) -> None:
         if any(cell.strip() for cell in row[width:]):
@@ -96,21 +135,28 @@ def _lines(path: Path) -> Iterator[str]:
             yield line.rstrip("\0\x1a")
 
 
-def _rows(path: Path, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Each with its line number."""
-    for number, line in enumerate(_lines(path), 1):
-        if separator == " ":
-            row = line.split()
-        elif '"' in line:
-            try:
-                row = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            except csv.Error as error:
-                raise NotMotionError(f"is not a table ({error}); save it as CSV UTF-8") from error
-        else:
-            row = line.rstrip("\n").split(separator)
+def _without_end(line: str) -> str:
+    return line.rstrip("\n")
+
+
+def _rows(lines: Iterable[tuple[int, str]], separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Those that aren't empty, each with its line number."""
+    for number, line in lines:
+        row = _cells(line, separator)
         check_count(len(row), 10 * MAX_JOINTS, "columns", "export the body's joints alone")
         if any(cell.strip() for cell in row):
             yield number, row
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    if separator == " ":
+        return line.split()
+    if '"' not in line:
+        return _without_end(line).split(separator)
+    try:
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    except csv.Error as error:
+        raise NotMotionError(f"is not a table ({error}); save it as CSV UTF-8") from error
 
 
 def _numbers(line: int, cells: list[str]) -> list[float]:

@@ -12,6 +12,7 @@ from kinescribe.motion.limits import MAX_PERFORMERS, check_count
 from kinescribe.motion.readers import Given
 from kinescribe.motion.readers.bare_table import read_bare
 from kinescribe.motion.readers.columns import find_header
+from kinescribe.motion.readers.coordinates import columns_of
 from kinescribe.motion.readers.named_points import takes_of_named_points
 from kinescribe.motion.readers.points import Clock, best_layout, take_in_layout
 from kinescribe.motion.readers.sheet import Sheet
@@ -44,8 +45,11 @@ def read(path: Path, given: Given) -> list[Take]:
 
 def _repeats_differ(frames: Array, values: Array) -> bool:
     """A logger may write a frame twice now and then."""
-    differs = np.nan_to_num(abs(np.diff(values, axis=0))).any(axis=(1, 2))
-    return bool(np.ptp(frames) > 0 and np.mean((np.diff(frames) == 0) & differs) > 0.25) if len(frames) else False
+    if not len(frames) or not np.ptp(frames) > 0:
+        return False
+    repeats = np.flatnonzero(np.diff(frames) == 0)
+    differs = np.nan_to_num(abs(values[repeats + 1] - values[repeats])).any(axis=(1, 2))
+    return bool(differs.sum() > 0.25 * (len(frames) - 1))
 
 
 def _numbered(values: Array, names: list[str], clock: Clock, layout: str | None) -> list[Take]:
@@ -58,9 +62,9 @@ def _numbered(values: Array, names: list[str], clock: Clock, layout: str | None)
         groups = {"": dict(enumerate(range(len(names))))}
     takes = []
     for prefix, group in groups.items():
-        points = values[:, [group[number] for number in sorted(group)]]
-        channels = [True, True, *_extra_channels(points)]
-        if best := best_layout([points[..., channels]], layout):
+        points = columns_of(values, [group[number] for number in sorted(group)])
+        channels = [channel for channel, present in enumerate([True, True, *_extra_channels(points)]) if present]
+        if best := best_layout([columns_of(points, channels, axis=2)], layout):
             takes.append(replace(take_in_layout(*best, clock), performer=prefix.rpartition(":")[0] or None))
             check_count(len(takes), MAX_PERFORMERS, "performers")
     if layout and not takes:
@@ -70,7 +74,7 @@ def _numbered(values: Array, names: list[str], clock: Clock, layout: str | None)
 
 def _extra_channels(values: Array) -> list[bool]:
     """Whether there is a z, and a confidence."""
-    return [bool(np.isfinite(values[..., channel]).any()) for channel in (2, 3)]
+    return [bool(np.isfinite(values[..., channel : channel + 1]).any()) for channel in (2, 3)]
 
 
 def _named(values: Array, names: list[str], clock: Clock) -> list[Take]:

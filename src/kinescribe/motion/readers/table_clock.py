@@ -18,21 +18,21 @@ _UTKINECT_COUNTS = 60
 
 def clock_of(
     rows: int, frames: Array | None, times: Array | None, time_name: str, fps: float | None
-) -> tuple[Clock, Array]:
-    """The clock, and the rows that it times: one that repeats a frame is dropped."""
+) -> tuple[Clock, Array | slice]:
+    """The clock, and the rows that it times: one that repeats a frame is dropped. A slice saves a copy of them all."""
     check_length(rows, np.inf)
     if frames is not None and np.isfinite(frames).all() and np.ptp(frames) > 0:
         kept = _advancing(frames, "frame")
     else:
         frames, kept = None, np.arange(rows)
     if fps is None and times is not None and (seconds := _seconds(times[kept], time_name)) is not None:
-        return _from_times(seconds, kept, frames)
-    if frames is None or fps is None:
-        return Clock.even(len(kept), fps), kept
-    return _from_counts(frames[kept], fps), kept
+        clock, kept = _from_times(seconds, kept, frames)
+    else:
+        clock = Clock.even(len(kept), fps) if frames is None or fps is None else _from_counts(frames[kept], fps)
+    return clock, slice(None) if len(kept) == rows else kept
 
 
-def utkinect_clock(counters: Array, fps: float | None) -> tuple[Clock, Array]:
+def utkinect_clock(counters: Array, fps: float | None) -> tuple[Clock, Array | slice]:
     """Its counter skips about four at a time. `fps` is the counter's rate or the rows', whichever is nearer."""
     kept = _advancing(counters, "frame")
     step = float(median(np.diff(counters[kept])))
@@ -43,9 +43,10 @@ def utkinect_clock(counters: Array, fps: float | None) -> tuple[Clock, Array]:
 
 
 def _advancing(values: Array, what: str) -> Array:
-    if len(back := np.flatnonzero(np.diff(values) < 0)):
+    steps = np.diff(values)
+    if len(back := np.flatnonzero(steps < 0)):
         raise InputError(f"goes back from {what} {values[back[0]]:g} to {values[back[0] + 1]:g}; sort its rows")
-    return np.unique(values, return_index=True)[1]
+    return np.flatnonzero(np.append(True, steps))
 
 
 def _from_counts(frames: Array, fps: float) -> Clock:

@@ -14,7 +14,7 @@ from kinescribe.motion.readers.sheet import Sheet, is_number
 @dataclass(frozen=True)
 class Points:
     values: Array
-    """(frames, points, 4): x, y, z and confidence, NaN where the table has none."""
+    """(frames, points, 3 or 4): x, y, z and any confidence, NaN where the table has none."""
     names: list[str]
     frames: Array | None
     times: Array | None
@@ -26,19 +26,21 @@ def read_points(sheet: Sheet, header: Header) -> Points:
         check_length(0, 1)
     check_joint_count(len(header.points))
     opening = [row + [""] * (len(header.cells) - len(row)) for row in sheet.opening[header.first_row :]]
-    wanted = [axes.get(axis) for axes in header.points.values() for axis in ("x", "y", "z", CONFIDENCE)]
+    channels = ["x", "y", "z", *[CONFIDENCE] * any(CONFIDENCE in axes for axes in header.points.values())]
+    wanted = [axes.get(axis) for axes in header.points.values() for axis in channels]
     wanted += [_finest(header.columns(kind), opening) for kind in ("frame", "time")]
     joint = header.columns("joint")[:1] if len(header.points) == 1 else []
     people = [column for column in header.columns("person") if column not in joint]
     texts = [column for column in people if _tells_people_apart(header, column, opening)][:1] + joint
-    present = {place: column for place, column in enumerate(wanted) if column is not None}
-    numbers, labels = sheet.read(header.first_row, list(present.values()), texts, len(header.cells))
-    table = np.full((len(numbers), len(wanted)), np.nan)
-    table[:, list(present)] = numbers
-    frames, times = (None if wanted[place] is None else table[:, place] for place in (-2, -1))
+    table, labels = sheet.read(header.first_row, wanted, texts, len(header.cells))
+    frames, times = (None if wanted[place] is None else table[:, place].copy() for place in (-2, -1))
     time_name = header.cells[wanted[-1] or 0]
     points = Points(
-        table[:, :-2].reshape(len(table), len(header.points), 4), list(header.points), frames, times, time_name
+        table[:, :-2].reshape(len(table), len(header.points), len(channels)),
+        list(header.points),
+        frames,
+        times,
+        time_name,
     )
     return _one_row_a_frame(points, labels) if texts and len(table) else points
 
@@ -73,4 +75,4 @@ def _one_row_a_frame(points: Points, labels: Array) -> Points:
     values[frame_of_row, kind_of_row] = points.values
     names = [f"{kind}:{name}" if len(points.names) > 1 else kind for kind in kinds for name in points.names]
     frames, times = (None if column is None else column[rows] for column in (points.frames, points.times))
-    return Points(values.reshape(len(rows), -1, 4), names, frames, times, points.time_name)
+    return Points(values.reshape(len(rows), -1, values.shape[-1]), names, frames, times, points.time_name)
