@@ -7,7 +7,7 @@ from pathlib import Path
 
 import kinescribe
 from benchmarks.common import Result, print_table
-from benchmarks.library import precision, samples, speed, takes
+from benchmarks.library import precision, samples, takes
 
 _MODEL = Path(__file__).parents[1] / "held-out.model"
 
@@ -22,7 +22,6 @@ def measure(data: Path, split: str, scratch: Path) -> Iterator[Result]:
     yield from precision.of_examples(db, truths, rates, _MODEL)
     if split == "test":
         yield from samples.score(data, scratch)
-        yield from speed.score(data, scratch)
 
 
 def main() -> None:

@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmarks.speed.table import HEADING, updated
 from kinescribe.files import write_atomically
 
-_FOLDER_OPTIONS = {"motion": "data", "film": "video"}
+_FOLDER_OPTIONS = {"motion": "data", "library": "data", "film": "video"}
 
 
 def setup(packages: Iterable[str]) -> str:
@@ -25,22 +25,23 @@ def setup(packages: Iterable[str]) -> str:
 
 
 def main() -> None:
-    modules = {option: import_module(f"{__package__}.{name}") for name, option in _FOLDER_OPTIONS.items()}
-    names = [name for module in modules.values() for name in module.MEASURES]
+    modules = {import_module(f"{__package__}.{name}"): option for name, option in _FOLDER_OPTIONS.items()}
+    names = [name for module in modules for name in module.MEASURES]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, help="the folder of motion sets")
     parser.add_argument("--video", type=Path, help="the folder of video sets")
     parser.add_argument("--only", nargs="+", choices=names, default=names, help="replace just these rows")
     parser.add_argument("--page", type=Path, default=Path(__file__).parents[2] / "docs" / "speed.md")
     options = parser.parse_args()
-    chosen = {option: [name for name in one.MEASURES if name in options.only] for option, one in modules.items()}
-    for option, own in chosen.items():
+    chosen = {module: [name for name in module.MEASURES if name in options.only] for module in modules}
+    for module, option in modules.items():
+        own = chosen[module]
         if own and not (getattr(options, option) and getattr(options, option).is_dir()):
             parser.error(f"{', '.join(own)}: give a folder with --{option}, or choose other rows with --only")
     print(HEADING, flush=True)
-    for option, module in modules.items():
+    for module, option in modules.items():
         with tempfile.TemporaryDirectory() as scratch:
-            for name in chosen[option]:
+            for name in chosen[module]:
                 measured_on = setup(module.PACKAGES)
                 rows = list(module.MEASURES[name](getattr(options, option), Path(scratch)))
                 print(*(row.line(name) for row in rows), sep="\n", flush=True)

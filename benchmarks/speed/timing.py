@@ -12,6 +12,7 @@ from statistics import median
 
 Command = Sequence[object]
 _STOPWATCH = Path(__file__).with_name("stopwatch.py")
+_CACHING = {"PYTHONDONTWRITEBYTECODE": ""}  # pip compiles what it installs, and a checkout should be no slower
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,9 @@ def run(command: Command, cores: int | None = None) -> Timing:
     pin = None if cores is None else lambda: os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
     with tempfile.NamedTemporaryFile("r") as report:
         watched = [sys.executable, "-IS", _STOPWATCH, report.name, *words]
-        done = subprocess.run(watched, stdin=subprocess.DEVNULL, capture_output=True, text=True, preexec_fn=pin)
+        done = subprocess.run(
+            watched, stdin=subprocess.DEVNULL, capture_output=True, text=True, preexec_fn=pin, env=os.environ | _CACHING
+        )
         if done.returncode:
             raise SystemExit(f"{shlex.join(words)} failed:\n{done.stderr}")
         seconds, processor_seconds, peak = report.read().split()
