@@ -1,11 +1,14 @@
 """Describe many files at once, on this machine's cores or on a Ray cluster. Results come as they are ready."""
 
 import os
+import signal
+import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, wait
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,8 +16,9 @@ from kinescribe.cluster import ray_cluster
 from kinescribe.extras import require
 from kinescribe.film.suffixes import is_film
 from kinescribe.library.records import Hints, Record
+from kinescribe.library.walk import size_in, stamp_of
 
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _CRASHED = Record(failure="crashed its worker, or ran it out of memory; try describing it alone", retry=True)
 
 
@@ -38,7 +42,10 @@ def on_this_machine(jobs: list[Job], cores: int | None) -> Results:
     import loky
 
     motion, films = ([job for job in jobs if is_film(job.path) == wanted] for wanted in (False, True))
-    yield from _in_pool(motion, min(cores or loky.cpu_count(), len(motion)), _ONE_THREAD)
+    motion.sort(key=lambda job: -size_in(stamp_of(os.fsencode(job.path))))  # so that no core is left with a long one
+    usable = cores or loky.cpu_count()
+    if workers := min(usable, len(motion)):
+        yield from _in_pool(motion, workers, _ONE_THREAD | {"OMP_NUM_THREADS": str(usable // workers)})
     yield from _in_pool(films, 1, {"OMP_NUM_THREADS": str(cores)} if cores else {})
 
 
@@ -52,7 +59,8 @@ def _in_pool(jobs: list[Job], workers: int, environment: dict[str, str], ahead: 
         try:
             while waiting or running:
                 while waiting and len(running) < ahead * workers:
-                    running[pool.submit(_run, waiting[0])] = waiting[0]
+                    with _ctrl_c_held():
+                        running[pool.submit(_run, waiting[0])] = waiting[0]
                     waiting.popleft()
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     record = future.result()
@@ -62,6 +70,22 @@ def _in_pool(jobs: list[Job], workers: int, environment: dict[str, str], ahead: 
             yield from zip(suspects, [_CRASHED], strict=False) if ahead == 1 else _in_pool(suspects, 1, environment, 1)
         finally:
             pool.shutdown(kill_workers=bool(running))
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """A worker started inside never hears Ctrl-C, and so prints no traceback. Its parent stops it."""
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # starting it later would let the signal through again
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _end_with(parent: int) -> None:
