@@ -3,7 +3,7 @@ DATA ?= ../shared/data/motion
 VIDEO ?= ../shared/data/video
 BIN := .venv/bin
 
-.PHONY: demo test lint bench bench-library bench-film bench-grounding bench-live bench-teaching bench-paper bench-scorers
+.PHONY: demo test lint pictures bench bench-motion bench-page bench-spoken bench-library bench-film bench-grounding bench-live bench-teaching bench-paper bench-scorers
 
 demo: .venv/core
 	$(BIN)/python examples/make_take.py build/synthetic.bvh
@@ -12,12 +12,25 @@ demo: .venv/core
 test: .venv/full
 	$(BIN)/pytest
 
+pictures: .venv/full
+	$(BIN)/python examples/make_take.py build/synthetic.bvh
+	$(BIN)/python examples/screenshot.py build/synthetic.bvh 2.2 docs/review.png
+
 lint: .venv/full
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: .venv/core
+bench: .venv/bench
+	$(BIN)/python -m benchmarks.speed --data $(DATA) --video $(VIDEO)
+
+bench-page: .venv/full
+	$(BIN)/python -m benchmarks.page --data $(VIDEO)
+
+bench-spoken: .venv/full
+	$(BIN)/python -m benchmarks.spoken --data $(VIDEO)
+
+bench-motion: .venv/core
 	$(BIN)/python -m benchmarks --data $(DATA)
 
 bench-library: .venv/core
@@ -37,16 +50,13 @@ bench-scorers: .venv/full
 	$(BIN)/pip install --quiet --editable ".[bench-scorers]"
 	$(BIN)/python -m benchmarks.scorers --data $(DATA)
 
-# `trackers` brings the OpenCV that needs a display's libraries, so the headless one is put back.
-bench-film: .venv/full
-	$(BIN)/pip install --quiet --editable ".[bench]"
-	$(BIN)/pip install --quiet --force-reinstall --no-deps opencv-python-headless
+bench-film: .venv/bench
 	$(BIN)/python -m benchmarks.film --data $(VIDEO)
 
 bench-grounding: .venv/full
 	$(BIN)/python -m benchmarks.grounding --data $(VIDEO)
 
-.venv/core: pyproject.toml
+.venv/core: pyproject.toml $(wildcard web/*.js*)
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
 	touch $@
@@ -54,5 +64,11 @@ bench-grounding: .venv/full
 # The bundled models were trained with this release of PyTorch.
 .venv/full: .venv/core
 	$(BIN)/pip install --quiet torch==2.13.0
-	$(BIN)/pip install --quiet --editable ".[evaluate,film,formats,plot,train,tune,test]"
+	$(BIN)/pip install --quiet --editable ".[evaluate,film,formats,plot,speech,train,tune,test]"
+	touch $@
+
+# `trackers` brings the OpenCV that needs a display's libraries, so the headless one is put back.
+.venv/bench: .venv/full
+	$(BIN)/pip install --quiet --editable ".[bench]"
+	$(BIN)/pip install --quiet --force-reinstall --no-deps opencv-python-headless
 	touch $@

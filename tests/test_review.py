@@ -134,7 +134,7 @@ def test_a_sentence_that_outgrows_its_gap_loses_it_and_regains_it():
     long = after(before, ChangeCue("c1", "Thom stands very still at the far end of the old stone bridge."))
     assert long.cues[0].spoken is None
     assert after(long, ChangeCue("c1", "Thom waits.")).cues[0].spoken[1] < 2
-    with pytest.raises(InputError, match="people speak from 2.0"):
+    with pytest.raises(InputError, match="people speak from 2"):
         after(before, ChangeCue("c1", spoken_from=1.9))
 
 
@@ -145,6 +145,13 @@ def test_a_sentence_that_outgrows_its_gap_loses_it_and_regains_it():
 def test_an_edit_that_makes_no_sense_is_refused(edit):
     with pytest.raises(InputError):
         after(drafted(f"{RED} stands."), edit)
+
+
+def test_a_freed_gap_goes_to_a_neighbour_and_far_sentences_stay_as_they_are():
+    before = drafted(*["Rain falls."] * 8)
+    before.cues[1].spoken = before.cues[7].spoken = None
+    cues = after(before, DeleteCue("c1")).cues
+    assert cues[0].spoken[0] == 5 and cues[1:] == before.cues[2:]
 
 
 def test_a_motion_cue_keeps_only_what_its_new_words_still_say(bvh):

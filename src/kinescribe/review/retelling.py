@@ -53,7 +53,7 @@ def retold(before: Description, after: Description, written: Collection[str]) ->
         if old and cue.id not in written:
             cue = _following(_Telling(cue, previous, people), old, after.source.kind == "film")
         cues.append(schedule.placed(_co_referred(cue, previous), old and old.cue))
-    return cues
+    return schedule.with_freed_gaps(cues, before.cues)
 
 
 def _following(now: _Telling, was: _Telling, is_film: bool) -> Cue:
@@ -71,7 +71,7 @@ def _following(now: _Telling, was: _Telling, is_film: bool) -> Cue:
 
 
 def _found_again(mention: Mention, text: str, end: int, rest: str, offset: int) -> Mention:
-    """`text[end:]` has become `rest`, which starts at `offset`. Verbs on either side of the mention may have changed."""
+    """`text[end:]` has become `rest`, which starts at `offset`. Verbs round the mention may have changed."""
     words = text[slice(*mention.span)]
     places = [at for at in range(len(rest) + 1) if rest.startswith(words, at)]
     start = offset + min(places, key=lambda at: abs(at - mention.span[0] + end), default=0)

@@ -26,6 +26,8 @@ class Schedule:
         if not self._is_film:
             return cue
         spoken = own = cue.spoken if isinstance(cue.spoken, tuple) else None
+        if not own and old and _timing(old) == _timing(cue):
+            return cue
         if own and old and own == old.spoken:
             if cue.start != old.start or own[0] > cue.end + _REACH / 2:
                 spoken = None
@@ -38,6 +40,21 @@ class Schedule:
             self._has_grown = not old or spoken != old.spoken or cue.start != old.start
             self._busy_until = max(self._busy_until, spoken[1])
         return cue if spoken == cue.spoken else replace(cue, spoken=spoken)
+
+    def with_freed_gaps(self, cues: list[Cue], before: list[Cue]) -> list[Cue]:
+        """A sentence with no gap takes one that the edit has freed near it, and pushes no other aside."""
+        changed = sorted(start for start, *_ in set(map(_timing, cues)) ^ set(map(_timing, before)))
+        placed, self._busy_until = list[Cue](), -math.inf
+        for at, cue in enumerate(cues):
+            is_near = bisect_left(changed, cue.start - 3 * _REACH) < bisect_right(changed, cue.end + _REACH)
+            if cue.spoken is None and is_near:
+                taken = next((later.spoken[0] for later in cues[at:] if isinstance(later.spoken, tuple)), math.inf)
+                if (spoken := self._nearest(cue)) and spoken[1] <= taken:
+                    cue = replace(cue, spoken=spoken)
+            if isinstance(cue.spoken, tuple):
+                self._busy_until = cue.spoken[1]
+            placed.append(cue)
+        return placed
 
     def _if_free(self, start: float, end: float) -> Span | None:
         is_free = end <= self._duration + _ROUNDING and not _overlapped(self._near(start, end), start, end)
@@ -64,6 +81,10 @@ def spoken_at(start: float, cue: Cue, cues: list[Cue], description: Description)
     if start < max(earlier, default=0) - _ROUNDING:
         raise InputError(f"The sentence before is spoken until {max(earlier):.1f} s; choose a later time")
     return round(start, 3), round(end, 3)
+
+
+def _timing(cue: Cue) -> tuple[float, float, str, object]:
+    return cue.start, cue.end, cue.text, cue.spoken
 
 
 def _overlapped(lines: list[Span], start: float, end: float) -> Span | None:

@@ -13,6 +13,7 @@ from kinescribe.view.stage import Stage
 from kinescribe.view.state import change_between, fixed_part
 
 _PAGE = files(__package__) / "page"
+_STYLES = ("base.css", "player.css", "panel.css", "devices.css")
 _THREE = "three.bundle"
 _POLICY = (
     "default-src 'none'; script-src 'nonce-{0}' 'strict-dynamic'; style-src 'nonce-{0}'; img-src data:;"
@@ -30,7 +31,7 @@ def document(opened: Opened, picture: object, pieces: Iterable[bytes] = (), **mo
         "notes": opened.notes,
     }
     head, foot = _read("index.html").split("<!-- data -->")
-    values = {"nonce": nonce, "policy": _POLICY.format(nonce), "style": _read("style.css")}
+    values = {"nonce": nonce, "policy": _POLICY.format(nonce), "style": "".join(map(_read, _STYLES))}
     yield Template(head).substitute(values, modules=_as_text(_modules(isinstance(picture, Stage))).decode()).encode()
     yield b'<script type="application/json" id="data">%b</script>\n' % _as_text(data | more)
     for piece in pieces:

@@ -1,4 +1,8 @@
-"""Any film as short pieces of WebM, which a browser joins. Each is made when it is asked for."""
+"""Any film as short pieces of WebM, which a browser joins. Each is made when it is asked for.
+
+A piece is the length of its picture's file in four bytes, that file, and then its sound's. Chromium refuses the two in
+one file, because Opus's run-up puts their blocks out of order.
+"""
 
 import io
 import math
@@ -10,7 +14,6 @@ from itertools import islice
 
 import av
 import numpy as np
-from av.container import OutputContainer
 
 from kinescribe.film.boxes import Picture
 from kinescribe.film.container import open_container
@@ -19,9 +22,11 @@ from kinescribe.film.sound import RATE, Samples, Sound, main_sound
 
 _PIECE_SECONDS = 4
 _FASTEST = 31
-_MOST_BITS, _SOUND_BITS = 1_200_000, 24_000
-_BITS_A_PIXEL = 0.09
+_MOST_BITS, _SOUND_BITS = 900_000, 24_000
+_BITS_A_PIXEL = 0.08
 _KEPT_PIECES = 150
+# A positive `cpu-used` would take a share of the playing time, however fast the machine.
+_QUICKLY = {"deadline": "realtime", "cpu-used": "-10", "lag-in-frames": "0", "threads": "1"}
 
 
 class Reel:
@@ -35,7 +40,7 @@ class Reel:
         self._frames = max(round(_PIECE_SECONDS * self._rate), 1)
         self._total = max(math.ceil(duration * self._rate - 0.01), 1)
         self.piece_seconds = float(self._frames / self._rate)
-        self.media_type = f'video/webm; codecs="vp8{", opus" * self._has_sound}"'
+        self.media_types = ['video/webm; codecs="vp8"', 'audio/webm; codecs="opus"'][: 1 + self._has_sound]
         self._lock = threading.Lock()
         self._running: tuple[int, Iterator[bytes]] | None = None
         self.piece = lru_cache(_KEPT_PIECES)(self._piece)
@@ -49,7 +54,9 @@ class Reel:
         for number in range(first, len(self)):
             frames = min(self._frames, self._total - number * self._frames)
             samples = round(frames / self._rate * RATE)
-            yield self._encoded(islice(pictures, frames), sound.read(samples, samples) if self._has_sound else None)
+            video = self._encoded(islice(pictures, frames))
+            audio = _encoded_sound(sound.read(samples, samples)) if self._has_sound else b""
+            yield len(video).to_bytes(4) + video + audio
 
     def _piece(self, number: int) -> bytes:
         """Playing on continues the last decoding, and a jump starts another."""
@@ -71,26 +78,26 @@ class Reel:
                 shown, coming = coming, next(frames, None)
             yield shown.picture(pixels) if shown else np.zeros((2, 2, 3), np.uint8)
 
-    def _encoded(self, pictures: Iterator[Picture], sound: Samples | None) -> bytes:
+    def _encoded(self, pictures: Iterator[Picture]) -> bytes:
         content = io.BytesIO()
-        with av.open(content, "w", "webm") as piece:
-            options = {"deadline": "realtime", "cpu-used": "8", "lag-in-frames": "0", "auto-alt-ref": "0"}
-            video = piece.add_stream("libvpx", self._rate, options, bit_rate=self._bits, gop_size=self._frames)
-            assert isinstance(video, av.VideoStream)
-            audio = None if sound is None else piece.add_stream("libopus", RATE, layout="mono", bit_rate=_SOUND_BITS)
+        with av.open(content, "w", "webm") as file:
+            stream = file.add_stream("libvpx", self._rate, _QUICKLY, bit_rate=self._bits, gop_size=self._frames)
+            assert isinstance(stream, av.VideoStream)
             for number, picture in enumerate(pictures):
                 if number == 0:
-                    video.height, video.width = (side + side % 2 for side in picture.shape[:2])
+                    stream.height, stream.width = (side + side % 2 for side in picture.shape[:2])
                 frame = av.VideoFrame.from_ndarray(picture, "rgb24")
                 frame.pts = number
-                piece.mux(video.encode(frame))
-            piece.mux(video.encode())
-            if audio and sound is not None:
-                _add_sound(piece, audio, sound)
+                file.mux(stream.encode(frame))
+            file.mux(stream.encode())
         return content.getvalue()
 
 
-def _add_sound(piece: OutputContainer, stream: av.AudioStream, sound: Samples) -> None:
-    frame = av.AudioFrame.from_ndarray(sound.reshape(1, -1), "flt", "mono")
-    frame.rate, frame.pts = RATE, 0
-    piece.mux([*stream.encode(frame), *stream.encode()])
+def _encoded_sound(sound: Samples) -> bytes:
+    content = io.BytesIO()
+    with av.open(content, "w", "webm") as file:
+        stream = file.add_stream("libopus", RATE, layout="mono", bit_rate=_SOUND_BITS)
+        frame = av.AudioFrame.from_ndarray(sound.reshape(1, -1), "flt", "mono")
+        frame.rate, frame.pts = RATE, 0
+        file.mux([*stream.encode(frame), *stream.encode()])
+    return content.getvalue()

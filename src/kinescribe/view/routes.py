@@ -82,7 +82,7 @@ def _film_routes(opened: Opened, film: "Film") -> tuple[object, list[Route]]:
         if request.path_params["number"] >= len(reel):
             raise HTTPException(404)
         with reading(film.path):
-            return Response(reel.piece(request.path_params["number"]), media_type="video/webm")
+            return Response(reel.piece(request.path_params["number"]), media_type="application/octet-stream")
 
     def some_faces(request: Request) -> Response:
         with reading(film.path):

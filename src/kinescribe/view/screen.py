@@ -21,11 +21,11 @@ class Screen(Struct, tag_field="kind", tag="film"):
     plays_as_is: bool
     piece_seconds: float
     pieces: int
-    piece_type: str
+    piece_types: list[str]
 
 
 def screen_of(reel: Reel, plays_as_is: bool) -> Screen:
-    return Screen(reel.film.aspect, plays_as_is, reel.piece_seconds, len(reel), reel.media_type)
+    return Screen(reel.film.aspect, plays_as_is, reel.piece_seconds, len(reel), reel.media_types)
 
 
 def browser_type(film: Film) -> str | None:

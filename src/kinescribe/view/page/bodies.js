@@ -123,7 +123,9 @@ function tiles() {
 function trail() {
   const geometry = new THREE.BufferGeometry();
   geometry.setAttribute("position", new THREE.Float32BufferAttribute(TRAIL.points * 3, 3));
-  return Object.assign(new THREE.Line(geometry, new THREE.LineBasicMaterial({ color: "#b7c0d0" })), { frustumCulled: false });
+  return Object.assign(new THREE.Line(geometry, new THREE.LineBasicMaterial({ color: "#b7c0d0" })), {
+    frustumCulled: false,
+  });
 }
 
 function layTrail(line, body) {

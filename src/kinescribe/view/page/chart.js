@@ -22,8 +22,10 @@ export class Chart {
   // `slack` is in pixels, and `preferred` wins where blocks touch.
   blockAt(x, y, slack, preferred) {
     const isUnder = (lane, block) =>
-      y >= this.topOf(lane, block) && y <= this.topOf(lane, block) + lane.height &&
-      x >= this.xOf(block.start) - slack * preferred(block) && x <= this.xOf(block.end) + slack * preferred(block);
+      y >= this.topOf(lane, block) &&
+      y <= this.topOf(lane, block) + lane.height &&
+      x >= this.xOf(block.start) - slack * preferred(block) &&
+      x <= this.xOf(block.end) + slack * preferred(block);
     const found = this.lanes.flatMap((lane) => lane.blocks.filter((block) => isUnder(lane, block)));
     return found.find(preferred) ?? found.at(-1);
   }
@@ -80,6 +82,8 @@ export class Chart {
 }
 
 function shortened(context, text, room) {
-  const width = context.measureText(text).width;
-  return width <= room ? text : `${[...text].slice(0, Math.max(Math.floor((text.length * (room - 12)) / width), 1)).join("")}…`;
+  if (context.measureText(text).width <= room) return text;
+  const letters = [...text].slice(0, Math.ceil(room / 4));
+  while (letters.length > 1 && context.measureText(`${letters.join("")}…`).width > room) letters.pop();
+  return `${letters.join("")}…`;
 }

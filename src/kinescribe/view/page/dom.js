@@ -64,5 +64,6 @@ export function freshContext(canvas) {
   return context;
 }
 
-export const bytesOf = (base64) => Uint8Array.fromBase64?.(base64) ?? Uint8Array.from(atob(base64), (c) => c.charCodeAt(0));
+export const bytesOf = (base64) =>
+  Uint8Array.fromBase64?.(base64) ?? Uint8Array.from(atob(base64), (c) => c.charCodeAt(0));
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);

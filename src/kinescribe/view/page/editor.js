@@ -17,7 +17,9 @@ export const edit = (cue) => openForm(cue, () => rowOf(cue));
 
 export function add() {
   const start = Math.max(Math.min(player.time, source.duration - 0.5), 0);
-  openForm({ text: "", start, end: Math.min(start + NEW_SECONDS, source.duration), mentions: [] }, () => blankRow(start));
+  openForm({ text: "", start, end: Math.min(start + NEW_SECONDS, source.duration), mentions: [] }, () =>
+    blankRow(start),
+  );
 }
 
 export async function remove(cue) {
@@ -93,18 +95,33 @@ function fieldsOf(cue) {
     const options = state.people.has(mention.person) ? people : [["", "not known"], ...people];
     return field(`“${words}” means`, choice(options, mention.person, { name: `meant${at}` }));
   });
-  const action = element("input", { name: "action", value: cue.action, maxlength: 200, placeholder: "from the sentence" });
+  const action = element("input", {
+    name: "action",
+    value: cue.action,
+    maxlength: 200,
+    placeholder: "from the sentence",
+  });
   return [
     field("Sentence", element("textarea", { name: "text", rows: 2, maxlength: 2000, dir: "auto" }, cue.text)),
     element("div", { class: "pair" }, timeField("Start", "start", cue.start), timeField("End", "end", cue.end)),
-    element("div", { class: "pair" }, isFilm ? timeField("Speak at", "spoken_from", cue.spoken?.[0]) : field("Action", action), mentions),
+    element(
+      "div",
+      { class: "pair" },
+      isFilm ? timeField("Speak at", "spoken_from", cue.spoken?.[0]) : field("Action", action),
+      mentions,
+    ),
   ];
 }
 
 function timeField(label, name, time) {
   const input = element("input", { name, value: time !== undefined && clock(time, 2), placeholder: "nearest gap" });
   const now = () => (input.value = clock(player.time, 2));
-  return element("div", { class: "time" }, field(label, input), button({ "aria-label": `${label} now, at the playhead`, onclick: now }, "Now"));
+  return element(
+    "div",
+    { class: "time" },
+    field(label, input),
+    button({ "aria-label": `${label} now, at the playhead`, onclick: now }, "Now"),
+  );
 }
 
 // Resolves to the reason, if it was refused.
@@ -114,7 +131,8 @@ async function submit(cue, typed) {
     if (name.startsWith("meant")) order.meant = cue.mentions.map((_, at) => typed[`meant${at}`] || null);
     else if (name === "text" || name === "action") order[name] = value;
     else if (name === "spoken_from" && !value.trim()) continue;
-    else if (Number.isNaN((order[name] = secondsIn(value)))) return `“${value}” is not a time; write it as 75.5 or 1:15.5`;
+    else if (Number.isNaN((order[name] = secondsIn(value))))
+      return `“${value}” is not a time; write it as 75.5 or 1:15.5`;
   }
   const known = new Set(state.cues.map((one) => one.id));
   const { refusal } = await send(order);
@@ -122,5 +140,11 @@ async function submit(cue, typed) {
   const made = state.cues.find((one) => (cue.id ? one.id === cue.id : !known.has(one.id)));
   close();
   focusOn(made);
-  tell(hasNoGap(made) ? "Changed, but there is no gap to say it in. Shorten it, or move it." : cue.id ? "Changed." : "Added.");
+  tell(
+    hasNoGap(made)
+      ? "Changed, but there is no gap to say it in. Shorten it, or move it."
+      : cue.id
+        ? "Changed."
+        : "Added.",
+  );
 }

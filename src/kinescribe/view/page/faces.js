@@ -34,7 +34,9 @@ async function ask() {
     const frames = [...waiting].slice(0, BATCH);
     const query = new URLSearchParams(frames.map((frame) => ["track", frame.dataset.track]));
     // A face that can't be had stays blank. The player says what is wrong with the film.
-    const found = await fetch(`faces?${query}`).then((response) => response.json()).catch(() => ({}));
+    const found = await fetch(`faces?${query}`)
+      .then((response) => response.json())
+      .catch(() => ({}));
     for (const [track, jpeg] of Object.entries(found)) known.set(track, jpeg);
     frames.forEach(fill);
   }

@@ -12,7 +12,11 @@ const LONGEST_BRIDGE = 1.5;
 export function showFilm(onFailure) {
   const aspect = data.picture?.aspect ?? (source.width / source.height || 16 / 9);
   const heads = element("div", { class: "heads", "aria-hidden": "true" });
-  const screen = element("div", { class: "screen", role: "img", "aria-label": "The film, with a box round each head" }, heads);
+  const screen = element(
+    "div",
+    { class: "screen", role: "img", "aria-label": "The film, with a box round each head" },
+    heads,
+  );
   $("#stage").style.setProperty("--aspect", aspect);
   $("#stage").append(screen);
   if (data.picture) screen.prepend(videoOf(screen, onFailure));
@@ -52,7 +56,10 @@ export function headsAt(time) {
   for (const track of tracks.values()) {
     const [first, last] = spanOf(track);
     if (time < first - FRAME / 4 || time >= last + FRAME * 0.9) continue;
-    const at = Math.max(track.boxes.findLastIndex((box) => box[0] <= time), 0);
+    const at = Math.max(
+      track.boxes.findLastIndex((box) => box[0] <= time),
+      0,
+    );
     const [[since, ...from], [until, ...to]] = [track.boxes[at], track.boxes[at + 1] ?? track.boxes[at]];
     if (until - since > LONGEST_BRIDGE && Math.min(time - since, until - time) > 0.2) continue;
     const share = until > since ? Math.max(time - since, 0) / (until - since) : 0;
@@ -78,6 +85,6 @@ function drawHeads(layer, boxes) {
     box.classList.toggle("meant", state.pointed?.track === track.id);
     box.classList.toggle("high", place[1] < 0.08);
     box.classList.toggle("rightmost", place[0] > 0.7);
-    setText(box.firstChild, called(track.person));
+    setText(box.firstChild, called(track.person).replace(/^the person (?=in |with )/, ""));
   }
 }

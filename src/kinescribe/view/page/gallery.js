@@ -36,7 +36,10 @@ function census() {
     for (const id of new Set(cue.mentions.map((mention) => mention.person))) if (people.has(id)) people.get(id).cues++;
   }
   for (const one of people.values()) {
-    one.longest = one.tracks.reduce((best, track) => (secondsOf(track) > secondsOf(best) ? track : best), one.tracks[0]);
+    one.longest = one.tracks.reduce(
+      (best, track) => (secondsOf(track) > secondsOf(best) ? track : best),
+      one.tracks[0],
+    );
     one.summary = [counted(one.cues, "sentence"), ...(isFilm ? [counted(one.tracks.length, "track")] : [])].join(", ");
   }
   return [...people.values()].sort((one, other) => other.cues - one.cues || other.seconds - one.seconds);
@@ -64,5 +67,9 @@ function draw(pickedTrack) {
 function card({ id, longest, summary }) {
   const name = element("strong", { dir: "auto" }, called(id));
   const properties = { "data-person": id, "--person": colourOf(id), onclick: () => open(id) };
-  return element("li", {}, button(properties, face(longest, id), name, " ", element("small", {}, summary)));
+  return element(
+    "li",
+    {},
+    button(properties, face(longest, id), name, " ", element("small", {}, summary.replace(", ", ",\n"))),
+  );
 }

@@ -33,7 +33,9 @@ export async function save() {
 function showStanding() {
   const { file, is_stored: isStored, unsaved_because: cause, can_undo: canUndo, can_redo: canRedo } = state.standing;
   $("#saved").textContent = cause ? "Not saved" : isStored ? `Saved in ${file}` : `Corrections go to ${file}`;
-  $("#trouble").textContent = cause ? `Not saved: ${cause}. Export, as JSON, gives you a copy of your corrections.` : "";
+  $("#trouble").textContent = cause
+    ? `Not saved: ${cause}. Export, as JSON, gives you a copy of your corrections.`
+    : "";
   if (isStored && !cause && document.activeElement === $("#save")) $("#undo").focus();
   $("#save").hidden = isStored && !cause;
   setUsable($("#undo"), canUndo);
@@ -44,7 +46,8 @@ function offer({ name, title, suffix }) {
   async function download() {
     const response = await fetch(`export/${name}`).catch(() => null);
     $("#export-dialog").close();
-    if (!response?.ok) return tell(`${(await response?.text()) ?? "kinescribe has stopped; run kinescribe view again"}.`, true);
+    if (!response?.ok)
+      return tell(`${(await response?.text()) ?? "kinescribe has stopped; run kinescribe view again"}.`, true);
     const file = state.standing.file.replace(/\.[^.]*$/, "") + suffix;
     element("a", { href: URL.createObjectURL(await response.blob()), download: file }).click();
     tell(`Downloading ${file}.`);

@@ -16,7 +16,11 @@ const withCue = (act) => () => (cueInHand() ? act(cueInHand()) : tell("Choose a 
 // How it is shown, what it does, and an action for each key.
 const KEYS = [
   ["Space, K", "Play or pause", { " ": toggle, k: toggle }],
-  ["← →", "A frame back or on; with Shift, a second", { arrowleft: (e) => nudge(-1, e.shiftKey), arrowright: (e) => nudge(1, e.shiftKey) }],
+  [
+    "← →",
+    "A frame back or on; with Shift, a second",
+    { arrowleft: (e) => nudge(-1, e.shiftKey), arrowright: (e) => nudge(1, e.shiftKey) },
+  ],
   ["J, L", "The sentence before, or after", { j: () => toNeighbour(-1), l: () => toNeighbour(1) }],
   ["↑ ↓", "In the list: from sentence to sentence", {}],
   ["← →", isFilm ? "In the list: from name to name, showing the head" : "In the list: from word to word", {}],
@@ -28,14 +32,20 @@ const KEYS = [
   isEditable && ["C", "Mark this sentence as right", { c: withCue(confirm) }],
   isEditable && ["A", "Add a sentence here", { a: add }],
   isEditable && ["Delete", "Delete this sentence", { delete: withCue(remove) }],
-  isEditable && ["Ctrl+Z", "Undo; with Shift, redo", { "ctrl+z": (event) => (event.shiftKey ? redo() : undo()), "ctrl+y": redo }],
+  isEditable && [
+    "Ctrl+Z",
+    "Undo; with Shift, redo",
+    { "ctrl+z": (event) => (event.shiftKey ? redo() : undo()), "ctrl+y": redo },
+  ],
   isEditable && ["Ctrl+S", "Save now. Each correction is saved by itself", { "ctrl+s": save }],
   ["?", "This help", { "?": () => $("#help-dialog").showModal() }],
 ].filter(Boolean);
 
 export function startKeys() {
   const actions = new Map(KEYS.flatMap(([, , keys]) => Object.entries(keys)));
-  $("#keys").append(...KEYS.flatMap(([shown, does]) => [element("dt", {}, element("kbd", {}, shown)), element("dd", {}, does)]));
+  $("#keys").append(
+    ...KEYS.flatMap(([shown, does]) => [element("dt", {}, element("kbd", {}, shown)), element("dd", {}, does)]),
+  );
   addEventListener("keydown", (event) => {
     const key = `${event.ctrlKey || event.metaKey ? "ctrl+" : ""}${event.key?.toLowerCase()}`;
     if (!actions.has(key) || event.defaultPrevented || event.altKey || isTaken(key, event.target)) return;
@@ -55,12 +65,15 @@ function isTaken(key, target) {
 function sayWhatIsHere() {
   const { time } = player;
   const within = ([start, end]) => start <= time && time < end;
-  const heads = headsAt(time).sort(([, one], [, other]) => one[0] - other[0]).map(([track]) => called(track.person));
+  const heads = headsAt(time)
+    .sort(([, one], [, other]) => one[0] - other[0])
+    .map(([track]) => called(track.person));
   const line = dialogue.find(([, end]) => end > time);
   const film = [
     shots.some(within) && `Shot ${shots.findIndex(within) + 1}.`,
     heads.length ? `From the left: ${heads.join(", ")}.` : "No head is tracked.",
-    line && (within(line) ? `Dialogue for ${aloud(line[1] - time)} more.` : `Dialogue starts in ${aloud(line[0] - time)}.`),
+    line &&
+      (within(line) ? `Dialogue for ${aloud(line[1] - time)} more.` : `Dialogue starts in ${aloud(line[0] - time)}.`),
   ];
   tell([`${aloud(time)}.`, ...(isFilm ? film : []), ...cuesAt(time).map((cue) => cue.text)].filter(Boolean).join(" "));
 }

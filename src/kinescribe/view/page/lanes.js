@@ -17,7 +17,13 @@ export function lanes() {
 
 function filmLanes() {
   const colour = (cue) => (hasNoGap(cue) ? WARNING : colourOf(cue.mentions[0]?.person));
-  const seen = (cue) => ({ ...timesOf(cue), cue, colour: colour(cue), text: `${hasNoGap(cue) ? "No gap: " : ""}${cue.text}`, isHatched: hasNoGap(cue) });
+  const seen = (cue) => ({
+    ...timesOf(cue),
+    cue,
+    colour: colour(cue),
+    text: `${hasNoGap(cue) ? "No gap: " : ""}${cue.text}`,
+    isHatched: hasNoGap(cue),
+  });
   const spoken = (cue) => ({ start: cue.spoken[0], end: cue.spoken[1], colour: colour(cue), speaks: cue });
   return [
     ["Shots", 12, shots.map(([start, end], at) => ({ start, end, colour: GREYS[at % 2] }))],
@@ -29,8 +35,14 @@ function filmLanes() {
 
 function motionLanes() {
   const who = (cue) => (state.people.size > 1 && cue.mentions.length ? `${called(cue.mentions[0].person)}: ` : "");
-  const action = (cue) => ({ ...timesOf(cue), cue, colour: colourOfAction(cue.action), text: who(cue) + (cue.action ?? cue.text) });
-  const words = (cue) => cue.words.map((word) => ({ ...timesOf(word), colour: GREYS[1], text: word.text, isDark: true, word, under: cue }));
+  const action = (cue) => ({
+    ...timesOf(cue),
+    cue,
+    colour: colourOfAction(cue.action),
+    text: who(cue) + (cue.action ?? cue.text),
+  });
+  const words = (cue) =>
+    cue.words.map((word) => ({ ...timesOf(word), colour: GREYS[1], text: word.text, isDark: true, word, under: cue }));
   return [
     ["Actions", 28, state.cues.map(action)],
     ["Words", 20, state.cues.flatMap(words)],
@@ -46,7 +58,8 @@ function stack(blocks) {
     const whole = block.under ?? block;
     if (!rowOf.has(whole)) {
       const free = busyUntil.findIndex((end) => end <= whole.start + 0.01);
-      const row = free >= 0 ? free : busyUntil.length < MOST_ROWS ? busyUntil.length : busyUntil.indexOf(Math.min(...busyUntil));
+      const row =
+        free >= 0 ? free : busyUntil.length < MOST_ROWS ? busyUntil.length : busyUntil.indexOf(Math.min(...busyUntil));
       busyUntil[row] = Math.max(busyUntil[row] ?? 0, whole.end);
       rowOf.set(whole, row);
     }

@@ -1,5 +1,5 @@
 // The list of sentences: one stop for Tab, with arrow keys inside it.
-import { $, element } from "dom";
+import { $, clamp, element } from "dom";
 import { announce } from "messages";
 import { player, seek } from "player";
 import { meaningOf } from "pointer";
@@ -40,7 +40,8 @@ export function startList(actions) {
   on("change choice", markChosen);
   on("choice", () => reveal(rowOf(chosenCue())));
   on("time change", markCurrent);
-  for (const name of ["wheel", "touchmove"]) list.addEventListener(name, () => (scrolledAt = performance.now()), { passive: true });
+  for (const name of ["wheel", "touchmove"])
+    list.addEventListener(name, () => (scrolledAt = performance.now()), { passive: true });
   const cueAround = (target) => !target.closest("form") && rows.get(target.closest(".cue")?.dataset.id)?.cue;
   list.onclick = ({ target }) => {
     const cue = cueAround(target);
@@ -55,11 +56,14 @@ export function startList(actions) {
 }
 
 function move(cue, key) {
-  if (key === "ArrowLeft" || key === "ArrowRight") return moveWithin(cue, key === "ArrowLeft" ? -1 : 1), true;
+  if (key === "ArrowLeft" || key === "ArrowRight") {
+    moveWithin(cue, key === "ArrowLeft" ? -1 : 1);
+    return true;
+  }
   const [at, last] = [state.cues.indexOf(cue), state.cues.length - 1];
   const to = { ArrowUp: at - 1, ArrowDown: at + 1, PageUp: at - 10, PageDown: at + 10, Home: 0, End: last }[key];
   if (to === undefined) return false;
-  const next = state.cues[Math.min(Math.max(to, 0), last)];
+  const next = state.cues[clamp(to, 0, last)];
   goTo(next);
   focusOn(next);
   return true;
@@ -69,7 +73,7 @@ function move(cue, key) {
 function moveWithin(cue, way) {
   const spans = [...rowOf(cue).querySelectorAll(".sentence span")];
   const at = spans.findIndex((span) => span.classList.contains("cursor"));
-  const span = spans[Math.min(Math.max(at + way, 0), spans.length - 1)];
+  const span = spans[clamp(at + way, 0, spans.length - 1)];
   if (!span) return announce("It mentions nobody.");
   clearCursor();
   span.classList.add("cursor");
@@ -93,15 +97,17 @@ function draw() {
     made.remove();
     rows.delete(id);
   }
-  let place = list.querySelector(".cue");
+  let place = list.firstElementChild;
   for (const cue of state.cues) {
     if (!rows.has(cue.id)) rows.set(cue.id, { cue, made: row(cue) });
-    if (rowOf(cue) !== place) list.insertBefore(rowOf(cue), place);
-    else do place = place.nextElementSibling; while (place && !place.matches(".cue"));
+    if (place?.matches(".new")) place = place.nextElementSibling;
+    if (rowOf(cue) === place) place = place.nextElementSibling;
+    else list.insertBefore(rowOf(cue), place);
   }
   $("#no-cues").hidden = state.cues.length > 0;
   list.hidden = !list.children.length;
-  if (focused && document.activeElement === document.body) focusOn(rows.get(focused)?.cue ?? cuesAt(player.time)[0] ?? state.cues[0]);
+  if (focused && document.activeElement === document.body)
+    focusOn(rows.get(focused)?.cue ?? cuesAt(player.time)[0] ?? state.cues[0]);
 }
 
 function markChosen() {

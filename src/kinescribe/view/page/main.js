@@ -47,8 +47,10 @@ take(data.change);
 emit("time");
 
 if (data.picture?.kind === "bodies") {
-  import("bodies").then(
-    ({ showBodies }) => showBodies(),
-    () => notice("This install has no 3D library. Install kinescribe again where the npm registry can be reached."),
-  ).catch(() => notice("The skeleton can't be shown, because this browser has WebGL turned off."));
+  import("bodies")
+    .then(
+      ({ showBodies }) => showBodies(),
+      () => notice("This install has no 3D library. Install kinescribe again where the npm registry can be reached."),
+    )
+    .catch(() => notice("The skeleton can't be shown, because this browser has WebGL turned off."));
 }

@@ -7,8 +7,16 @@ import * as THREE from "three.bundle";
 const [SHOULDER, ELBOW, WRIST, HIP, KNEE, ANKLE, HEAD, JOINTS] = [0, 2, 4, 6, 8, 10, 12, 13];
 // Each joint's radius, in leg lengths.
 const LIMBS = {
-  upper: [[SHOULDER, 0.056], [ELBOW, 0.043], [WRIST, 0.034]],
-  lower: [[HIP, 0.08], [KNEE, 0.058], [ANKLE, 0.043]],
+  upper: [
+    [SHOULDER, 0.056],
+    [ELBOW, 0.043],
+    [WRIST, 0.034],
+  ],
+  lower: [
+    [HIP, 0.08],
+    [KNEE, 0.058],
+    [ANKLE, 0.043],
+  ],
 };
 const HEAD_RADIUS = 0.115;
 const UP = new THREE.Vector3(0, 1, 0);
@@ -20,9 +28,12 @@ export class Mannequin {
     Object.assign(this, { figure, fps, group: new THREE.Group(), placers: [] });
     this.positions = new Float32Array(bytesOf(figure.positions).buffer);
     this.frames = this.positions.length / 3 / JOINTS;
-    const [left, right, trunk] = [LEFT, RIGHT, colour].map((color) => new THREE.MeshStandardMaterial({ color, roughness: 0.6 }));
+    const [left, right, trunk] = [LEFT, RIGHT, colour].map(
+      (color) => new THREE.MeshStandardMaterial({ color, roughness: 0.6 }),
+    );
     for (const [half, chain] of Object.entries(LIMBS)) {
-      if (figure.seen === "whole" || figure.seen === half) [left, right].forEach((paint, side) => this.addLimb(chain, side, paint));
+      if (figure.seen === "whole" || figure.seen === half)
+        [left, right].forEach((paint, side) => this.addLimb(chain, side, paint));
     }
     if (figure.seen === "lower") this.addBone(trunk, 0.07, 0.07, (pose) => [pose[HIP], pose[HIP + 1]]);
     else this.addTrunk(trunk);

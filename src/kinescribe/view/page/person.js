@@ -14,7 +14,12 @@ export function personPage(one, everyone, open, pickedTrack) {
   const others = everyone.filter((other) => other !== one).map(({ id, summary }) => [id, `${called(id)} (${summary})`]);
   return [
     button({ class: "quiet", onclick: () => open(null) }, icon("left"), "Everybody"),
-    element("div", { class: "who" }, face(one.longest, one.id), element("div", {}, name, element("small", {}, one.summary))),
+    element(
+      "div",
+      { class: "who" },
+      face(one.longest, one.id),
+      element("div", {}, name, element("small", {}, one.summary)),
+    ),
     isEditable && namingForm(one, open),
     isEditable && isFilm && others.length > 0 && mergingForm(one, others, open),
     one.tracks.length > 0 && tracksForm(one, others, open, pickedTrack),
@@ -31,7 +36,9 @@ function form(label, children, order, done) {
     const before = new Map(state.cues.map((cue) => [cue.id, cue.text]));
     const { refusal, changed } = typeof edit === "string" ? { refusal: edit } : await send(edit);
     if (refusal) return problem.replaceChildren(`${refusal}.`);
-    tell(`${done(edit)} ${counted(changed.filter((cue) => cue.text !== before.get(cue.id)).length, "sentence")} changed.`);
+    tell(
+      `${done(edit)} ${counted(changed.filter((cue) => cue.text !== before.get(cue.id)).length, "sentence")} changed.`,
+    );
   };
   return made;
 }
@@ -39,12 +46,32 @@ function form(label, children, order, done) {
 function namingForm({ id, longest }, open) {
   const person = state.people.get(id);
   const text = (name) => element("input", { name, value: person[name], maxlength: 200, dir: "auto" });
-  const pronouns = [["", "not known"], ["he", "he"], ["she", "she"], ["they", "they"]];
-  const children = [
-    element("div", { class: "pair" }, field("Name", text("name")), field("Pronoun", choice(pronouns, person.pronoun, { name: "pronoun" }))),
-    element("div", { class: "line" }, field("With no name, called", text("label")), element("button", { class: "primary" }, "Save person")),
+  const pronouns = [
+    ["", "not known"],
+    ["he", "he"],
+    ["she", "she"],
+    ["they", "they"],
   ];
-  const order = (typed) => ({ kind: "NamePerson", person: id, ...Object.fromEntries(typed), pronoun: typed.get("pronoun") || null });
+  const children = [
+    element(
+      "div",
+      { class: "pair" },
+      field("Name", text("name")),
+      field("Pronoun", choice(pronouns, person.pronoun, { name: "pronoun" })),
+    ),
+    element(
+      "div",
+      { class: "line" },
+      field("With no name, called", text("label")),
+      element("button", { class: "primary" }, "Save person"),
+    ),
+  ];
+  const order = (typed) => ({
+    kind: "NamePerson",
+    person: id,
+    ...Object.fromEntries(typed),
+    pronoun: typed.get("pronoun") || null,
+  });
   return form("Name this person", children, order, () => {
     if (state.people.has(id)) return `Now ${called(id)}.`;
     open(longest?.person);
@@ -54,22 +81,34 @@ function namingForm({ id, longest }, open) {
 
 function mergingForm({ id }, others, open) {
   const into = field("Is the same person as", choice([["", "choose…"], ...others], "", { name: "into" }));
-  const order = (typed) => (typed.get("into") ? { kind: "MergePeople", person: id, into: typed.get("into") } : "Choose somebody first");
-  return form("Merge with another person", [element("div", { class: "line" }, into, element("button", {}, "Merge"))], order, (edit) => {
-    open(edit.into);
-    return `Merged into ${called(edit.into)}.`;
-  });
+  const order = (typed) =>
+    typed.get("into") ? { kind: "MergePeople", person: id, into: typed.get("into") } : "Choose somebody first";
+  return form(
+    "Merge with another person",
+    [element("div", { class: "line" }, into, element("button", {}, "Merge"))],
+    order,
+    (edit) => {
+      open(edit.into);
+      return `Merged into ${called(edit.into)}.`;
+    },
+  );
 }
 
 function tracksForm(one, others, open, pickedTrack) {
   const to = field("Move the ticked tracks to", choice([["", "somebody new"], ...others], "", { name: "to" }));
   const children = [
     element("h3", {}, "Tracks"),
-    element("ul", { class: "tracks" }, one.tracks.map((track) => trackCard(track, track === pickedTrack))),
+    element(
+      "ul",
+      { class: "tracks" },
+      one.tracks.map((track) => trackCard(track, track === pickedTrack)),
+    ),
     isEditable && element("div", { class: "line stuck" }, to, element("button", {}, "Move")),
   ];
   const order = (typed) =>
-    typed.has("track") ? { kind: "MoveTracks", tracks: typed.getAll("track"), to: typed.get("to") || null } : "Tick a track first";
+    typed.has("track")
+      ? { kind: "MoveTracks", tracks: typed.getAll("track"), to: typed.get("to") || null }
+      : "Tick a track first";
   return form("Tracks", children, order, (edit) => {
     const owner = tracks.get(edit.tracks[0]).person;
     if (!state.people.has(one.id)) open(owner);
@@ -81,7 +120,13 @@ function trackCard(track, isPicked) {
   const [first, last] = spanOf(track);
   const show = () => seek(track.boxes[track.boxes.length >> 1][0]);
   const name = `${clock(first)}, for ${aloud(last - first)}`;
-  const tick = { type: "checkbox", name: "track", value: track.id, checked: isPicked, "aria-label": `Track at ${name}` };
+  const tick = {
+    type: "checkbox",
+    name: "track",
+    value: track.id,
+    checked: isPicked,
+    "aria-label": `Track at ${name}`,
+  };
   return element(
     "li",
     {},

@@ -6,7 +6,14 @@ import { clock } from "wording";
 
 export function meaningOf(mention, written = clock) {
   const track = tracks.get(mention.track);
-  return [called(mention.person), track ? `seen from ${spanOf(track).map((time) => written(time)).join(" to ")}` : "not on screen"];
+  return [
+    called(mention.person),
+    track
+      ? `seen from ${spanOf(track)
+          .map((time) => written(time))
+          .join(" to ")}`
+      : "not on screen",
+  ];
 }
 
 export function startPointer() {

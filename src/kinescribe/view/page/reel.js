@@ -8,20 +8,21 @@ const happens = (target, name) => new Promise((resolve) => target.addEventListen
 
 // Never resolves. It rejects if a piece can't be had.
 export async function playReel(video) {
-  const { pieces, piece_seconds: seconds, piece_type: type } = data.picture;
+  const { pieces, piece_seconds: seconds, piece_types: types } = data.picture;
   const Media = globalThis.MediaSource ?? globalThis.ManagedMediaSource;
-  if (!Media?.isTypeSupported(type)) throw new Error("this browser can't play WebM; try Firefox or Chrome");
+  if (!types.every((type) => Media?.isTypeSupported(type)))
+    throw new Error("this browser can't play WebM; try Firefox or Chrome");
   const media = new Media();
   video.disableRemotePlayback = true; // an iPhone plays pieces only so
   video.src = URL.createObjectURL(media);
   await happens(media, "sourceopen");
   media.duration = source.duration;
-  const buffer = media.addSourceBuffer(type);
+  const buffers = types.map((type) => media.addSourceBuffer(type));
 
   let wake = () => {};
   for (const name of ["seeking", "timeupdate", "waiting"]) video.addEventListener(name, () => wake());
   const added = new Set();
-  const isHeld = (number) => added.has(number) && (number === pieces - 1 || holds(buffer, (number + 0.5) * seconds));
+  const isHeld = (number) => added.has(number) && (number === pieces - 1 || holds(video, (number + 0.5) * seconds));
 
   for (;;) {
     const time = video.currentTime;
@@ -35,21 +36,32 @@ export async function playReel(video) {
       continue;
     }
     const piece = await fetchPiece(number);
-    for (const [from, to] of [[0, time - KEPT_SECONDS], [time + KEPT_SECONDS, Infinity]]) {
-      if (from >= Math.min(to, media.duration)) continue;
-      buffer.remove(from, to);
-      if (to === Infinity) added.delete(pieces - 1);
-      await happens(buffer, "updateend");
-    }
-    buffer.timestampOffset = number * seconds;
-    buffer.appendBuffer(piece);
-    await happens(buffer, "updateend");
+    const split = 4 + new DataView(piece.buffer).getUint32(0);
+    const files = [piece.subarray(4, split), piece.subarray(split)];
+    await Promise.all(buffers.map((buffer, at) => append(buffer, files[at], number * seconds)));
+    if (number * seconds + KEPT_SECONDS < source.duration) added.delete(pieces - 1);
     added.add(number);
   }
 }
 
+async function append(buffer, file, start) {
+  for (const [from, to] of [
+    [0, start - KEPT_SECONDS],
+    [start + KEPT_SECONDS, Infinity],
+  ]) {
+    if (from >= Math.min(to, source.duration)) continue;
+    buffer.remove(from, to);
+    await happens(buffer, "updateend");
+  }
+  buffer.timestampOffset = start;
+  buffer.appendBuffer(file);
+  await happens(buffer, "updateend");
+}
+
 function holds({ buffered }, time) {
-  return Array.from({ length: buffered.length }).some((_, at) => buffered.start(at) <= time && time <= buffered.end(at));
+  return Array.from({ length: buffered.length }).some(
+    (_, at) => buffered.start(at) <= time && time <= buffered.end(at),
+  );
 }
 
 async function fetchPiece(number) {
@@ -57,5 +69,5 @@ async function fetchPiece(number) {
   if (held) return bytesOf(held.textContent);
   const response = await fetch(`piece/${number}`);
   if (!response.ok) throw new Error(await response.text());
-  return response.arrayBuffer();
+  return new Uint8Array(await response.arrayBuffer());
 }

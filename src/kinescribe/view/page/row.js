@@ -8,7 +8,8 @@ const DOUBTFUL = 0.6;
 
 export function row(cue) {
   const sureness = cue.edited ? "checked" : `${Math.round(cue.confidence * 100)}% sure`;
-  const speech = (written) => (hasNoGap(cue) ? "no gap to say it in" : cue.spoken && `spoken at ${written(cue.spoken[0])}`);
+  const speech = (written) =>
+    hasNoGap(cue) ? "no gap to say it in" : cue.spoken && `spoken at ${written(cue.spoken[0])}`;
   const label = [`${clock(cue.start)}, ${cue.text}`, `Lasts ${aloud(cue.end - cue.start)}`, sureness, speech(aloud)];
   const small = (kind, text) => text && element("span", { class: kind }, text);
   const control = (does, name, ...inside) => button({ "data-does": does, "aria-label": name, tabindex: -1 }, ...inside);
@@ -30,6 +31,8 @@ export function row(cue) {
 // Only the chosen row has these, which keeps a long list light.
 export function rowTools(cue) {
   const tool = (does, name, picture) => button({ "data-does": does, "aria-label": name, title: name }, icon(picture));
-  const editing = isEditable ? [!cue.edited && tool("confirm", "Mark as right", "tick"), tool("edit", "Edit", "edit")] : [];
+  const editing = isEditable
+    ? [!cue.edited && tool("confirm", "Mark as right", "tick"), tool("edit", "Edit", "edit")]
+    : [];
   return element("div", { class: "row-tools" }, tool("hear", "Play this sentence", "play"), editing);
 }

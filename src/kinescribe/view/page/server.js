@@ -2,7 +2,8 @@
 import { tell } from "messages";
 import { emit, state, take } from "store";
 
-const GONE = "kinescribe has stopped, so this wasn't saved. Run kinescribe view again; all that was saved is still there";
+const GONE =
+  "kinescribe has stopped, so this wasn't saved. Run kinescribe view again; all that was saved is still there";
 let queue = Promise.resolve();
 
 // Resolves to the cues that changed, or to `refusal`, a reason.

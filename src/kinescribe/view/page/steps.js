@@ -5,7 +5,8 @@ import { announce, tell } from "messages";
 import { FRAME, play, player, seek } from "player";
 import { chosenCue, cuesAt, hasNoGap, isFilm, on, state } from "store";
 
-const byDoubt = (one, other) => one.confidence - other.confidence || one.start - other.start || one.id.localeCompare(other.id);
+const byDoubt = (one, other) =>
+  one.confidence - other.confidence || one.start - other.start || one.id.localeCompare(other.id);
 // As it was when visited. Checking it changes its confidence, and the walk goes on from the same place.
 let lastDoubted = null;
 
@@ -61,7 +62,9 @@ export function cueInHand() {
 function beyondPlayhead(way) {
   const chosen = chosenCue();
   const at = chosen && Math.abs(chosen.start - player.time) < FRAME ? state.cues.indexOf(chosen) : null;
-  const beyond = state.cues.filter((cue, index) => (at === null ? cue.start - player.time + 1e-4 : index - at) * way > 0);
+  const beyond = state.cues.filter(
+    (cue, index) => (at === null ? cue.start - player.time + 1e-4 : index - at) * way > 0,
+  );
   return way > 0 ? beyond : beyond.reverse();
 }
 

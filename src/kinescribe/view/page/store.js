@@ -4,7 +4,9 @@ export const data = JSON.parse(document.getElementById("data").textContent);
 export const { source, shots, dialogue } = data.fixed;
 export const isFilm = source.kind === "film";
 export const isEditable = "standing" in data;
-export const tracks = new Map(data.fixed.tracks.filter((track) => track.boxes.length).map((track) => [track.id, track]));
+export const tracks = new Map(
+  data.fixed.tracks.filter((track) => track.boxes.length).map((track) => [track.id, track]),
+);
 export const state = { cues: [], people: new Map(), standing: data.standing, chosen: null, pointed: null };
 
 const events = new EventTarget();

@@ -30,9 +30,9 @@ export function startTimeline() {
 
 function summary() {
   const unfit = state.cues.filter(hasNoGap).length;
-  const film = [counted(shots.length, "shot"), `${counted(dialogue.length, "line")} of dialogue`, `${unfit} with no gap`];
-  const parts = isFilm ? [film[0], film[1], counted(state.cues.length, "sentence"), film[2]] : [counted(state.cues.length, "action")];
-  return `A chart of ${parts.join(", ")}. The list of sentences gives their times.`;
+  const film = `${counted(shots.length, "shot")}, ${counted(dialogue.length, "line")} of dialogue and `;
+  const cues = counted(state.cues.length, isFilm ? "sentence" : "action");
+  return `A chart of ${isFilm ? `${film}${cues}, ${unfit} with no gap` : cues}. The list of sentences gives their times.`;
 }
 
 function layOut() {
@@ -79,7 +79,9 @@ function wheel(event) {
 function gripAt({ offsetX: x, offsetY: y }) {
   const block = chart.blockAt(x, y, GRIP, isChosen);
   if (!isEditable || !block?.cue || !isChosen(block)) return { block };
-  const [nearest] = ["start", "end"].sort((one, other) => Math.abs(chart.xOf(block[one]) - x) - Math.abs(chart.xOf(block[other]) - x));
+  const [nearest] = ["start", "end"].sort(
+    (one, other) => Math.abs(chart.xOf(block[one]) - x) - Math.abs(chart.xOf(block[other]) - x),
+  );
   return { block, edge: Math.abs(chart.xOf(block[nearest]) - x) <= GRIP && nearest };
 }
 
@@ -113,7 +115,10 @@ async function release() {
   const { block, edge, hasMoved } = drag ?? {};
   drag = null;
   if (edge && hasMoved) {
-    await attempt({ kind: "ChangeCue", cue: block.cue.id, [edge]: block[edge] }, `It ${edge}s at ${clock(block[edge], 2)} now.`);
+    await attempt(
+      { kind: "ChangeCue", cue: block.cue.id, [edge]: block[edge] },
+      `It ${edge}s at ${clock(block[edge], 2)} now.`,
+    );
     layOut();
   }
   follow();

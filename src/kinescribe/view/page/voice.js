@@ -10,12 +10,14 @@ export function startVoice() {
   const toggle = $("#aloud");
   let heardUpTo = 0;
   // Other voices send the text to a server.
-  const localVoice = () => globalThis.speechSynthesis?.getVoices().find((one) => one.localService && /^en/.test(one.lang));
+  const localVoice = () =>
+    globalThis.speechSynthesis?.getVoices().find((one) => one.localService && /^en/.test(one.lang));
   const hush = () => globalThis.speechSynthesis?.cancel();
 
   function say(text) {
     const voice = localVoice();
-    if (voice) speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { voice, rate: 1.15 * player.rate }));
+    if (voice)
+      speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { voice, rate: 1.15 * player.rate }));
     else announce(text);
   }
 

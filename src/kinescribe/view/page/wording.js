@@ -19,7 +19,11 @@ export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${
 // A screen reader takes 1:15 for a time of day.
 export function aloud(seconds) {
   const tenths = Math.round(seconds * 10);
-  const parts = { hour: Math.floor(tenths / 36000), minute: Math.floor(tenths / 600) % 60, second: (tenths % 600) / 10 };
+  const parts = {
+    hour: Math.floor(tenths / 36000),
+    minute: Math.floor(tenths / 600) % 60,
+    second: (tenths % 600) / 10,
+  };
   const said = Object.entries(parts).filter(([, count]) => count);
   return said.map(([unit, count]) => counted(count, unit)).join(" ") || "0 seconds";
 }
