@@ -23,12 +23,15 @@ def room_for(size):
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
-def bound_by_permissions(*arguments):
-    """Run the command without root's right to write anywhere."""
+def without_root():
+    """What to put before a command to take away root's right to write anywhere."""
     if os.geteuid() == 0 and not shutil.which("setpriv"):
         pytest.skip("needs setpriv, or a user other than root")
-    prefix = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-all"] * (os.geteuid() == 0)
-    result = subprocess.run([*prefix, *KINESCRIBE, *arguments], capture_output=True, text=True, input="")
+    return ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-all"] * (os.geteuid() == 0)
+
+
+def bound_by_permissions(*arguments):
+    result = subprocess.run([*without_root(), *KINESCRIBE, *arguments], capture_output=True, text=True, input="")
     if result.stderr.startswith("setpriv"):
         pytest.skip(result.stderr)
     return result

@@ -1,9 +1,9 @@
 """Downloads that go wrong, against a small hub on loopback."""
 
-import errno
 import hashlib
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -13,6 +13,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import pytest
+from faults import room_for, without_root
 
 huggingface_hub = pytest.importorskip("huggingface_hub")
 
@@ -22,6 +23,13 @@ from kinescribe import ModelError, integrity  # noqa: E402
 from kinescribe.hub import APPEARANCE, VOICES, damaged, model_folder  # noqa: E402
 
 WEIGHTS, CONFIG = random.Random(0).randbytes(300_000), b'{"hidden_size": 384}'
+PROGRAM = """
+from kinescribe.hub import *
+try:
+    model_folder(APPEARANCE, None)
+except ModelError as error:
+    raise SystemExit(error)
+"""
 
 
 class Hub(BaseHTTPRequestHandler):
@@ -30,11 +38,15 @@ class Hub(BaseHTTPRequestHandler):
             return None
         if self.server.fault == "refusing":
             return self.send_error(403)
+        if "unknown" in self.path:
+            self.send_response(404)
+            self.send_header("X-Error-Code", "EntryNotFound")
+            return self.end_headers()
         content, digest = WEIGHTS, hashlib.sha256(WEIGHTS)
         if self.path.endswith(".json"):
             content, digest = CONFIG, hashlib.sha1(b"blob %d\0" % len(CONFIG) + CONFIG)
         self.send_response(200)
-        self.send_header("X-Repo-Commit", "a" * 40)
+        self.send_header("X-Repo-Commit", self.server.revision)
         self.send_header("ETag", f'"{digest.hexdigest()}"')
         self.send_header("Content-Length", str(len(content)))
         self.end_headers()
@@ -55,6 +67,10 @@ class Hub(BaseHTTPRequestHandler):
         elif fault == "stalling":
             self.server.stalled.set()
             self.rfile.read()
+        elif fault == "waiting":
+            self.server.stalled.set()
+            self.server.go_on.wait(120)
+            self.wfile.write(content[1000:])
 
     def log_message(self, *_):
         pass
@@ -64,17 +80,18 @@ class Hub(BaseHTTPRequestHandler):
 def server(tmp_path, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.fault, server.sent, server.stalled = None, [], threading.Event()
+        server.revision, server.go_on = "a" * 40, threading.Event()
         server.address, server.home = f"http://127.0.0.1:{server.server_port}", tmp_path / "home"
         settings = {
             "ENDPOINT": server.address,
             "HUGGINGFACE_CO_URL_TEMPLATE": server.address + "/{repo_id}/resolve/{revision}/{filename}",
             "HF_HOME": str(server.home),
             "HF_HUB_CACHE": str(server.home / "hub"),
-            "HF_ASSETS_CACHE": str(server.home / "assets"),
             "HF_HUB_OFFLINE": False,
         }
         for name, value in settings.items():
             monkeypatch.setattr(constants, name, value)
+        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
         monkeypatch.setattr(file_download, "time", SimpleNamespace(sleep=lambda _: None, time=time.time))
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
@@ -83,6 +100,14 @@ def server(tmp_path, monkeypatch):
 
 def weights(models=None):
     return model_folder(APPEARANCE, models) / "model.safetensors"
+
+
+def another_run(server, *prefix):
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
+    environment |= {"HF_ENDPOINT": server.address, "HF_HOME": str(server.home)}
+    return subprocess.Popen(
+        [*prefix, sys.executable, "-c", PROGRAM], env=environment, stderr=subprocess.PIPE, text=True
+    )
 
 
 def flip(path):
@@ -127,10 +152,7 @@ def test_a_failed_download_is_explained_and_the_next_run_works(server, fault, me
 
 def test_a_killed_download_leaves_nothing_behind_after_the_next_run(server):
     server.fault = "stalling"
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
-    environment |= {"HF_ENDPOINT": server.address, "HF_HOME": str(server.home)}
-    program = "from kinescribe.hub import *; model_folder(APPEARANCE, None)"
-    with subprocess.Popen([sys.executable, "-c", program], env=environment) as process:
+    with another_run(server) as process:
         stalled = server.stalled.wait(120)
         process.kill()
     assert stalled and list(server.home.rglob("*.incomplete"))
@@ -139,16 +161,60 @@ def test_a_killed_download_leaves_nothing_behind_after_the_next_run(server):
     assert not list(server.home.rglob("*.incomplete"))
 
 
-def test_a_full_disk_is_named_before_or_during_the_download(server, monkeypatch):
-    def fill(*_, **__):
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+def test_two_runs_at_once_share_one_download(server, monkeypatch):
+    server.fault, lock = "waiting", file_download.WeakFileLock
+    monkeypatch.setattr(file_download, "WeakFileLock", lambda path: server.go_on.set() or lock(path))
+    with another_run(server) as process:
+        assert server.stalled.wait(120)
+        assert weights().read_bytes() == WEIGHTS
+        assert process.wait() == 0
+    assert server.sent == ["config.json", "model.safetensors"]
 
+
+def test_a_read_only_cache_is_named_in_one_line_and_serves_what_it_holds(server, monkeypatch):
+    def read_only_run():
+        subprocess.run(["chmod", "-R", "a-w", server.home], check=True)
+        with another_run(server, *without_root()) as process:
+            said = process.stderr.read()
+        return process.returncode, said
+
+    server.home.mkdir()
+    status, said = read_only_run()
+    assert status == 1 and re.fullmatch(r".*hub: .*Permission denied.*HF_HOME.*\n", said)
+    server.home.chmod(0o755)
+    weights()
+    assert read_only_run() == (0, "")
+    monkeypatch.setattr(integrity, "_hashed", lambda *_, **__: pytest.fail("hashed again"))
+    assert weights().read_bytes() == WEIGHTS
+    subprocess.run(["chmod", "-R", "u+w", server.home], check=True)
+
+
+def test_a_voice_still_works_offline_after_another_came_from_a_later_revision(server):
+    model_folder(VOICES, None, ["one.onnx"])
+    server.revision = "b" * 40
+    model_folder(VOICES, None, ["two.json"])
+    server.fault = "down"
+    assert (model_folder(VOICES, None, ["one.onnx"]) / "one.onnx").read_bytes() == WEIGHTS
+
+
+def test_a_file_that_the_hub_lacks_is_named(server):
+    with pytest.raises(ModelError, match=r"has no unknown\.onnx; check the name"):
+        model_folder(VOICES, None, ["en/unknown.onnx"])
+
+
+@pytest.mark.parametrize("note", [b"", b"\xff\0"])
+def test_a_damaged_note_of_the_revision_does_no_harm(server, note):
+    (weights().parents[2] / "refs/main").write_bytes(note)
+    server.fault = "down"
+    assert weights().read_bytes() == WEIGHTS
+
+
+def test_a_full_disk_is_named_before_or_during_the_download(server, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(ModelError, match=r"MB free.*HF_HOME"):
         patch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
         weights()
     assert server.sent == ["config.json"]
-    with monkeypatch.context() as patch, pytest.raises(ModelError, match=r"No space left.*HF_HOME"):
-        patch.setattr(file_download, "http_get", fill)
+    with pytest.raises(ModelError, match=r"too large.*space.*HF_HOME"), room_for(100_000):
         weights()
     assert weights().read_bytes() == WEIGHTS
 

@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock
 from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
-from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
+from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled, RemoteEntryNotFoundError
 
 from kinescribe.errors import ModelError
 from kinescribe.integrity import cached_digest, is_intact
@@ -20,7 +21,7 @@ _DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACC
 
 def downloaded(name: str, files: Sequence[str]) -> Path:
     """The folder that holds `files`. The network is used only if one is missing or damaged."""
-    cached = [_cached(name, file) for file in files]
+    cached = _newest_copy(name, files)
     verdicts = [_verdict(path) for path in cached]
     if not all(verdicts):
         is_damaged = any(path and verdict is False for path, verdict in zip(cached, verdicts, strict=True))
@@ -33,8 +34,24 @@ def downloaded(name: str, files: Sequence[str]) -> Path:
     return Path(str(cached[0])).parents[files[0].count("/")]
 
 
-def _cached(name: str, file: str, revision: str | None = None) -> Path | None:
-    path = try_to_load_from_cache(name, file, revision=revision)
+def _newest_copy(name: str, files: Sequence[str]) -> list[Path | None]:
+    """Fetching any file moves the cache on to the hub's latest revision, which may not hold the others yet."""
+    older = []
+    with suppress(OSError):
+        older = [path.name for path in sorted(_store(name).glob("snapshots/*"), key=os.path.getmtime, reverse=True)]
+    copies = [[_cached(name, file, revision) for file in files] for revision in (None, *older)]
+    return next(filter(all, copies), copies[0])
+
+
+def _store(name: str) -> Path:
+    return Path(constants.HF_HUB_CACHE, f"models--{name.replace('/', '--')}")
+
+
+def _cached(name: str, file: str, revision: str | None) -> Path | None:
+    try:
+        path = try_to_load_from_cache(name, file, revision=revision)
+    except (OSError, ValueError):  # the note of the revision can't be read
+        return None
     return Path(path) if isinstance(path, str) else None
 
 
@@ -48,7 +65,7 @@ def _verdict(path: Path | None) -> bool | None:
 def _fetched(name: str, file: str) -> Path:
     # Asked apart from the download, which would retry for half a minute when there is no network at all.
     wanted = get_hf_file_metadata(hf_hub_url(name, file), timeout=constants.HF_HUB_ETAG_TIMEOUT)
-    store = Path(constants.HF_HUB_CACHE, f"models--{name.replace('/', '--')}")
+    store = _store(name)
     _clear_abandoned(store)
     for again in (False, True):
         if again:
@@ -91,6 +108,9 @@ def _explained(name: str, failure: str | None) -> Iterator[None]:
         raise
     except OfflineModeIsEnabled as error:
         raise ModelError(f"{failure} while HF_HUB_OFFLINE is set; unset it, {_OR_FOLDER}") from error
+    except RemoteEntryNotFoundError as error:
+        missing = error.response.url.path.rpartition("/")[2]
+        raise ModelError(f"{name} has no {missing}; check the name, {_OR_FOLDER}") from error
     except HfHubHTTPError as error:
         answer = f"the hub answers {error.response.status_code}"
         raise ModelError(f"{failure} ({answer}); run this again later, {_OR_FOLDER}") from error

@@ -5,12 +5,12 @@ from importlib.util import find_spec
 from kinescribe.errors import KinescribeError
 
 _MODULES = {
-    "evaluate": "huggingface_hub tokenizers torch transformers",
+    "evaluate": "huggingface_hub platformdirs tokenizers torch transformers",
     "film": "av bioimage_cpp cv2 huggingface_hub PIL platformdirs pysubs2 rapidocr silero_vad torch transformers",
     "formats": "ufbx",
     "plot": "matplotlib PIL",
     "ray": "ray",
-    "speech": "av cv2 huggingface_hub piper pyloudnorm",
+    "speech": "av cv2 huggingface_hub piper platformdirs pyloudnorm",
     "train": "onnx torch",
     "tune": "fsspec pandas pyarrow pydantic ray requests",
 }

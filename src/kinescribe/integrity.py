@@ -77,6 +77,7 @@ def _last_check(file: Path) -> _Check | None:
 
 
 def _record(file: Path) -> Path:
-    from huggingface_hub.constants import HF_ASSETS_CACHE
+    """Not beside the model, whose folder may be shared and read-only."""
+    from platformdirs import user_cache_path
 
-    return Path(HF_ASSETS_CACHE, "kinescribe", hashlib.sha256(os.fsencode(file.absolute())).hexdigest()[:32])
+    return user_cache_path("kinescribe") / "models" / hashlib.sha256(os.fsencode(file.absolute())).hexdigest()[:32]
