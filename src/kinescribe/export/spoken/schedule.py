@@ -67,15 +67,16 @@ class Schedule:
         in_view = [gap for gap in room if gap[0] < cue.end and gap[1] >= wanted[0]]
         start = nearest_start(in_view if in_view and planned is None else room, 0, wanted)
         if start is None:  # amid talk, or between two sentences that follow at once
-            first = min(max(wanted[0], self._free_from - BREATH), until)
-            start = self._quietest(first, min(max(cue.end - _INSIDE, first), until))
+            first = max(min(wanted[0], until), self.under[-1][1] if self.under else 0)
+            start = self._quietest(first, max(min(cue.end - _INSIDE, until), first))
             return _Place(start, hold=start)
         gap_end = next(last for _, last in room if last >= start)
         return _Place(start, hold=max(min(cue.end - _INSIDE, gap_end), start))
 
     def _say(self, cue: Cue, length: float, place: _Place) -> None:
         length, held = length / place.speed, 0.0
-        start, stop = place.start + self._held, place.start + length
+        start = max(place.start + self._held, self.said[-1].end + BREATH if self.said else 0)
+        stop = start + length - self._held
         if place.hold is None or place.hold >= stop:
             self._free_from = stop + BREATH
         else:

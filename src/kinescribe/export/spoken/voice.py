@@ -45,7 +45,7 @@ class Voice:
     def say(self, text: str) -> Samples:
         """Mono, with no silence at either end. It is empty if the text has no word in it."""
         # Piper takes [[ ]] for phonemes, and eSpeak takes control characters for commands.
-        plain = printable(text).translate(str.maketrans("[]", "()"))
+        plain = " ".join(printable(text).split()).translate(str.maketrans("[]", "()"))
         # Without noise in the phonemes' lengths, what fits today also fits tomorrow.
         steady = SynthesisConfig(noise_w_scale=0.0)
         pause, pieces = np.zeros(round(_PAUSE * self.rate), np.float32), []
