@@ -69,7 +69,7 @@ def canonical_body(take: Take, mapping: Mapping[str, str] | None = None) -> Body
         positions[:, HEAD] = usual_head(positions)
     positions -= positions[0, 0].round(-2)  # single precision would be coarse far from the origin
     notes = [*body.notes[:2], *rig.notes, *take.notes, *body.notes[2:], *HALF_NOTES[body.seen], *gap_notes]
-    return replace(body, positions=positions.astype(np.float32), gaps=gaps, notes=notes)
+    return replace(body, positions=positions.astype(np.float32, order="C"), gaps=gaps, notes=notes)
 
 
 def located(take: Take, rig: Rig, frames: int) -> Array:
@@ -140,12 +140,12 @@ def from_picture(positions: Array, take: Take, seen: Seen) -> Body:
 def resampled(positions: Array, take: Take) -> Array:
     times = np.arange(max(round(take.duration * FPS), 2)) / FPS
     frames = np.interp(times, take.times, np.arange(len(positions)))
-    result = np.empty((len(frames), *positions.shape[1:]), positions.dtype)
+    result = np.empty((len(frames), *positions.shape[1:]), positions.dtype, order="F")
 
     def fill(block: slice) -> None:
         first, last = frames[block][[0, -1]].astype(int).tolist()
         blurred = gaussian_rows(positions, BLUR_SECONDS * take.fps, first, min(last + 2, len(positions)))
-        result[block] = sampled(blurred, frames[block] - first)
+        result[block] = sampled(np.asfortranarray(blurred), frames[block] - first)
 
     for_blocks(fill, len(frames), math.ceil(FRAMES_AT_ONCE * min(FPS / take.fps, 1)))
     return result

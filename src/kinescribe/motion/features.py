@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kinescribe.motion.geometry import across, dot, heading, length, middle, per_second, trunk, turned, unit
+from kinescribe.motion.geometry import across, dot, heading, length, middle, per_second, rows_of, trunk, turned, unit
 from kinescribe.motion.joints import (
     ANKLES,
     ELBOWS,
@@ -27,18 +27,20 @@ UPPER_ARMS, FOREARMS, THIGHS, SHINS = (slice(first, first + 2) for first in rang
 
 def bones(positions: Array) -> Array:
     """(frames, 11, 3), in the order of the constants above."""
-    torso = np.stack([trunk(positions), across(positions, SHOULDERS), across(positions, HIPS)], axis=1)
+    torso = [one[:, None] for one in (trunk(positions), across(positions, SHOULDERS), across(positions, HIPS))]
     ends = ((SHOULDERS, ELBOWS), (ELBOWS, WRISTS), (HIPS, KNEES), (KNEES, ANKLES))
-    return np.concatenate([torso, *(positions[:, tip] - positions[:, base] for base, tip in ends)], axis=1)
+    return np.concatenate([*torso, *(positions[:, tip] - positions[:, base] for base, tip in ends)], axis=1)
 
 
 def mirrored(positions: Array) -> Array:
-    return positions[:, OTHER_SIDE[: positions.shape[1]]] * np.array([-1, 1, 1], positions.dtype)
+    image = np.empty_like(positions)
+    image[:, OTHER_SIDE[: positions.shape[1]]] = positions
+    image[..., 0] *= -1
+    return image
 
 
 def features(positions: Array) -> Array:
     """(steps, FEATURE_COUNT). Step n stands for the STRIDE frames from n * STRIDE."""
-    frames = len(positions)
     facing = heading(positions)
     pelvis = middle(positions, HIPS)
     spans = turned(bones(positions), -facing)
@@ -58,16 +60,21 @@ def features(positions: Array) -> Array:
         dot(directions[:, THIGHS], directions[:, SHINS]),
         2 * (pelvis[:, 1] - positions[:, :HEAD, 1].min(axis=1)),
     ]
-    pose = np.concatenate([part.reshape(frames, -1) for part in parts], axis=1)
+    pose = _side_by_side(parts)
     rates = [
         per_second(pose),
         2 * turned(per_second(pelvis), -facing),
         per_second(facing),
         length(per_second(np.concatenate([hands, feet], axis=1))),
     ]
-    movement = np.concatenate([rate.reshape(frames, -1) for rate in rates], axis=1)
-    centres = step_centres(frames)
-    return np.concatenate([pose[centres], np.arcsinh(movement[centres])], axis=1).astype(np.float32)
+    centres = step_centres(len(positions))
+    movement = np.arcsinh(rows_of(_side_by_side(rates), centres))
+    return np.concatenate([rows_of(pose, centres), movement], axis=1).astype(np.float32, order="C")
+
+
+def _side_by_side(parts: list[Array]) -> Array:
+    """Each part's values as columns, in Fortran's order."""
+    return np.concatenate([np.moveaxis(part, 0, -1).reshape(-1, len(part)) for part in parts]).T
 
 
 def step_centres(frames: int) -> Array:

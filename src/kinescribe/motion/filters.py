@@ -9,6 +9,7 @@ from kinescribe.motion.joints import Array
 from kinescribe.motion.threads import for_blocks
 
 _VALUES_AT_ONCE = 60_000  # keeps the working set in the processor's cache
+_FEW_WEIGHTS = 11  # past this, `np.correlate` slows
 _REACH = 3  # standard deviations
 
 
@@ -16,7 +17,7 @@ def gaussian(values: Array, deviation: float) -> Array:
     """The first and last rows go on past the ends."""
     if 0 < values.size <= _VALUES_AT_ONCE:
         return gaussian_rows(values, deviation, 0, len(values)).astype(values.dtype, copy=False)
-    result = np.empty(values.shape, values.dtype)
+    result = np.empty_like(values)
 
     def fill(rows: slice) -> None:
         result[rows] = gaussian_rows(values, deviation, rows.start, min(rows.stop, len(values)))
@@ -28,11 +29,19 @@ def gaussian(values: Array, deviation: float) -> Array:
 def gaussian_rows(values: Array, deviation: float, first: int, stop: int) -> Array:
     """Just those rows of `gaussian`, in double precision."""
     weights = _bell(deviation)
-    reach = len(weights) // 2
-    padded = np.ascontiguousarray(values[np.arange(first - reach, stop + reach).clip(0, len(values) - 1)], float)
-    step = padded[:1].nbytes
-    shifted = np.ndarray((len(weights), (stop - first) * padded[0].size), float, padded, strides=(step, 8))
-    return np.einsum("k,kj->j", weights, shifted).reshape(stop - first, *values.shape[1:])
+    reach, count = len(weights) // 2, stop - first
+    lead, inside = max(reach - first, 0), values[max(first - reach, 0) : stop + reach].T
+    padded = np.empty((*inside.shape[:-1], count + 2 * reach))
+    padded[..., :lead], padded[..., lead + inside.shape[-1] :] = inside[..., :1], inside[..., -1:]
+    padded[..., lead : lead + inside.shape[-1]] = inside
+    # All the columns as one signal. What straddles two of them is then stepped over.
+    if len(weights) <= _FEW_WEIGHTS:
+        blurred = np.correlate(padded.ravel(), weights)
+    else:
+        blurred = np.einsum(
+            "k,kj->j", weights, np.ndarray((len(weights), padded.size - 2 * reach), float, padded, 0, (8, 8))
+        )
+    return np.ndarray((*inside.shape[:-1], count), float, blurred, 0, padded.strides).T
 
 
 @lru_cache(256)

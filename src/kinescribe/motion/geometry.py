@@ -1,4 +1,8 @@
-"""Vector arithmetic on the canonical body. Positions are (frames, joints, 3)."""
+"""Vector arithmetic on the canonical body. Positions are (frames, joints, 3).
+
+NumPy is several times quicker with them in Fortran's order, where its inner loop runs over frames and not over x, y and
+z. So these functions keep the order that they are given.
+"""
 
 import numpy as np
 
@@ -81,20 +85,18 @@ def turned(vectors: Array, angles: Array) -> Array:
     """Rotate each frame's vectors to the left, about Y."""
     angles = angles.reshape(-1, *[1] * (vectors.ndim - 2))
     cos, sin = np.cos(angles), np.sin(angles)
-    result = vectors.copy()
+    result = vectors.copy(order="K")
     result[..., 0] = cos * vectors[..., 0] + sin * vectors[..., 2]
     result[..., 2] = cos * vectors[..., 2] - sin * vectors[..., 0]
     return result
 
 
-def transform(positions: Array, matrix: Array, shift: Array | None = None) -> None:
+def transform(positions: Array, matrix: Array, shift: Array | float = 0) -> None:
     """In place: each position times the matrix, plus the shift."""
 
     def move(frames: slice) -> None:
-        block = positions[frames]
-        block[:] = (block.reshape(-1, 3) @ matrix).reshape(block.shape)
-        if shift is not None:
-            block += np.tile(shift, (block.shape[1], 1))
+        axes = positions[frames].T
+        axes[:] = (matrix.T @ axes.reshape(3, -1) + np.reshape(shift, (-1, 1))).reshape(axes.shape)
 
     for_blocks(move, len(positions), FRAMES_AT_ONCE)
 
@@ -124,7 +126,12 @@ def sampled(values: Array, frames: Array) -> Array:
     before = frames.astype(int)
     after = np.minimum(before + 1, len(values) - 1)
     share = (frames - before).astype(values.dtype).reshape(-1, *[1] * (values.ndim - 1))
-    return values[before] * (1 - share) + values[after] * share
+    return rows_of(values, before) * (1 - share) + rows_of(values, after) * share
+
+
+def rows_of(values: Array, frames: Array) -> Array:
+    """`values[frames]`, in the same order in memory."""
+    return values.T.take(frames, axis=-1).T if values.flags.f_contiguous else values[frames]
 
 
 def runs(flags: Array) -> list[tuple[int, int]]:

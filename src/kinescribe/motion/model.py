@@ -138,6 +138,8 @@ def run_in_blocks(
 def session(graph: bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # a long take's blocks are shared among the cores instead
+    # Optimising these graphs takes longer than describing a short take, and they run no faster for it.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.log_severity_level = 4
     try:
         return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])

@@ -17,7 +17,7 @@ _MOST_REFERENCE_FRAMES = 3
 
 def is_known(positions: Array) -> Array:
     """For each frame and joint, whether it has a position: not NaN, infinite or absurd."""
-    known = np.ones(positions.shape[:2], bool)
+    known = np.ones(positions.shape[:2], bool, order="F")
 
     def check(frames: slice) -> None:
         usable = abs(positions[frames]) < 1e15

@@ -35,6 +35,7 @@ def usable_stretches(body: Body, start: float = 0, end: float = math.inf) -> lis
 
 def recognised(positions: Array, body: Body, model: Model) -> list[Statement]:
     """By the frame head. `positions` are a stretch of the body's."""
+    positions = np.asfortranarray(positions)
     encoding = model.encode(positions)
     segments = recognise(positions, encoding, model, lambda segment: may_be_named(segment, body))
     measures = [

@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import copy_context
+from functools import cache
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -39,6 +40,7 @@ def for_blocks(work: Callable[[slice], object], count: int, at_once: int) -> Non
     deque(in_threads(work, (slice(first, first + at_once) for first in range(0, count, at_once))), maxlen=0)
 
 
+@cache
 def _keep_freed_memory() -> None:
     """glibc keeps up to twice the largest piece that it has freed (mallopt(3), M_MMAP_THRESHOLD).
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise, zip_longest
+from itertools import chain, pairwise, zip_longest
 
 import numpy as np
 
@@ -14,13 +14,14 @@ from kinescribe.motion.joints import Array
 from kinescribe.motion.measures.travel import turned_so_far
 from kinescribe.motion.model import Model
 from kinescribe.motion.segments import Segment
+from kinescribe.motion.threads import in_threads
 
 POSITIONS = 32
 """Every segment is resampled to this many encoder states: the paper's Tx."""
 HALF_WINDOW = 5
 """The paper's D."""
 DECODER_INPUTS = ("states", "progress", "action", "slots", "token", "hidden", "position")
-_CUES_AT_ONCE = 256
+_CUES_AT_ONCE = 64
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ def conditions(briefs: Sequence[Brief], actions: Sequence[str]) -> dict[str, Arr
 def readings(briefs: Sequence[Brief], model: Model) -> list[list[Reading]]:
     """For each brief, every true sentence, the likeliest first."""
     blocks = (briefs[first : first + _CUES_AT_ONCE] for first in range(0, len(briefs), _CUES_AT_ONCE))
-    return [options for block in blocks for options in _read_together(block, model)]
+    return list(chain.from_iterable(in_threads(lambda block: _read_together(block, model), blocks)))
 
 
 def _read_together(briefs: Sequence[Brief], model: Model) -> list[list[Reading]]:

@@ -36,12 +36,13 @@ def rest_positions(joints: Sequence[Joint]) -> Array:
 def locate(joints: Sequence[Joint], channels: Array | Rows, wanted: Sequence[int], frames: Array) -> Array:
     """World positions, (frames, wanted, 3), posing only the wanted joints and their ancestors."""
     above = ancestors([one.parent for one in joints], wanted)
-    positions = np.empty((len(frames), len(wanted), 3))
+    positions = np.empty((len(frames), len(wanted), 3), order="F")
 
     def fill(block: slice) -> None:
         with np.errstate(invalid="ignore", over="ignore"):  # lost samples are NaN, and are dealt with later
             posed = _pose(joints, channels[frames[block]].T, above, wanted)
-        positions[block] = np.stack([posed[number] for number in wanted]).transpose(2, 0, 1)
+        for place, number in enumerate(wanted):
+            positions[block, place] = posed[number].T
 
     for_blocks(fill, len(frames), _FRAMES_AT_ONCE)
     return positions
