@@ -122,7 +122,7 @@ def per_second(values: Array) -> Array:
 
 def sampled(values: Array, frames: Array) -> Array:
     """Values at fractional frame numbers, by linear interpolation."""
-    frames = np.clip(frames, 0, len(values) - 1)
+    frames = np.minimum(np.maximum(frames, 0), len(values) - 1)
     before = frames.astype(int)
     after = np.minimum(before + 1, len(values) - 1)
     share = (frames - before).astype(values.dtype).reshape(-1, *[1] * (values.ndim - 1))

@@ -13,9 +13,9 @@ from kinescribe.motion.measures.repetitions import COUNTED
 from kinescribe.motion.measures.sides import acting_side
 from kinescribe.motion.viterbi import best_path
 
-_CHANGE_COST = 3.0
-_DIRECT_CHANGE_COST = 5.5  # from one action straight into another, with no rest
-_REVERSAL_COST = 1.0  # between a push and a pull, which are brief and often come together
+_REST, _STROKE, _ACTION = range(3)
+# Going straight from one action into another is dear, except for a push and a pull, which often come together.
+_CHANGE_COSTS = np.array([[3.0, 3.0, 3.0], [3.0, 1.0, 5.5], [3.0, 5.5, 5.5]])
 _SHORTEST_STEPS = 4
 _MARGIN = FPS // 5
 # What may fill a pause that doesn't end an action, and for how many seconds.
@@ -53,10 +53,8 @@ def track_segments(
     log_probabilities: Array, classes: Sequence[str], positions: Array, sided: Collection[str]
 ) -> list[Segment]:
     """`sided` names the actions that one limb can do."""
-    resting, strokes = (np.array([name in kind for name in classes]) for kind in (_RESTS, ("push", "pull")))
-    costs = np.where(resting[:, None] | resting, _CHANGE_COST, _DIRECT_CHANGE_COST)
-    costs[np.ix_(strokes, strokes)] = _REVERSAL_COST
-    path = best_path(log_probabilities, costs * (1 - np.eye(len(classes))))
+    kinds = [_REST if name in _RESTS else _STROKE if name in ("push", "pull") else _ACTION for name in classes]
+    path = best_path(log_probabilities, np.array(kinds), _CHANGE_COSTS)
     _absorb_flickers(path, log_probabilities)
     spans = _joined_over_pauses(_spans(path), classes, positions, sided)
     probabilities = np.exp(log_probabilities)

@@ -40,7 +40,7 @@ class Brief:
         moved = np.cumsum(length(per_second(frames)).mean(axis=1) + 0.05)
         turned = abs(turned_so_far(frames)) if "<turn>" in phrases else np.zeros_like(moved)
         shares = np.stack([moved / moved[-1], turned / max(turned.max(), 1)], axis=1)
-        places = np.linspace(0, len(frames) - 1, POSITIONS)
+        places = np.arange(POSITIONS) * ((len(frames) - 1) / (POSITIONS - 1))
         own_states = sampled(states, (segment.start + places) / STRIDE - 0.5)
         return cls(own_states, sampled(shares, places).T, segment.action, phrases)
 

@@ -87,7 +87,7 @@ def _wave_cycles(positions: Array, limb: int) -> list[float]:
         swing = median(abs(np.diff(across[inner])))
         if swing < 0.07:  # the hand is doing the waving, and the arm shows too little to count
             return []
-        lowest = median([height[point] for point in inner if height[point] <= median(height[inner])])
+        lowest = median(height[inner][height[inner] <= median(height[inner])])
         level = np.flatnonzero(height >= lowest - 0.03)
         # The first and last strokes run into the lift and the drop, so only their level part counts.
         lead = abs(across[inner[0]] - across[max(points[0], min(level[0], inner[0]))])
