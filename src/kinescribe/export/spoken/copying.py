@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from contextlib import suppress
-from fractions import Fraction
 from itertools import chain, count, dropwhile
 
 import av
@@ -25,13 +24,13 @@ class Copier:
         """`start` is the time from the first frame, 0 or less, at which the result begins."""
         self._film, self._holds, self._start = film, holds, start
 
-    def _moved(self, stamp: int, tick: Fraction) -> int:
+    def _moved(self, stamp: int, tick: float) -> int:
         """From the file's clock to the result's."""
-        held = self._holds.before(stamp * float(tick) - self._film.origin)
+        held = self._holds.before(stamp * tick - self._film.origin)
         return stamp + round((held - self._film.origin - self._start) / tick)
 
     def chapter(self, chapter: "av.container.Chapter") -> "av.container.Chapter":
-        tick = chapter["time_base"] or Fraction(1, 1000)
+        tick = float(chapter["time_base"] or 0.001)
         start, end = (max(self._moved(stamp, tick), 0) for stamp in (chapter["start"], chapter["end"]))
         return {**chapter, "start": start, "end": end}
 
@@ -42,10 +41,12 @@ class Copier:
 
     def sound(self, index: int, copy: Stream) -> Iterator[av.Packet]:
         with open_container(self._film.path) as container:
-            earliest = None
-            for packet in packets(container, container.streams[index], 0.02):
-                stamp = packet.pts or 0 if earliest is None else max(packet.pts or 0, earliest)
-                earliest = stamp + max(round(0.001 / packet.time_base), 1)
+            stream, earliest = next(one for one in container.streams.audio if one.index == index), None
+            one_sample = math.ceil(1 / (stream.rate * (stream.time_base or 1)))
+            step = one_sample * _needs_distinct_times(copy)
+            for packet in packets(container, stream, 0.02):
+                stamp = (packet.pts or 0) if earliest is None else max(packet.pts or 0, earliest)
+                earliest = stamp + step
                 yield self._stamped(packet, stamp, stamp, copy)
 
     def others(self, copies: dict[int, Stream]) -> Iterator[av.Packet]:
@@ -57,13 +58,14 @@ class Copier:
                     index = packet.stream.index
                     first = math.ceil((self._film.origin + self._start) / packet.time_base)
                     stamp = max(packet.pts or 0, earliest.get(index, first))
-                    earliest[index] = stamp + (copies[index].container.format.name != "matroska")
+                    earliest[index] = stamp + _needs_distinct_times(copies[index])
                     yield self._stamped(packet, stamp, stamp, copies[index])
 
     def _stamped(self, packet: av.Packet, pts: int, dts: int, copy: Stream) -> av.Packet:
-        packet.pts, packet.dts = self._moved(pts, packet.time_base), self._moved(dts, packet.time_base)
+        tick = float(packet.time_base)
+        packet.pts, packet.dts = self._moved(pts, tick), self._moved(dts, tick)
         if packet.duration:
-            packet.duration = self._moved(pts + packet.duration, packet.time_base) - packet.pts
+            packet.duration = self._moved(pts + packet.duration, tick) - packet.pts
         packet.stream = copy
         return packet
 
@@ -108,3 +110,8 @@ class Copier:
                     for frame in decoder.decode(packet):
                         order[frame.pts] = next(shown)
             return order
+
+
+def _needs_distinct_times(copy: Stream) -> bool:
+    """Matroska counts in milliseconds, and some sound has more than one packet in each."""
+    return copy.container.format.name != "matroska"
