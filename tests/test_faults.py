@@ -8,15 +8,18 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
+import torch
 from faults import KINESCRIBE, bound_by_permissions, room_for
+from rich.console import Console
 from takes import run
 
 import kinescribe
 from kinescribe.files import replacing, write_atomically
 from kinescribe.library import store
+from kinescribe.training.loop import Style, fit
 
 
 def killed_in(code, *arguments):
@@ -128,3 +131,32 @@ def test_a_locked_index_is_waited_for_until_ctrl_c_or_the_limit(writing, tmp_pat
         monkeypatch.setattr(store, "_PATIENCE_SECONDS", 0)
         with pytest.raises(kinescribe.KinescribeError, match="locked by another program"), store.opened(db, writing):
             pass
+
+
+def test_live_keeps_its_cues_when_standard_output_is_full(bvh, tmp_path):
+    with open("/dev/full", "w") as full:
+        command = [*KINESCRIBE, "live", bvh, "--fast", "-o", tmp_path / "cues.json"]
+        result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert result.returncode == 1 and "standard output: can't be written" in result.stderr.splitlines()[-1]
+    assert kinescribe.load(tmp_path / "cues.json").cues
+
+
+def test_training_that_fills_the_disk_keeps_its_checkpoint_and_ends_as_if_unbroken(tmp_path):
+    def trained(checkpoint, disk, fills_at=None):
+        def batch(step):
+            if step == fills_at:
+                disk.enter_context(room_for(10))
+            return torch.full((1, 2), step % 7.0)
+
+        torch.manual_seed(0)
+        network, style = torch.nn.Linear(2, 1), Style(batches_ahead=False)
+        fit(
+            network, batch, lambda x: (network(x) - 1).square().sum(), 210, 0.01, checkpoint, Console(quiet=True), style
+        )
+        return network.weight
+
+    with pytest.raises(kinescribe.OutputError, match="free some space"), ExitStack() as disk:
+        trained(tmp_path / "broken.pt", disk, fills_at=205)
+    assert names_in(tmp_path) == ["broken.pt"]
+    with ExitStack() as disk:  # a run that began again would meet the fault
+        assert torch.equal(trained(tmp_path / "broken.pt", disk, fills_at=100), trained("whole", disk))

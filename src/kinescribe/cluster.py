@@ -1,11 +1,15 @@
 """Join a Ray cluster, or start a private one on this machine."""
 
+import atexit
 import logging
 import os
 import secrets
+import shutil
+import signal
 import site
 import socket
 import tempfile
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -13,6 +17,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from kinescribe.errors import KinescribeError
+from kinescribe.files import writing
 
 LOCAL = "local"
 
@@ -31,35 +36,52 @@ def ray_cluster(address: str) -> Iterator[Any]:
             return
         own = {"include_dashboard": False, "runtime_env": {"env_vars": home}} if address == LOCAL else {}
         try:
-            ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **own)  # type: ignore[arg-type]
-        except (ConnectionError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
-            raise KinescribeError(
-                f"can't join Ray at {address} ({str(error)[:150]}); check it with `ray status`"
-            ) from error
-        try:
+            with _keeping_sigterm():
+                _join(ray, address, own)
             yield ray
         finally:
             ray.shutdown()
+
+
+def _join(ray: Any, address: str, options: Mapping[str, object]) -> None:
+    try:
+        ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
+    except (ConnectionError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
+        raise KinescribeError(
+            f"can't join Ray at {address} ({str(error)[:150]}); check it with `ray status`"
+        ) from error
+
+
+@contextmanager
+def _keeping_sigterm() -> Iterator[None]:
+    """Ray's own handler ends the program without a word."""
+    handler = signal.getsignal(signal.SIGTERM)
+    yield
+    if callable(handler) and threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGTERM, handler)
 
 
 @contextmanager
 def _privately() -> Iterator[None]:
     """Left to itself, Ray takes work from anybody on the network, and asks the clouds' metadata services where it is.
 
-    It doesn't ask if its home folder holds a cluster config.
+    It doesn't ask if its home folder holds a cluster config. That folder must outlast Ray's processes, and those of
+    an interrupted start are only ended at exit.
     """
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+    with writing(Path(tempfile.gettempdir())):
+        home = tempfile.mkdtemp(prefix="kinescribe-ray-")
+        atexit.register(shutil.rmtree, home, ignore_errors=True)
         Path(home, "ray_bootstrap_config.yaml").write_text("max_workers: 0\n")
-        settings = {
-            "HOME": home,
-            "USERPROFILE": home,
-            "PYTHONUSERBASE": site.getuserbase(),
-            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # loopback only, on any system
-            "RAY_AUTH_MODE": "token",
-            "RAY_AUTH_TOKEN": secrets.token_hex(),
-        }
-        with _environment(settings):
-            yield
+    settings = {
+        "HOME": home,
+        "USERPROFILE": home,
+        "PYTHONUSERBASE": site.getuserbase(),
+        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # loopback only, on any system
+        "RAY_AUTH_MODE": "token",
+        "RAY_AUTH_TOKEN": secrets.token_hex(),
+    }
+    with _environment(settings):
+        yield
 
 
 @contextmanager

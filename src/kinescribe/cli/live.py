@@ -15,7 +15,7 @@ from kinescribe.cli.failure import exit_on_error
 from kinescribe.cli.interrupts import Interrupts
 from kinescribe.cli.options import Fps, Layout, Model, Skeleton
 from kinescribe.cli.outputs import check_writable
-from kinescribe.errors import InputError, printable, reading
+from kinescribe.errors import InputError, OutputError, printable, reading
 from kinescribe.export import writer_for
 from kinescribe.files import path_as_text, sha256_of
 from kinescribe.film.suffixes import is_film
@@ -108,7 +108,7 @@ class _Speaker:
                 self._say(self.scene.push(*frame))
                 if not self._is_heard:
                     break
-        except (InputError, OSError):
+        except (InputError, OutputError, OSError):
             if self._noted:  # sentences have begun
                 self._finish()
             raise

@@ -48,7 +48,7 @@ def tune(
         with reading(data):
             trials = run_search(search, examples, ray, jobs, partial(_report, grid.axes))
             if trials[0].failure:
-                raise KinescribeError(f"every trial failed ({trials[0].failure}); try one with `train motion`")
+                raise KinescribeError(f"every trial failed, the first with: {trials[0].failure}")
         typer.echo("\n".join(["BLEU-4  on the validation takes", *(_row(trial, grid.axes) for trial in trials)]))
         with reading(trials[0].model):
             write_atomically(output, trials[0].model.read_bytes())

@@ -1,9 +1,11 @@
 """Grid search with Ray Tune, by BLEU-4 on the validation takes (Radouane et al. 2023, section 4)."""
 
 import io
+import logging
 import os
-import tempfile
-from collections.abc import Callable, Sequence
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +14,7 @@ from rich.console import Console
 
 from kinescribe.cluster import ray_cluster
 from kinescribe.errors import InputError, KinescribeError
-from kinescribe.files import make_folder, write_atomically
+from kinescribe.files import make_folder, write_atomically, writing
 from kinescribe.training.motion.datasets import Example
 from kinescribe.training.motion.paper.config import Config
 from kinescribe.training.motion.paper.recipe import train_captioner
@@ -36,9 +38,10 @@ class Search:
     def model_of(self, number: int) -> Path:
         return self.folder / f"trial-{number + 1}.model"
 
-    def trial(self, number: int, bleu: float | None, error: Exception | None) -> Trial:
-        failure = None if error is None else (str(error).strip() or repr(error)).splitlines()[-1][:200]
-        return Trial(self.configs[number], bleu, failure, self.model_of(number))
+    def trial(self, number: int, outcome: dict[str, Any], error: Exception | None = None) -> Trial:
+        """`outcome` is what `_train` returned, and `error` what ended it otherwise."""
+        crash = None if error is None else (str(error).strip() or repr(error)).splitlines()[-1][:200]
+        return Trial(self.configs[number], outcome.get("bleu"), outcome.get("failure") or crash, self.model_of(number))
 
 
 def run_search(
@@ -52,12 +55,16 @@ def run_search(
         raise InputError("has no validation takes to compare the trials on; add takes, or a split column")
     make_folder(search.folder)
     os.environ.setdefault("RAY_AIR_NEW_OUTPUT", "0")  # the other output ignores `verbose`
-    with ray_cluster(address) as ray, tempfile.TemporaryDirectory(dir=search.folder) as storage:
+    os.environ.setdefault("TUNE_DISABLE_SIGINT_HANDLER", "1")  # each trial has its own checkpoint
+    with _scratch(search.folder / "ray") as storage, ray_cluster(address) as ray, writing(search.folder):
         from ray import tune
+
+        for name in ("ray.tune", "ray.train"):  # each failure is reported here, in a line
+            logging.getLogger(name).setLevel(logging.CRITICAL)
 
         class Reporter(tune.Callback):
             def on_trial_complete(self, iteration: int, trials: Any, trial: Any, **info: Any) -> None:
-                report(search.trial(trial.config["number"], trial.last_result["bleu"], None))
+                report(search.trial(trial.config["number"], trial.last_result))
 
         resources = {"cpu": 1, "gpu": min(ray.cluster_resources().get("GPU", 0), 1)}
         results = tune.Tuner(
@@ -67,15 +74,29 @@ def run_search(
             run_config=tune.RunConfig(storage_path=storage, verbose=0, callbacks=[Reporter()]),
         ).fit()
         ended = [results[at] for at in range(len(results))]
-        outcomes = [((one.config or {}).get("number", -1), (one.metrics or {}).get("bleu"), one.error) for one in ended]
-    trials = [search.trial(*one) for one in sorted(outcomes, key=lambda one: one[0]) if one[1] is not None or one[2]]
+    numbered = sorted(ended, key=lambda one: one.config["number"] if one.config else -1)
+    trials = [search.trial(one.config["number"], one.metrics or {}, one.error) for one in numbered if one.config]
+    trials = [trial for trial in trials if trial.bleu is not None or trial.failure]
     if len(trials) < len(search.configs):
         raise KinescribeError(f"stopped after {len(trials)} of {len(search.configs)} trials; run it again to go on")
     return sorted(trials, key=lambda trial: (trial.bleu is None, -(trial.bleu or 0)))
 
 
-def _train(point: dict[str, int], search: Search, examples: Sequence[Example]) -> dict[str, float | None]:
+@contextmanager
+def _scratch(folder: Path) -> Iterator[str]:
+    """For Ray's records, which nothing reads. The name is fixed, so that the next run clears a killed one's."""
+    try:
+        yield str(folder)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _train(point: dict[str, int], search: Search, examples: Sequence[Example]) -> dict[str, object]:
+    """A failure is returned, since Ray passes a raised one through a file, and the disk may be full."""
     config, silent = search.configs[point["number"]], Console(file=io.StringIO())
-    trained = train_captioner(examples, config, search.name, search.folder, silent)
-    write_atomically(search.model_of(point["number"]), trained.model)
+    try:
+        trained = train_captioner(examples, config, search.name, search.folder, silent)
+        write_atomically(search.model_of(point["number"]), trained.model)
+    except KinescribeError as error:
+        return {"failure": str(error)}
     return {"bleu": trained.bleu}
