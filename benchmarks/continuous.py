@@ -5,7 +5,7 @@ from dataclasses import replace
 from benchmarks.common import Described, Result
 from kinescribe.motion.actions import OTHER, POSTURE_NAMES
 from kinescribe.motion.grammar import SUBJECT
-from kinescribe.scoring.timing import Timed, overlap, timing_scores
+from kinescribe.scoring.timing import Timed, can_be_judged, overlap, timing_scores
 from kinescribe.training.motion.classes import action_of_class
 
 _TARGETS = {
@@ -35,9 +35,7 @@ def predictions(take: Described, labelled: list[Timed], trim: bool) -> list[Time
         # Carrying is walking too, so a walk there is neither asked for nor wrong.
         scored = [one for one in labelled if (cue.action, one.action) != ("walk", "carry")]
         touched = [one for one in scored if overlap(timed, one) > 0]
-        if cue.action in (OTHER, *POSTURE_NAMES) or not touched:
-            continue
-        if sum(overlap(timed, one) for one in touched) < min(0.3, timed.seconds / 2):
+        if cue.action in (OTHER, *POSTURE_NAMES) or not (touched and can_be_judged(timed, touched)):
             continue
         if trim:
             start, end = max(timed.start, touched[0].start), min(timed.end, touched[-1].end)

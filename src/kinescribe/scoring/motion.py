@@ -19,11 +19,9 @@ from kinescribe.progress import Progress, silent
 from kinescribe.scoring.evaluation import Evaluation, References, TimingScores, score_sentences
 from kinescribe.scoring.meaning import Meaning
 from kinescribe.scoring.segmentation import score_segmentation
-from kinescribe.scoring.timing import Timed, overlap, timing_scores
+from kinescribe.scoring.timing import Timed, can_be_judged, timing_scores
 from kinescribe.training.motion.datasets import SPLITS, Example, Split, kind_of, read_examples
 from kinescribe.training.motion.datasets.skips import some_of
-
-_GRAZE_SECONDS = 0.3
 
 
 def evaluate_motion(
@@ -110,7 +108,4 @@ def cues_against(cues: Sequence[Cue], segments: Sequence[Timed]) -> tuple[list[T
         for cue in cues
         if cue.action and cue.action not in passed_over
     ]
-    judged = [
-        cue for cue in named if sum(overlap(cue, one) for one in annotated) >= min(_GRAZE_SECONDS, cue.seconds / 2)
-    ]
-    return judged, annotated
+    return [cue for cue in named if can_be_judged(cue, annotated)], annotated

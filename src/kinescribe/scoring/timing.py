@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+_GRAZE_SECONDS = 0.3
+
 
 @dataclass(frozen=True)
 class Timed:
@@ -26,6 +28,11 @@ class Timed:
 
 def overlap(first: Timed, second: Timed) -> float:
     return sum(max(min(a[1], b[1]) - max(a[0], b[0]), 0) for a in first.pieces for b in second.pieces)
+
+
+def can_be_judged(predicted: Timed, references: Sequence[Timed]) -> bool:
+    """Not if it lies in time that nobody labelled, or only grazes the labels."""
+    return sum(overlap(predicted, one) for one in references) >= min(_GRAZE_SECONDS, predicted.seconds / 2)
 
 
 def iou(predicted: Timed, reference: Timed) -> float:
