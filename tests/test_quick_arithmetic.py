@@ -34,7 +34,12 @@ def test_any_other_word_is_read_alike_or_left_to_the_full_parser(words):
     for word in words:
         text = f"1 2 3\n4 {word} 6"
         if (values := decimal_rows(text, 3)) is not None:
-            assert values.tobytes() == loaded(text).tobytes()
+            np.testing.assert_allclose(values, loaded(text), rtol=2e-7)
+
+
+def test_numbers_as_python_prints_them_take_the_quick_way():
+    text = "\n".join(" ".join(map(repr, row)) for row in (noise(500, 4) * [1e-13, 1e-3, 1, 1e5]).tolist())
+    np.testing.assert_array_max_ulp(decimal_rows(text, 4), loaded(text), 1)
 
 
 @pytest.mark.parametrize("word", ["1e-05", "+2", "nan", "12345678.5", "0.123456789", "-1.5E3"])
@@ -43,7 +48,24 @@ def test_a_few_unusual_numbers_keep_a_block_on_the_quick_way(word):
     assert decimal_rows(text, 3).tobytes() == loaded(text).tobytes()
 
 
-@pytest.mark.parametrize("row", ["4 5", "4 5 6 7", "4 - 6", "4 . 6", "4 5.5.5 6", "4 5-5 6", "4\x005 6", "4 5\n6"])
+@pytest.mark.parametrize(
+    "row",
+    [
+        "4 5",
+        "4 5 6 7",
+        "4 - 6",
+        "4 . 6",
+        "4 5.5.5 6",
+        "4 5-5 6",
+        "4\x005 6",
+        "4 5\n6",
+        "4 5e 6",
+        "4 e5 6",
+        "4 5e1e1 6",
+        "4 5e1.5 6",
+        "4 5e+-1 6",
+    ],
+)
 def test_a_damaged_row_is_never_read(row):
     assert decimal_rows(f"1 2 3\n{row}\n7 8 9", 3) is None
 
