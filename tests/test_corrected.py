@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+import writers
+from data_sets import play
 from msgspec.structs import replace
 from rich.console import Console
 from scripted import STEP, footage_of, recognise
@@ -79,6 +81,26 @@ def test_a_description_is_found_alone_or_in_a_folder_wherever_its_take_is(bvh, t
     bvh.write_text("another take")
     with pytest.raises(kinescribe.InputError, match=r"has changed since it was described; put .* beside it$"):
         read_examples(path)
+
+
+def test_a_description_says_which_clip_and_which_performer(tmp_path):
+    kick, wave = (writers.Armature.of(play([action]).posed) for action in ("kick", "wave"))
+    (tmp_path / "rig.glb").write_bytes(writers.glb(*writers.gltf({"One": [kick], "Two": [wave]})))
+    draft = kinescribe.describe(tmp_path / "rig.glb", clip="Two")
+    saved(draft, tmp_path / "rig.Two.json", ChangeCue(cue_of(draft, "wave").id, "A person greets."))
+    walk, jump = (writers.mvnx(play([action]).posed) for action in ("walk", "jump"))
+    (tmp_path / "pair.mvnx").write_text(walk[: walk.rindex("</mvnx>")] + jump[jump.index("<subject") :])
+    draft = kinescribe.describe(tmp_path / "pair.mvnx")
+    edits = [
+        ChangeCue(cue_of(draft, "jump").id, "The second person leaps at the first person."),
+        NamePerson("p2", "Bo"),
+    ]
+    saved(draft, tmp_path / "pair.json", *edits)
+    rows = [row for row in own.Studio.read(tmp_path).rows if row.is_by_a_person]
+    assert [(row.sentence, account(describe_positions(own.body_of(row).positions))[0][0]) for row in rows] == [
+        ("A person leaps at somebody.", "jump"),
+        ("A person greets.", "wave"),
+    ]
 
 
 def test_a_take_with_no_rate_of_its_own_is_read_as_it_was_described(routine, tmp_path):

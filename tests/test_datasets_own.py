@@ -80,7 +80,7 @@ def test_a_segments_action_is_in_base_form_unless_it_is_the_users_own(folder):
     (folder / "notes.csv").write_text("file,text,start,end,action\n" + rows)
     examples, notes = read_examples(folder)
     assert [segment.action for segment in examples[-1].segments] == ["sit down", "crane kick", "jog"]
-    assert notes[-1].endswith("rows with no action word or action column: 1 (line 5)")
+    assert notes[-1].endswith("sentences with no action word, and no action given: 1 (line 5)")
 
 
 SEMICOLONS = CLEAN.replace(",", ";").replace("; ", ", ")

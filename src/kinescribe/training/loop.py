@@ -3,6 +3,7 @@
 import copy
 import io
 import math
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -77,7 +78,9 @@ def fit(
         console.print(f"{name}: resuming at step {done} of {steps}")
     network.train()
     workers = int(style.batches_ahead and done < steps)
-    batches = DataLoader(_Batches(make_batch), None, sampler=range(done, steps), num_workers=workers)
+    batches = DataLoader(
+        _Batches(make_batch), None, sampler=range(done, steps), num_workers=workers, worker_init_fn=_quietly
+    )
     losses: list[float] = []
     began = time.monotonic()
     with Progress(*Progress.get_default_columns(), TimeElapsedColumn(), console=console, transient=True) as progress:
@@ -102,6 +105,11 @@ def fit(
     if best.weights:
         network.load_state_dict(best.weights)
     network.cpu().eval()
+
+
+def _quietly(_: int) -> None:
+    """A stopped run breaks off a batch's handing over, which its worker would print. Its errors travel another way."""
+    sys.excepthook = lambda *_: None
 
 
 def _moved(batch: Any, device: torch.device) -> Any:

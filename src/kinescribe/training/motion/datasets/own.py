@@ -210,7 +210,7 @@ def _segments(stretches: dict[Stretch, list[Row]], zero: float, skips: Skips) ->
         if action := next(filter(None, named or (first_action(row.sentence) for row in own)), None):
             segments.append(Timed(action, start - zero, end - zero))
         else:
-            skips.add("from the timing scores, rows with no action word or action column", own[0].place)
+            skips.add("from the timing scores, sentences with no action word, and no action given", own[0].place)
     return segments
 
 
