@@ -1,5 +1,6 @@
 """`kinescribe describe`."""
 
+import os
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
@@ -53,6 +54,8 @@ def describe(
             raise typer.BadParameter("holds one description; for several files use --json", param_hint="-o")
         with exit_on_error(2):
             writer_for(output)
+    if not films:  # OpenBLAS's threads would only spin, on the cores that a long take's blocks need
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with exit_on_error():
         if output:
             check_writable(output, [*files, skeleton, model, cast, subtitles])

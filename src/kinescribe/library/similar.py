@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import zlib
+from operator import itemgetter
 from pathlib import Path
 
 import msgspec
@@ -20,6 +21,7 @@ from kinescribe.motion.likeness import ROWS_PER_SECOND
 LEAST_LIKENESS = 0.6
 _CANDIDATES = 300
 _PROBES = 4
+_TRACES_AT_ONCE = 1000
 
 
 def like(db: sqlite3.Connection, example: Path, request: Request, model: str, limit: int) -> Found:
@@ -63,16 +65,22 @@ def _trace_of(example: Path, request: Request) -> Array:
 
 def _candidates(db: sqlite3.Connection, probes: Array, model: str, count: int) -> list[int]:
     """The traces that have, for each of a few moments of the example, a moment with nearly the same bits."""
-    stored = db.execute("SELECT id, signatures FROM traces WHERE model = ?", (model,)).fetchall()
-    if len(stored) <= count:
-        return [number for number, _ in stored]
-    numbers, blobs = zip(*stored, strict=True)
-    words = np.frombuffer(b"".join(blobs), np.uint64).reshape(-1, probes.shape[1]).T.copy()
-    starts = np.cumsum([0, *map(len, blobs[:-1])]) // probes[0].nbytes
-    distances = np.zeros(len(numbers))
-    for probe in probes[np.unique(np.linspace(0, len(probes) - 1, _PROBES).round().astype(int))]:
-        distances += np.minimum.reduceat(np.bitwise_count(words ^ probe[:, None]).sum(axis=0, dtype=np.int16), starts)
-    return [numbers[place] for place in np.argpartition(distances, count)[:count]]
+    probes = probes[sorted({*np.linspace(0, len(probes) - 1, _PROBES).round().astype(int)})]
+    numbers, distances = list[int](), []
+    stored = db.execute("SELECT id, signatures FROM traces WHERE model = ?", (model,))
+    while block := stored.fetchmany(_TRACES_AT_ONCE):
+        numbers += map(itemgetter(0), block)
+        distances.append(_distances(list(map(itemgetter(1), block)), probes))
+    if len(numbers) <= count:
+        return numbers
+    return [numbers[place] for place in np.argpartition(np.concatenate(distances), count)[:count]]
+
+
+def _distances(signatures: list[bytes], probes: Array) -> Array:
+    words = np.frombuffer(b"".join(signatures), np.uint64).reshape(-1, probes.shape[1]).T.copy()
+    starts = np.cumsum([0, *map(len, signatures[:-1])]) // probes[0].nbytes
+    bits = np.array([np.bitwise_count(words ^ probe[:, None]).sum(axis=0, dtype=np.int16) for probe in probes])
+    return np.minimum.reduceat(bits, starts, axis=1).sum(axis=0)
 
 
 def _match(db: sqlite3.Connection, score: float, first: int, stop: int, trace: int) -> Match:

@@ -49,7 +49,7 @@ def on_this_machine(jobs: list[Job], cores: int | None) -> Results:
     yield from _in_pool(films, 1, {"OMP_NUM_THREADS": str(cores)} if cores else {})
 
 
-def _in_pool(jobs: list[Job], workers: int, environment: dict[str, str], ahead: int = 3) -> Results:
+def _in_pool(jobs: list[Job], workers: int, environment: dict[str, str], ahead: int = 8) -> Results:
     import loky
 
     waiting = deque(jobs)
