@@ -13,6 +13,9 @@ class Scripted:
     def __init__(self, first, second, yes=(), odds=3.0):
         self.said, self.yes, self.sure = [first, second], yes, odds
 
+    def __getitem__(self, some):
+        return self
+
     def answers(self, question, most_tokens):
         return self.said
 

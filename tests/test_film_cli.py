@@ -106,7 +106,7 @@ def test_a_folder_of_models_is_checked(film, tmp_path, hub):
 
 
 def test_questions_asked_together_get_the_odds_that_they_get_alone(hub):
-    views = Viewer(None).look([np.full((64, 64, 3), colour, np.uint8) for colour in ([220, 0, 0], [0, 0, 220])])
+    views = Viewer(None).look([np.full((384, 384, 3), colour, np.uint8) for colour in ([220, 0, 0], [0, 0, 220])])
     questions = ["Is this image red?", "Is this image blue?"]
     together = views.odds(questions)
     assert together[0, 0] > together[0, 1] and together[1, 1] > together[1, 0]

@@ -80,3 +80,12 @@ def test_an_interrupted_scan_resumes_with_the_same_result(tmp_path):
     for entry in cache.folder.iterdir():
         entry.write_bytes(entry.read_bytes()[:40])
     assert scan(film, Blind(), cache, silent) == whole
+
+
+def test_heads_are_looked_for_once_a_second_until_something_moves(tmp_path):
+    pictures = [panning(1, 1)[0].copy() for _ in range(24)]
+    for step, picture in enumerate(pictures[12:]):
+        picture[80:90, 20 + 4 * step : 30 + 4 * step] = 255 * (picture.mean() < 128)  # as small as a head can be
+    film, detector = Film(write_film(tmp_path / "film.mp4", pictures, 6)), Blind()
+    assert len(scan(film, detector, Cache("film", tmp_path), silent).samples) == 24
+    assert detector.calls == 2 + 12

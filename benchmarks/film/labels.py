@@ -10,6 +10,11 @@ FILMS = {
     "validation": ["tears_of_steel_opening.mp4", "tears_of_steel_battle.webm", "friends.mp4", "chaplin.mp4"],
     "test": ["star_trek_angel_one.webm", "mary_poppins.mp4", "hamilton_white_house.mp4", "his_girl_friday.mp4"],
 }
+_SUBTITLES = {
+    "tears_of_steel_opening.mp4": "tears_of_steel_full_film.en.srt",
+    "star_trek_angel_one.webm": "star_trek_angel_one.en.vtt",
+    "his_girl_friday.mp4": "his_girl_friday.en.vtt",
+}
 
 
 @dataclass
@@ -20,6 +25,10 @@ class LabelledFrame:
     """One for each head; empty where it isn't clear who that is."""
     ignored: list = field(default_factory=list)
     """Heads more than half hidden, and crowds too blurred to box."""
+
+
+def subtitles_of(film: Path) -> Path | None:
+    return film.with_name(_SUBTITLES[film.name]) if film.name in _SUBTITLES else None
 
 
 def labelled_frames(film: str) -> list[LabelledFrame]:

@@ -5,12 +5,7 @@ from pathlib import Path
 
 import kinescribe
 from benchmarks.common import Result, share
-
-_SUBTITLES = {
-    "tears_of_steel_opening.mp4": "tears_of_steel_full_film.en.srt",
-    "star_trek_angel_one.webm": "star_trek_angel_one.en.vtt",
-    "his_girl_friday.mp4": "his_girl_friday.en.vtt",
-}
+from benchmarks.film.labels import subtitles_of
 
 
 def score(films: list[Path]) -> list[Result]:
@@ -19,8 +14,7 @@ def score(films: list[Path]) -> list[Result]:
         verdicts = {(row["film"], round(float(row["start"])), row["text"]): row for row in csv.DictReader(file)}
     rows = []
     for path in films:
-        subtitles = path.with_name(_SUBTITLES[path.name]) if path.name in _SUBTITLES else None
-        cues = kinescribe.describe(path, subtitles=subtitles).cues
+        cues = kinescribe.describe(path, subtitles=subtitles_of(path)).cues
         rows += [verdicts.get((path.name, round(cue.start), cue.text), {}) for cue in cues]
     true, telling = ([row.get(column) == "yes" for row in rows] for column in ("true", "action"))
     return [

@@ -7,24 +7,22 @@ import scenedetect
 
 from benchmarks.common import Result
 from kinescribe.film.frames import Film
-from kinescribe.film.shots import GLIMPSE_PIXELS, Glimpse, find_boundaries
+from kinescribe.film.shots import first_frames
 
+EVERY_KIND = {"cut", "gradual"}
 _SLACK = 2
 """Frames by which a boundary may miss its transition."""
 
 
 def score(folder: Path) -> list[Result]:
-    with (folder / "transitions.csv").open(newline="") as file:
-        rows = list(csv.DictReader(file))
+    rows = labelled_transitions(folder)
     videos = sorted({row["video"] for row in rows})
-    ours = {video: _ours(folder / video) for video in videos}
+    ours = {video: first_frames(Film(folder / video).frames()) for video in videos}
     peers = {
-        detector.__name__: _f1(
-            rows, {video: _theirs(folder / video, detector()) for video in videos}, {"cut", "gradual"}
-        )[0]
+        detector.__name__: f1(rows, {video: _theirs(folder / video, detector()) for video in videos}, EVERY_KIND)[0]
         for detector in (scenedetect.ContentDetector, scenedetect.AdaptiveDetector)
     }
-    (cuts, cut_counts), (every, counts) = _f1(rows, ours, {"cut"}), _f1(rows, ours, {"cut", "gradual"})
+    (cuts, cut_counts), (every, counts) = f1(rows, ours, {"cut"}), f1(rows, ours, EVERY_KIND)
     beside = ", ".join(f"{name} {value:.3f}" for name, value in peers.items())
     return [
         Result("Shot F1, cuts", cuts, 0.98, cut_counts),
@@ -32,17 +30,16 @@ def score(folder: Path) -> list[Result]:
     ]
 
 
-def _ours(path: Path) -> list[int]:
-    glimpses = [Glimpse(frame.time, frame.picture(GLIMPSE_PIXELS)) for frame in Film(path).frames()]
-    times = [glimpse.time for glimpse in glimpses]
-    return [times.index(time) for time in find_boundaries(glimpses)]
+def labelled_transitions(folder: Path) -> list[dict]:
+    with (folder / "transitions.csv").open(newline="") as file:
+        return list(csv.DictReader(file))
 
 
 def _theirs(path: Path, detector) -> list[int]:
     return [start.frame_num for start, _ in scenedetect.detect(str(path), detector, backend="pyav")[1:]]
 
 
-def _f1(rows: list[dict], found: dict[str, list[int]], kinds: set[str]) -> tuple[float, str]:
+def f1(rows: list[dict], found: dict[str, list[int]], kinds: set[str]) -> tuple[float, str]:
     """A transition takes one boundary. Boundaries within a transition of a kind that isn't scored count for nothing."""
     left, hits = {video: list(frames) for video, frames in found.items()}, 0
     for row in sorted(rows, key=lambda row: (row["kind"] not in kinds, row["kind"])):

@@ -6,7 +6,7 @@ from kinescribe.errors import KinescribeError
 
 _MODULES = {
     "evaluate": "huggingface_hub platformdirs tokenizers torch transformers",
-    "film": "av bioimage_cpp cv2 huggingface_hub PIL platformdirs pysubs2 rapidocr silero_vad torch transformers",
+    "film": "av bioimage_cpp cv2 huggingface_hub onnx PIL platformdirs pysubs2 rapidocr silero_vad torch transformers",
     "formats": "ufbx",
     "plot": "matplotlib PIL",
     "ray": "ray",

@@ -3,11 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from kinescribe.hub import APPEARANCE, NAMES, SENTENCE_MEANING, TOKEN_MEANING, WORDING, damaged, model_folder
+from kinescribe.hub import NAMES, SENTENCE_MEANING, TOKEN_MEANING, damaged, model_folder
 
 _CLASSES = {
-    APPEARANCE: "Dinov2Model",
-    WORDING: "SmolVLMForConditionalGeneration",
     NAMES: "BertForTokenClassification",
     TOKEN_MEANING: "RobertaModel",
     SENTENCE_MEANING: "MPNetModel",

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from kinescribe.film.cache import Cache
 from kinescribe.film.frames import Film
 from kinescribe.film.heads import HeadDetector
 from kinescribe.film.judge import load_judge
-from kinescribe.film.looks import LOOK, LookEncoder, Looks, mean_look
+from kinescribe.film.looks import LOOK, LookEncoder, Looks
 from kinescribe.film.people import find_people
 from kinescribe.film.scan import Sample, Scan, scan
 from kinescribe.film.track_looks import looks_of
@@ -44,18 +44,25 @@ def analyse(film: Film, encoder: LookEncoder, progress: Progress) -> Analysis:
     found = scan(film, HeadDetector(), cache, progress)
     duration = round(found.end or 0, 3)
     candidates = track_shots(found, film.aspect)
-    sightings = [track.clearest() for track in candidates]
-    crops = looks_of(film, [seen for track in sightings for seen in track], encoder, cache, progress, shoulders=True)
-    ends = np.cumsum([0, *map(len, sightings)])
-    looks = np.concatenate([np.zeros(0, LOOK), *(mean_look(crops[first:last]) for first, last in pairwise(ends))])
+    looks = _mean_looks(film, candidates, encoder, cache, progress)
     judge = load_judge()
     real = judge.odds_real(looks) + [_detector_evidence(track) for track in candidates] > _REAL
     tracks = [track for track, kept in zip(candidates, real, strict=True) if kept]
     shots = list(pairwise([0.0, *(round(time, 3) for time in found.boundaries), duration]))
-    people = find_people(tracks, looks[real], judge)
-    return Analysis(
-        film, digest, cache, duration, _damage(film, found), shots, found.samples, tracks, looks[real], people
-    )
+    looks = looks[real]
+    people = find_people(tracks, looks, judge)
+    return Analysis(film, digest, cache, duration, _damage(film, found), shots, found.samples, tracks, looks, people)
+
+
+def _mean_looks(film: Film, tracks: list[HeadTrack], encoder: LookEncoder, cache: Cache, progress: Progress) -> Looks:
+    """Summed as they come, since all the crops of a long film wouldn't fit in memory."""
+    own = [track.clearest() for track in tracks]
+    owners = [number for number, sightings in enumerate(own) for _ in sightings]
+    means = np.zeros(len(tracks), LOOK)
+    for members, crops in looks_of(film, list(chain(*own)), encoder, cache, progress, shoulders=True):
+        for owner, crop in zip((owners[index] for index in members), crops[:, None].view(np.float32), strict=True):
+            means[owner : owner + 1].view(np.float32)[:] += crop / len(own[owner])
+    return means
 
 
 def _detector_evidence(track: HeadTrack) -> float:

@@ -37,9 +37,10 @@ class Frame:
         """Upright, with square pixels, and at most about `pixels` of them."""
         film = self._film
         scale = min(math.sqrt(pixels / (film.stored_width * film.stored_height)), 1)
-        width, height = (max(round(side * scale), 2) for side in (film.stored_width, film.stored_height))
+        # An odd width takes the scaler three times as long.
+        width, height = (max(round(side * scale / 2), 1) * 2 for side in (film.stored_width, film.stored_height))
         scaler = film.scalers.setdefault(width, VideoReformatter())
-        picture = scaler.reformat(self._decoded, width, height, "rgb24", interpolation="AREA").to_ndarray()
+        picture = scaler.reformat(self._decoded, width, height, "rgb24", interpolation="AREA", threads=1).to_ndarray()
         if film.transposed:
             picture = picture.transpose(1, 0, 2)
         return np.ascontiguousarray(picture[:: film.down, :: film.across], np.uint8)

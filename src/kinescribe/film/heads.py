@@ -1,14 +1,13 @@
 """The head detector, which `kinescribe train heads` makes."""
 
 import hashlib
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from kinescribe.film.boxes import Boxes, Picture
 from kinescribe.film.head_maps import find_heads
+from kinescribe.film.networks.runtime import session_of
 
 BUNDLED_DETECTOR = Path(__file__).with_name("heads-1.onnx")
 DETECTOR_PIXELS = 576 * 324
@@ -18,8 +17,8 @@ _FAINT = 0.3
 
 class HeadDetector:
     def __init__(self, path: Path = BUNDLED_DETECTOR) -> None:
-        self._graph = path.read_bytes()
-        self.digest = hashlib.sha256(self._graph).hexdigest()
+        graph = path.read_bytes()
+        self.digest, self._session = hashlib.sha256(graph).hexdigest(), session_of(graph)
 
     def __call__(self, picture: Picture) -> Boxes:
         """Rows of (left, top, right, bottom, score), with the edges as fractions of the picture."""
@@ -30,9 +29,3 @@ class HeadDetector:
     def _maps(self, picture: Picture) -> Boxes:
         scores, edges = self._session.run(None, {"pictures": picture[None]})
         return np.concatenate([scores[0], edges[0] * 100])
-
-    @cached_property
-    def _session(self) -> onnxruntime.InferenceSession:
-        options = onnxruntime.SessionOptions()
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # the decoder needs the same cores
-        return onnxruntime.InferenceSession(self._graph, options, providers=["CPUExecutionProvider"])

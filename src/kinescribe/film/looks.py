@@ -1,17 +1,16 @@
 """What a head looks like, as numbers: DINOv2 on the head and on the shoulders, and the colours of hair and clothes."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from kinescribe.film.boxes import Boxes, Picture, centres, cut_out, resized, sizes
+from kinescribe.film.networks.appearance import GRID, PATCH, TAPPED, WIDTH, appearance
+from kinescribe.film.networks.converted import Network
 from kinescribe.hub import APPEARANCE
-from kinescribe.pretrained import load_pretrained
 
 Looks = NDArray[np.void]
 LOOK = np.dtype(
@@ -26,9 +25,9 @@ LOOK = np.dtype(
     ]
 )
 LOOK_PIXELS = 1280 * 720
-SUMMARY = 384
+SUMMARY = WIDTH
 
-_SIDE, _BATCH = 112, 8
+_SIDE, _BATCH = GRID * PATCH, 4
 # Each part is a layer, and the rows and columns of an 8 by 8 grid of patches that are averaged there.
 _PARTS = {
     "head": [(layer, rows, slice(2, 6)) for layer in (6, 12) for rows in (slice(0, 3), slice(3, 7))],
@@ -41,7 +40,7 @@ _PARTS = {
 
 class LookEncoder:
     def __init__(self, models: Path | None) -> None:
-        self._models = models
+        self._network = Network(appearance, APPEARANCE, models)
 
     def __call__(self, heads: Sequence[tuple[Picture, Boxes]], shoulders: bool = True) -> Looks:
         """One record for each picture and box, with the box in fractions of the picture."""
@@ -64,30 +63,16 @@ class LookEncoder:
     def summaries(self, picture: Picture, boxes: Sequence[Boxes]) -> Boxes:
         """DINOv2's own summary of each part of a picture."""
         crops = [cut_out(picture, box * np.tile(picture.shape[1::-1], 2), _SIDE, _SIDE) for box in boxes]
-        return self._run(crops).pooler_output.float().numpy()
-
-    def _run(self, crops: list[Picture]) -> Any:
-        import torch
-
-        pixels = torch.from_numpy(np.stack(crops)).permute(0, 3, 1, 2)
-        with torch.inference_mode():
-            return self._network(((pixels / 255 - 0.45) / 0.226).to(self._network.dtype), output_hidden_states=True)
+        return self._network(pictures=np.stack(crops))[0]
 
     def _encode(self, crops: list[Picture], looks: Looks, *fields: str) -> None:
-        import torch
-
         for first in range(0, len(crops), _BATCH):
-            states = self._run(crops[first : first + _BATCH]).hidden_states
+            _, *tapped = self._network(pictures=np.stack(crops[first : first + _BATCH]))
+            grids = dict(zip(TAPPED, tapped, strict=True))
             for field in fields:
-                parts = []
-                for layer, rows, columns in _PARTS[field]:
-                    grid = torch.nn.functional.layer_norm(states[layer][:, 1:].float(), [384]).unflatten(1, (8, 8))
-                    parts.append(torch.nn.functional.normalize(grid[:, rows, columns].mean((1, 2))))
-                looks[field][first : first + _BATCH] = torch.cat(parts, 1).numpy()
-
-    @cached_property
-    def _network(self) -> Any:
-        return load_pretrained(APPEARANCE, self._models)[0]
+                means = [grids[layer][:, rows, columns].mean((1, 2)) for layer, rows, columns in _PARTS[field]]
+                parts = [mean / np.linalg.norm(mean, axis=1, keepdims=True) for mean in means]
+                looks[field][first : first + _BATCH] = np.hstack(parts)
 
 
 def mean_look(looks: Looks) -> Looks:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from kinescribe.film.boxes import Boxes, iou
 from kinescribe.film.judge import Judge
 from kinescribe.film.looks import Looks
-from kinescribe.film.multicut import NEVER, multicut
+from kinescribe.film.multicut import NEVER, connected, multicut
 from kinescribe.film.tracks import HeadTrack
 
 _CAUTION = 0.7
@@ -27,7 +27,8 @@ def find_people(tracks: Sequence[HeadTrack], looks: Looks, judge: Judge) -> list
     odds = odds_between(looks, judge)
     times = np.array([track.start for track in tracks], np.float32)
     # The judge learned its odds within scenes. Further apart, there are more people whom a head could be.
-    odds -= _CAUTION + np.log(np.clip(abs(times[:, None] - times) / _SCENE, 1, 5))
+    for time, row in zip(times, odds, strict=True):
+        row -= _CAUTION + np.log(np.clip(abs(time - times) / _SCENE, 1, 5))
     for first, second in _resumed(tracks):
         odds[[first, second], [second, first]] += _SAME_PLACE
     _weigh_against_rivals(odds, seen_together(tracks))
@@ -35,14 +36,20 @@ def find_people(tracks: Sequence[HeadTrack], looks: Looks, judge: Judge) -> list
     for first in range(0, len(tracks), _STRETCH):
         stretch = slice(first, first + _STRETCH)
         groups += [first + group for group in _split(odds[stretch, stretch])]
-    sums = np.array([odds[group].sum(0) for group in groups])
-    between = np.array([sums[:, group].sum(1) for group in groups])
+    group_of = np.repeat(np.arange(len(groups)), list(map(len, groups)))[np.argsort(np.concatenate(groups))]
+    between = np.empty((len(groups), len(groups)), np.float32)
+    for row, group in zip(between, groups, strict=True):
+        row[:] = np.bincount(group_of, odds[group].sum(0))
+    del odds
     people = [sorted(np.concatenate([groups[index] for index in joined]).tolist()) for joined in _split(between)]
     return sorted(people)
 
 
 def odds_between(looks: Looks, judge: Judge) -> Boxes:
-    return np.vstack([judge.odds_same(looks[row : row + _STRETCH], looks) for row in range(0, len(looks), _STRETCH)])
+    odds = np.empty((len(looks), len(looks)), np.float32)
+    for row in range(0, len(looks), _STRETCH):
+        odds[row : row + _STRETCH] = judge.odds_same(looks[row : row + _STRETCH], looks)
+    return odds
 
 
 def seen_together(tracks: Sequence[HeadTrack]) -> NDArray[np.bool_]:
@@ -62,7 +69,9 @@ def _weigh_against_rivals(odds: Boxes, together: NDArray[np.bool_]) -> None:
     """Of two heads in one frame, only one can be a given person: a clear favourite gains, and a close call loses."""
     odds[together] = NEVER
     np.fill_diagonal(odds, NEVER)
-    rivals = np.array([odds[beside].max(0, initial=NEVER) for beside in together])
+    rivals = np.empty_like(odds)
+    for rival, beside in zip(rivals, together, strict=True):
+        odds[beside].max(0, initial=NEVER, out=rival)
     for row, own in enumerate(odds):
         rival = np.maximum(rivals[row], rivals[:, row])
         lead = own - rival
@@ -79,5 +88,10 @@ def _resumed(tracks: Sequence[HeadTrack]) -> Iterator[tuple[int, int]]:
 
 
 def _split(weights: Boxes) -> list[NDArray[np.intp]]:
-    pairs = np.triu_indices(len(weights), 1)
-    return multicut(len(weights), np.column_stack(pairs), weights[pairs])
+    """No cut joins things that no chain of attraction links, so each such set is solved alone."""
+    groups = []
+    for members in connected(len(weights), np.argwhere(np.triu(weights > 0, 1))):
+        pairs = np.triu_indices(len(members), 1)
+        own = weights[members[pairs[0]], members[pairs[1]]]
+        groups += [members[group] for group in multicut(len(members), np.column_stack(pairs), own)]
+    return sorted(groups, key=lambda group: group[0])

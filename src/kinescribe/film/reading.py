@@ -7,10 +7,13 @@ from typing import Any
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from kinescribe.film.boxes import Picture
 from kinescribe.film.cache import Cache
+from kinescribe.film.cores import spread
 from kinescribe.film.frames import Film
+from kinescribe.film.networks.runtime import has_gpu
 from kinescribe.progress import Progress
 
 _PIXELS = 640 * 360
@@ -33,17 +36,29 @@ def read_text(film: Film, times: Sequence[float], cache: Cache, progress: Progre
     readings = []
     for minute, found in stored.items():
         if found is None:
-            found = []
-            for time, frame in islice(frames, len(minute)):
-                progress("Reading titles", time - times[0], times[-1] - times[0])
-                found += _read(time, frame.picture(_PIXELS))
-            cache.put(("text", minute), found)
+            progress("Reading titles", minute[0] - times[0], times[-1] - times[0])
+            pictures = [(time, frame.picture(_PIXELS)) for time, frame in islice(frames, len(minute))]
+            found = cache.put(("text", minute), _read_where_changed(pictures))
         readings += found
     return readings
 
 
-def _read(time: float, picture: Picture) -> list[Reading]:
-    result = _engine()(np.ascontiguousarray(picture[..., ::-1]))
+def _read_where_changed(pictures: list[tuple[float, Picture]]) -> list[Reading]:
+    """Every other picture is read, and one in between only if its neighbours differ: a title needs two pictures."""
+    engine, last = _engine(), len(pictures) - 1
+
+    def read(places: list[int]) -> dict[int, list[Reading]]:
+        return dict(zip(places, spread(lambda place: _read(engine, *pictures[place]), places), strict=True))
+
+    found, between = read([*range(0, last, 2), last]), range(1, last, 2)
+    texts = {place: [line.text for line in lines] for place, lines in found.items()}
+    copied = {place: [replace(line, time=pictures[place][0]) for line in found[place - 1]] for place in between}
+    found |= copied | read([place for place in between if texts[place - 1] != texts[place + 1]])
+    return [line for place in sorted(found) for line in found[place]]
+
+
+def _read(engine: Any, time: float, picture: Picture) -> list[Reading]:
+    result = engine(np.ascontiguousarray(picture[..., ::-1]))
     readings = []
     for text, score, corners in zip(result.txts, result.scores, result.boxes, strict=True) if result.txts else ():
         across, down = corners[1] - corners[0]
@@ -57,5 +72,7 @@ def _read(time: float, picture: Picture) -> list[Reading]:
 def _engine() -> Any:
     from rapidocr import RapidOCR
 
-    settings = {"Global.log_level": "critical", "Global.use_cls": False, "Global.text_score": 0.3}
+    settings: dict[str, object] = {"Global.log_level": "critical", "Global.use_cls": False, "Global.text_score": 0.3}
+    runtime = {"intra_op_num_threads": 1, "enable_cpu_mem_arena": True, "use_cuda": has_gpu()}
+    settings |= {f"EngineConfig.onnxruntime.{name}": value for name, value in runtime.items()}
     return RapidOCR(params=settings | {"Det.limit_type": "max", "Det.limit_side_len": 640})

@@ -2,21 +2,28 @@
 
 import math
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, groupby
+from typing import NamedTuple
 
+import cv2
+import numpy as np
 from msgspec import Struct
 
+from kinescribe.film.boxes import Boxes, Picture
 from kinescribe.film.cache import Cache
 from kinescribe.film.camera import Shift, background_shift
-from kinescribe.film.frames import Film, Frame, check_length
+from kinescribe.film.cores import spread
+from kinescribe.film.frames import Film, check_length
 from kinescribe.film.heads import DETECTOR_PIXELS, HeadDetector
-from kinescribe.film.shots import CONTEXT, GLIMPSE_PIXELS, Glimpse, find_boundaries
+from kinescribe.film.shots import CONTEXT, Glimpse, find_boundaries
 from kinescribe.progress import Progress
 
 SAMPLES_A_SECOND = 6
 _BLOCK = 30.0
 """Seconds scanned between saves."""
 _MOST_HEADS = 50
+_STILL = 12
+"""Grey levels by which no patch of a glimpse has changed, for its heads to be where they were."""
 
 
 class Sample(Struct, array_like=True):
@@ -33,6 +40,14 @@ class Scan(Struct):
     damaged_at: list[float]
     end: float | None
     """When the last frame stops showing; None for a block that more follow."""
+
+
+class _Slot(NamedTuple):
+    """The frames from one sample up to the next."""
+
+    glimpses: list[Glimpse]
+    picture: Picture | None
+    """Of the first, unless nothing has moved since the last that had one."""
 
 
 def scan(film: Film, detector: HeadDetector, cache: Cache, progress: Progress) -> Scan:
@@ -59,6 +74,7 @@ def _blocks(film: Film, detector: HeadDetector, first: int, progress: Progress) 
     glimpses: list[Glimpse] = []
     samples: list[Sample] = []
     sampled: Glimpse | None = None
+    heads: Boxes = np.zeros((0, 5))
 
     def block(end: float, film_end: float | None) -> Scan:
         near = [glimpse for glimpse in glimpses if start - CONTEXT <= glimpse.time < end + CONTEXT]
@@ -69,14 +85,16 @@ def _blocks(film: Film, detector: HeadDetector, first: int, progress: Progress) 
             film_end,
         )
 
-    for frame in film.frames(start - CONTEXT):
-        check_length(frame.time)
-        glimpses.append(Glimpse(frame.time, frame.picture(GLIMPSE_PIXELS)))
-        if sampled is None or _slot(frame.time) > _slot(sampled.time):
-            samples.append(_sample(frame, detector, glimpses[-1], sampled))
-            sampled = glimpses[-1]
-            progress("Finding shots and heads", frame.time, max(film.length, frame.time))
-        while frame.time >= start + _BLOCK + CONTEXT:
+    def searched(slot: _Slot) -> tuple[list[Glimpse], Boxes | None]:
+        return slot.glimpses, None if slot.picture is None else detector(slot.picture)[:_MOST_HEADS]
+
+    for fresh, found in spread(searched, _slots(film, start - CONTEXT)):
+        heads = heads if found is None else found
+        samples.append(_sample(heads, fresh[0], sampled))
+        sampled = fresh[0]
+        glimpses += fresh
+        progress("Finding shots and heads", sampled.time, max(film.length, sampled.time))
+        while sampled.time >= start + _BLOCK + CONTEXT:
             yield block(start + _BLOCK, None)
             start += _BLOCK
             glimpses = [glimpse for glimpse in glimpses if glimpse.time >= start - CONTEXT]
@@ -84,11 +102,24 @@ def _blocks(film: Film, detector: HeadDetector, first: int, progress: Progress) 
     yield block(math.inf, round(glimpses[-1].time + 1 / film.fps, 6))
 
 
-def _slot(time: float) -> int:
-    return math.floor(time * SAMPLES_A_SECOND + 0.02)
+def _slots(film: Film, start: float) -> Iterator[_Slot]:
+    searched: Glimpse | None = None
+    for _, frames in groupby(film.frames(start), lambda frame: math.floor(frame.time * SAMPLES_A_SECOND + 0.02)):
+        first, *rest = frames
+        check_length(first.time)
+        glimpses = list(map(Glimpse.of, [first, *rest]))
+        # Each second starts afresh, so that a resumed run searches the same frames.
+        if searched and int(searched.time) == int(first.time) and _is_still(searched, glimpses[0]):
+            yield _Slot(glimpses, None)
+        else:
+            searched = glimpses[0]
+            yield _Slot(glimpses, first.picture(DETECTOR_PIXELS))
 
 
-def _sample(frame: Frame, detector: HeadDetector, glimpse: Glimpse, before: Glimpse | None) -> Sample:
-    heads = detector(frame.picture(DETECTOR_PIXELS))[:_MOST_HEADS]
+def _is_still(before: Glimpse, after: Glimpse) -> bool:
+    return bool(cv2.blur(cv2.absdiff(before.grey, after.grey), (3, 3)).max() < _STILL)
+
+
+def _sample(heads: Boxes, glimpse: Glimpse, before: Glimpse | None) -> Sample:
     shift = background_shift(before.grey, glimpse.grey, heads[heads[:, 4] > 0.5]) if before else None
-    return Sample(frame.time, [tuple(head) for head in heads.round(4).tolist()], shift, glimpse.blank)
+    return Sample(glimpse.time, [tuple(head) for head in heads.round(4).tolist()], shift, glimpse.blank)

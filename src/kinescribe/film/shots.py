@@ -1,36 +1,74 @@
 """Shot boundaries (Rohrbach et al. §4.1.2): colour histograms propose them, and lost corner points confirm them."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from kinescribe.film.boxes import Picture, resized
+from kinescribe.film.boxes import Boxes, Picture
+from kinescribe.film.frames import Frame
 from kinescribe.film.points import follow_points, levelled
 
-GLIMPSE_PIXELS = 160 * 90
+_GLIMPSE_PIXELS = 160 * 90
 CONTEXT = 3.0
 """Seconds on each side of a boundary that deciding on it may need."""
 
+_STIRRED = 0.1
+"""The least change of a tiny picture, against its contrast, at which a cut is looked for."""
 _FLASH = 0.15
 _GRADUAL_REACH = (0.07, 0.15, 0.3, 0.55, 0.9)
 """Half the lengths, in seconds, of the dissolves, fades and wipes looked for."""
 
 
 class Glimpse:
-    """A small copy of a frame."""
+    """A small copy of a frame. Most frames look like the last in `tiny`, and nothing more is worked out for them."""
 
     def __init__(self, time: float, picture: Picture) -> None:
         self.time, self.picture = time, picture
-        self.grey = levelled(picture)
-        self.tiny = resized(picture, 32, 18).astype(np.float32)
-        self.colours = cv2.calcHist([picture], [0, 1, 2], None, [6] * 3, [0, 256] * 3).ravel() / self.grey.size
+        self.tiny = _tiny(picture)
+
+    @staticmethod
+    def of(frame: Frame) -> "Glimpse":
+        return Glimpse(frame.time, frame.picture(_GLIMPSE_PIXELS))
 
     @cached_property
+    def grey(self) -> Picture:
+        return levelled(self.picture)
+
+    @cached_property
+    def colours(self) -> Boxes:
+        counts = cv2.calcHist([self.picture], [0, 1, 2], None, [6] * 3, [0, 256] * 3).ravel()
+        return counts / counts.sum()
+
+    @cached_property
+    def pattern(self) -> Boxes:
+        """The layout of light and dark. Its length is nearly one, or less in a flat picture."""
+        grey = levelled(self.tiny).astype(np.float32).ravel()
+        grey -= grey.mean()
+        return grey / (np.linalg.norm(grey) + 30)
+
+    @cached_property
+    def contrast(self) -> float:
+        return float(cv2.meanStdDev(self.tiny)[1].max())
+
+    @property
     def blank(self) -> bool:
-        return bool(self.tiny.std((0, 1)).max() < 5)
+        return self.contrast < 5
+
+
+def _tiny(picture: Picture) -> Picture:
+    """Halving is many times quicker than averaging by another factor, and linear interpolation halves by averaging."""
+    for size in ((128, 72), (64, 36), (32, 18)):
+        picture = np.asarray(cv2.resize(picture, size))
+    return picture
+
+
+def _distance(first: Picture, second: Picture) -> float:
+    return cv2.norm(first, second, cv2.NORM_L1) / first.size
 
 
 class _Gradual(NamedTuple):
@@ -40,6 +78,12 @@ class _Gradual(NamedTuple):
     before: int
     after: int
     """A little outside the transition, where a flash or a passer-by has left the same picture."""
+
+
+def first_frames(frames: Iterable[Frame]) -> list[int]:
+    """Where in a short film each new shot starts. `scan` takes a long one a piece at a time."""
+    glimpses = list(map(Glimpse.of, frames))
+    return np.searchsorted([glimpse.time for glimpse in glimpses], find_boundaries(glimpses)).tolist()
 
 
 def find_boundaries(glimpses: Sequence[Glimpse]) -> list[float]:
@@ -55,13 +99,13 @@ def find_boundaries(glimpses: Sequence[Glimpse]) -> list[float]:
 
 def _change(first: Glimpse, second: Glimpse) -> float:
     """The histograms' Manhattan distance, plus the change of layout that a histogram can't see."""
-    return float(abs(first.colours - second.colours).sum() / 2 + cv2.absdiff(first.grey, second.grey).mean() / 60)
+    return cv2.norm(first.colours, second.colours, cv2.NORM_L1) / 2 + _distance(first.grey, second.grey) / 60
 
 
 def _survival(first: Glimpse, second: Glimpse) -> float:
     """The share of corner points that can be followed, leaving out logos and captions, which outlast a cut."""
-    moved = cv2.blur(cv2.absdiff(first.picture, second.picture).max(2), (5, 5)) > 8
-    lit = np.maximum(first.picture.max(2), second.picture.max(2)) > 24
+    moved = cv2.blur(_brightest(cv2.absdiff(first.picture, second.picture)), (5, 5)) > 8
+    lit = _brightest(np.maximum(first.picture, second.picture)) > 24
     if moved.sum() < 0.35 * lit.sum() or moved.mean() < 0.02:
         return 1.0
     allowed = moved.astype(np.uint8)
@@ -69,24 +113,32 @@ def _survival(first: Glimpse, second: Glimpse) -> float:
     return sum(len(followed) for followed, _, _ in both_ways) / max(sum(corners for _, _, corners in both_ways), 1)
 
 
+def _brightest(picture: NDArray[Any]) -> Picture:
+    return np.maximum(np.maximum(picture[..., 0], picture[..., 1]), picture[..., 2])
+
+
 def _cuts(glimpses: Sequence[Glimpse]) -> list[int]:
-    changes = np.array([0.0, *map(_change, glimpses, glimpses[1:])])
+    @cache
+    def change(index: int) -> float:
+        return _change(glimpses[index - 1], glimpses[index]) if 0 < index < len(glimpses) else 0
+
     cuts: list[int] = []
     settled = 0
-    for index in np.flatnonzero(changes > 0.18).tolist():
-        # The fourth largest neighbour passes over other cuts close by, and over repeated frames.
-        usual = sorted([0, 0, 0, 0, *changes[max(index - 4, 1) : index], *changes[index + 1 : index + 5]])[-4]
-        if index <= settled or changes[index] < 1.05 * usual:
+    for index, (before, after) in enumerate(pairwise(glimpses), 1):
+        if index <= settled or _distance(before.tiny, after.tiny) < _STIRRED * before.contrast or change(index) <= 0.18:
             continue
-        before, after = glimpses[index - 1], glimpses[index]
+        # The fourth largest neighbour passes over other cuts close by, and over repeated frames.
+        usual = sorted(change(near) for near in range(index - 4, index + 5) if near != index)[-4]
+        if change(index) < 1.05 * usual:
+            continue
         # The more a change stands out, the more points may survive it.
-        most_survival = np.interp(changes[index] / (usual + 1e-6), [1.05, 1.6, 4, 12], [0.0, 0.05, 0.17, 0.25])
+        most_survival = np.interp(change(index) / (usual + 1e-6), [1.05, 1.6, 4, 12], [0.0, 0.05, 0.17, 0.25])
         if (before.blank and after.blank) or _survival(before, after) > most_survival:
             continue
         if back := _return_after_flash(glimpses, index):
             settled = back
         elif cuts and cuts[-1] == index - 1:  # one frame of both shots, as a change of frame rate leaves
-            cuts[-1] = max(cuts[-1], index, key=lambda cut: changes[cut])
+            cuts[-1] = max(cuts[-1], index, key=change)
         else:
             cuts.append(index)
     return cuts
@@ -114,7 +166,7 @@ def _gradual_middles(glimpses: Sequence[Glimpse]) -> list[int]:
     middles: list[int] = []
     for _, first, last, _, _ in sorted(found, key=lambda gradual: gradual.first):
         start, end = glimpses[first].tiny, glimpses[last].tiny
-        balance = [abs(abs(now.tiny - start).sum() - abs(now.tiny - end).sum()) for now in glimpses[first + 1 : last]]
+        balance = [abs(_distance(now.tiny, start) - _distance(now.tiny, end)) for now in glimpses[first + 1 : last]]
         middle = first + 1 + int(np.argmin(balance))
         between = glimpses[middles[-1] : middle] if middles else []
         if between and between[-1].time - between[0].time < 1.5 and any(glimpse.blank for glimpse in between):
@@ -125,21 +177,21 @@ def _gradual_middles(glimpses: Sequence[Glimpse]) -> list[int]:
 
 def _straight_changes(glimpses: Sequence[Glimpse]) -> Iterator[_Gradual]:
     """Stretches that end on another picture, with each pixel going straight there. In movement, pixels wander."""
-    times = np.array([glimpse.time for glimpse in glimpses])
-    tiny = np.array([glimpse.tiny.ravel() for glimpse in glimpses])
-    pattern = np.array([resized(glimpse.grey, 32, 18).ravel() for glimpse in glimpses], np.float32)
-    pattern -= pattern.mean(1, keepdims=True)
-    pattern /= np.linalg.norm(pattern, axis=1, keepdims=True) + 30
+    times, tiny = np.array([glimpse.time for glimpse in glimpses]), [glimpse.tiny for glimpse in glimpses]
     for reach in _GRADUAL_REACH:
         middles = np.arange(times[0] + reach + 0.1, times[-1] - reach - 0.1, reach / 4)
-        stops = np.searchsorted(times, middles[:, None] + np.linspace(-reach, reach, 7)).clip(max=len(times) - 1)
-        whole = abs(tiny[stops[:, -1]] - tiny[stops[:, 0]]).mean(1)
-        alike = (pattern[stops[:, -1]] * pattern[stops[:, 0]]).sum(1)
-        blank = np.array([glimpses[first].blank != glimpses[last].blank for first, last in stops[:, [0, -1]]], bool)
-        for row in np.flatnonzero((whole > 14) & ((alike < 0.6) | blank) & (stops[:, -1] > stops[:, 0] + 1)):
-            first, last = stops[row, [0, -1]].tolist()
+        rows = np.searchsorted(times, middles[:, None] + np.linspace(-reach, reach, 7)).clip(max=len(times) - 1)
+        for stops in rows.tolist():
+            first, last = stops[0], stops[-1]
+            whole = _distance(tiny[first], tiny[last])
+            if whole <= 14 or last <= first + 1 or not _is_another_picture(glimpses[first], glimpses[last]):
+                continue
             before, after = np.searchsorted(times[:-1], [times[first] - 0.35, times[last] + 0.35]).tolist()
-            straightness = whole[row] / abs(np.diff(tiny[stops[row]], axis=0)).mean(1).sum()
-            unrest = abs(tiny[[before, after]] - tiny[[first, last]]).mean() / whole[row]
+            straightness = whole / sum(_distance(tiny[one], tiny[other]) for one, other in pairwise(stops))
+            unrest = (_distance(tiny[before], tiny[first]) + _distance(tiny[after], tiny[last])) / 2 / whole
             if straightness > 0.58 + 0.4 * unrest:
-                yield _Gradual(float(straightness * whole[row]), first, last, before, after)
+                yield _Gradual(straightness * whole, first, last, before, after)
+
+
+def _is_another_picture(first: Glimpse, second: Glimpse) -> bool:
+    return first.blank != second.blank or first.pattern @ second.pattern < 0.6

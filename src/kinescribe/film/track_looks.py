@@ -1,12 +1,13 @@
 """Looks of chosen detections of a film, computed once."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from kinescribe.film.boxes import Boxes, Picture
 from kinescribe.film.cache import Cache
+from kinescribe.film.cores import spread
 from kinescribe.film.frames import Film
 from kinescribe.film.looks import LOOK, LOOK_PIXELS, LookEncoder, Looks
 from kinescribe.progress import Progress
@@ -14,17 +15,16 @@ from kinescribe.progress import Progress
 Sighting = tuple[float, Boxes]
 """A time, and a head's box then."""
 
-_HELD_FRAMES = 24
+_AT_ONCE = 4
 
 
 def looks_of(
     film: Film, sightings: Sequence[Sighting], encoder: LookEncoder, cache: Cache, progress: Progress, shoulders: bool
-) -> Looks:
-    """One record for each sighting. They are saved half a minute of film at a time."""
+) -> Iterator[tuple[list[int], Looks]]:
+    """Half a minute of film at a time: the places of some sightings, and a record for each."""
     stretches = defaultdict(list)
     for index in sorted(range(len(sightings)), key=lambda index: sightings[index][0]):
         stretches[sightings[index][0] // 30].append(index)
-    looks = np.zeros(len(sightings), LOOK)
     missing = []
     for members in stretches.values():
         key = ("looks", shoulders, [(sightings[index][0], sightings[index][1].tolist()) for index in members])
@@ -32,22 +32,32 @@ def looks_of(
         if stored is None:
             missing.append((key, members))
         else:
-            looks[members] = _from_bytes(stored)
-    frames = film.frames_at(sightings[index][0] for _, members in missing for index in members)
-    shown = -1.0
+            yield members, _from_bytes(stored)
+    batches = [
+        [sightings[index] for index in members[first : first + _AT_ONCE]]
+        for _, members in missing
+        for first in range(0, len(members), _AT_ONCE)
+    ]
+    encoded = spread(lambda heads: encoder(heads, shoulders), _with_pictures(film, batches))
     for key, members in missing:
         fresh = []
-        for first in range(0, len(members), _HELD_FRAMES):
-            heads: list[tuple[Picture, Boxes]] = []
-            for time, box in (sightings[index] for index in members[first : first + _HELD_FRAMES]):
-                if time != shown:
-                    shown, frame = next(frames)
-                    picture = frame.picture(LOOK_PIXELS)
-                heads.append((picture, box))
-            fresh.append(encoder(heads, shoulders))
-            progress("Recognising people" if shoulders else "Following turns", shown, max(film.length, shown))
-        looks[members] = _from_bytes(cache.put(key, np.concatenate(fresh).view(np.float32).astype("<f2").tobytes()))
-    return looks
+        for first in members[::_AT_ONCE]:
+            fresh.append(next(encoded))
+            time = sightings[first][0]
+            progress("Recognising people" if shoulders else "Following turns", time, max(film.length, time))
+        yield members, _from_bytes(cache.put(key, np.concatenate(fresh).view(np.float32).astype("<f2").tobytes()))
+
+
+def _with_pictures(film: Film, batches: list[list[Sighting]]) -> Iterator[list[tuple[Picture, Boxes]]]:
+    frames, shown = film.frames_at(time for batch in batches for time, _ in batch), -1.0
+    for batch in batches:
+        heads = []
+        for time, box in batch:
+            if time != shown:
+                shown, frame = next(frames)
+                picture = frame.picture(LOOK_PIXELS)
+            heads.append((picture, box))
+        yield heads
 
 
 def _from_bytes(stored: bytes) -> Looks:

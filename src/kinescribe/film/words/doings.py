@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
 
+import numpy as np
+
 from kinescribe.film.words.captions import Phrase, agreed_things
 from kinescribe.film.words.claims import Claim
 from kinescribe.film.words.nouns import EVERYWHERE, HUMANS, ONE_PERSON, WORN
@@ -25,21 +27,32 @@ def find_doings(views: Views, captions: list[list[Phrase]], body_shown: float, t
     for predicate, least in [*_proposals(first, second), *_proposals(second, first)]:
         needed[predicate] = min(least, needed.get(predicate, least))
     needed |= dict(_things_near(captions))
-    odds = dict(zip(needed, views.odds([_question(predicate) for predicate in needed]).T, strict=True))
-    upright = odds["stand"] - odds["sit"]
-    unsure = upright.min() < (0.9 if body_shown >= 1.5 else 1.7)
-    contradicted = {"stand": unsure, "walk": unsure, "sit": upright.max() > -0.7}
+    odds = {predicate: np.inf for predicate in needed if body_shown >= _BODY_NEEDED.get(_verb(predicate), 0)}
+    for view in (views[:1], views[1:]):  # the second is asked only what the first confirms
+        found = _odds(view, list(odds), body_shown)
+        odds = {one: min(odds[one], found[one]) for one in odds if found[one] >= needed[one]}
     claims = []
-    for predicate, least in needed.items():
-        verb = predicate.split()[0]
-        if odds[predicate].min() >= least and not contradicted.get(verb) and body_shown >= _BODY_NEEDED.get(verb, 0):
-            gist = {"lie": "be lying down", "lean": ""}.get(verb, verb) if verb in POSTURES else ""
-            claims.append(
-                Claim((predicate == verb and gist) or predicate, round(float(odds[predicate].min()), 2), gist, True)
-            )
+    for predicate, least in odds.items():
+        verb = _verb(predicate)
+        gist = {"lie": "be lying down", "lean": ""}.get(verb, verb) if verb in POSTURES else ""
+        claims.append(Claim((predicate == verb and gist) or predicate, round(least, 2), gist, True))
     return sorted(
         claims, key=lambda claim: (claim.text.startswith(_NEAR), claim.text in POSTURES, not claim.gist, -claim.odds)
     )
+
+
+def _odds(view: Views, predicates: list[str], body_shown: float) -> dict[str, float]:
+    """The model may say yes to both standing and sitting, so each must also beat the other."""
+    postural = [predicate for predicate in predicates if _verb(predicate) in ("stand", "walk", "sit")]
+    asked = list(dict.fromkeys(predicates + ["stand", "sit"] * bool(postural)))
+    odds = dict(zip(asked, view.odds(list(map(_question, asked)))[0].tolist(), strict=True)) if asked else {}
+    upright = odds["stand"] - odds["sit"] if postural else 0
+    sits, stands = upright <= -0.7, upright >= (0.9 if body_shown >= 1.5 else 1.7)
+    return odds | {one: -np.inf for one in postural if not (sits if _verb(one) == "sit" else stands)}
+
+
+def _verb(predicate: str) -> str:
+    return predicate.split()[0]
 
 
 def _own_phrases(phrases: list[Phrase]) -> list[Phrase]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from kinescribe.film.analysis import Analysis
 from kinescribe.film.boxes import sizes
-from kinescribe.film.judge import load_judge
+from kinescribe.film.judge import FACINGS, load_judge
 from kinescribe.film.looks import LookEncoder
 from kinescribe.film.track_looks import looks_of
 from kinescribe.film.tracks import HeadTrack
@@ -70,9 +70,9 @@ def _facings(analysis: Analysis, subjects: list[int], encoder: LookEncoder, prog
         for index in subjects
         for seen in zip(times[index].tolist(), analysis.tracks[index].boxes[::2], strict=True)
     ]
-    chances = load_judge().facings(
-        looks_of(analysis.film, sightings, encoder, analysis.cache, progress, shoulders=False)
-    )
+    chances = np.zeros((len(sightings), len(FACINGS)))
+    for members, looks in looks_of(analysis.film, sightings, encoder, analysis.cache, progress, shoulders=False):
+        chances[members] = load_judge().facings(looks)
     parts = np.split(chances, np.cumsum([len(times[index]) for index in subjects]))
     return {index: Facings(times[index], part) for index, part in zip(subjects, parts, strict=False)}
 

@@ -1,26 +1,33 @@
 """Asking a small vision-language model about pictures."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
+from tokenizers import Tokenizer
 
-from kinescribe.film.boxes import Boxes, Picture, resized
-from kinescribe.hub import WORDING, damaged
-from kinescribe.pretrained import load_pretrained
+from kinescribe.film.boxes import Boxes, Picture
+from kinescribe.film.networks.converted import Network
+from kinescribe.film.networks.language import Language, Memory
+from kinescribe.film.networks.sight import sight
+from kinescribe.hub import WORDING, damaged, model_folder
 
-_SIDE, _IMAGE_TOKENS = 512, 64
-_OPENING = f"<|im_start|>User:<fake_token_around_image><global-img>{'<image>' * _IMAGE_TOKENS}<fake_token_around_image>"
-_CLOSING = "<end_of_utterance>\nAssistant:"
+_OPENING = "<|im_start|>User:<fake_token_around_image><global-img>"
+_AFTER_PICTURE = "<fake_token_around_image>"
+_END = "<end_of_utterance>"
+_CLOSING = f"{_END}\nAssistant:"
 
 
 class Views(Protocol):
-    """A few pictures of one thing."""
+    """A few pictures."""
+
+    def __getitem__(self, some: slice) -> "Views": ...
 
     def answers(self, question: str, most_tokens: int) -> list[str]:
-        """One for each picture."""
+        """One for each picture, of at most a sentence."""
 
     def odds(self, questions: Sequence[str]) -> Boxes:
         """The log odds of yes against no, for each picture and question."""
@@ -28,75 +35,62 @@ class Views(Protocol):
 
 class Viewer:
     def __init__(self, models: Path | None) -> None:
-        self._models = models
+        self._models, self._sight, self.language = models, Network(sight, WORDING, models), Language(models)
 
     def look(self, pictures: Sequence[Picture]) -> Views:
-        return _EncodedViews(*self._loaded, pictures)
+        """The model was trained on pictures stretched to a square; with black bars it sees dark rooms."""
+        before, after = (self.language.embedded(self.tokens(text)) for text in (_OPENING, _AFTER_PICTURE))
+        seen = [self._sight(pictures=picture[None])[0][0] for picture in pictures]
+        openings = np.stack([np.vstack([before, tokens, after]) for tokens in seen])
+        return _Seen(self, self.language.read(openings)[1])
+
+    def tokens(self, text: str) -> list[int]:
+        return self.tokenizer.encode(text, add_special_tokens=False).ids
 
     @cached_property
-    def _loaded(self) -> tuple[Any, Any]:
-        from tokenizers import Tokenizer
-
-        network, folder = load_pretrained(WORDING, self._models)
+    def tokenizer(self) -> Tokenizer:
+        folder = model_folder(WORDING, self._models)
         try:
-            return network, Tokenizer.from_file(str(folder / "tokenizer.json"))
+            return Tokenizer.from_file(str(folder / "tokenizer.json"))
         except Exception as error:  # tokenizers raises nothing narrower
             raise damaged(WORDING, folder) from error
 
 
-class _EncodedViews:
-    def __init__(self, network: Any, tokenizer: Any, pictures: Sequence[Picture]) -> None:
-        import torch
+@dataclass(frozen=True)
+class _Seen:
+    """Pictures that the model has read once, for every question that follows."""
 
-        self._network, self._tokenizer = network, tokenizer
-        # The model was trained on pictures stretched to a square; with black bars it sees dark rooms.
-        pixels = torch.from_numpy(np.stack([resized(picture, _SIDE, _SIDE) for picture in pictures]))
-        with torch.inference_mode():
-            pixels = (pixels.permute(0, 3, 1, 2) / 127.5 - 1).to(network.dtype)
-            self._seen = network.model.connector(network.model.vision_model(pixel_values=pixels).last_hidden_state)
+    viewer: Viewer
+    memory: Memory
+
+    def __getitem__(self, some: slice) -> Views:
+        return replace(self, memory=[part[some] for part in self.memory])
 
     def answers(self, question: str, most_tokens: int) -> list[str]:
-        import torch
-
-        with torch.inference_mode():
-            prompts = self._embedded(self._tokens(_OPENING + question + _CLOSING))
-            written = self._network.generate(
-                inputs_embeds=prompts,
-                attention_mask=torch.ones(prompts.shape[:2], dtype=torch.long),
-                max_new_tokens=most_tokens,
-                do_sample=False,
-                use_cache=True,
-                eos_token_id=self._tokenizer.token_to_id("<end_of_utterance>"),
-                pad_token_id=self._tokenizer.token_to_id("<end_of_utterance>"),
-            )
-        return [text.strip() for text in self._tokenizer.decode_batch(written.tolist())]
+        """Each token takes one pass over the weights, however many pictures there are."""
+        viewer, language = self.viewer, self.viewer.language
+        states, memory = language.read(self._for_each(viewer.tokens(question + _CLOSING)), self.memory)
+        written, going = [list[int]() for _ in states], np.arange(len(states))
+        while True:
+            chosen = language.likeliest(states)
+            for row, token in zip(going, chosen.tolist(), strict=True):
+                written[row].append(token)
+            left = ~np.isin(chosen, viewer.tokens(f".{_END}"))
+            if not left.any() or len(written[going[0]]) == most_tokens:
+                return [viewer.tokenizer.decode(tokens).strip() for tokens in written]
+            if not left.all():
+                going, memory = going[left], [part[left] for part in memory]
+            states, memory = language.read(language.embedded(chosen[left].tolist())[:, None], memory)
 
     def odds(self, questions: Sequence[str]) -> Boxes:
-        """All the questions go in one sequence, in which each sees the picture and itself alone."""
-        import torch
+        """All go in one sequence, as a tree in which each token sees those on its own path from the picture."""
+        paths = [tuple(self.viewer.tokens(f"{question}\nAnswer yes or no.{_CLOSING}")) for question in questions]
+        nodes = list(dict.fromkeys(path[: length + 1] for path in paths for length in range(len(path))))
+        visible = np.array([[node[: len(other)] == other for other in nodes] for node in nodes])
+        tokens = self._for_each(node[-1] for node in nodes)
+        states, _ = self.viewer.language.read(tokens, self.memory, [nodes.index(path) for path in paths], visible)
+        yes, no = self.viewer.language.unembedded(self.viewer.tokens(" Yes No"))
+        return states @ (yes - no)
 
-        opening = self._tokens(_OPENING)
-        parts = [opening, *(self._tokens(f"{question}\nAnswer yes or no.{_CLOSING}") for question in questions)]
-        owner = torch.cat([torch.full([len(part)], number) for number, part in enumerate(parts)])
-        places = torch.cat([torch.arange(len(part)) + len(opening) * (part is not opening) for part in parts])
-        visible = ((owner[:, None] == owner) | (owner == 0)).tril()
-        with torch.inference_mode():
-            states = self._network.model.text_model(
-                inputs_embeds=self._embedded([token for part in parts for token in part]),
-                attention_mask=visible.expand(len(self._seen), 1, -1, -1),
-                position_ids=places[None],
-                use_cache=False,
-            ).last_hidden_state[:, np.cumsum([len(part) for part in parts])[1:] - 1]
-            yes, no = self._network.lm_head.weight[self._tokens(" Yes No")].float()
-            return (states.float() @ (yes - no)).numpy()
-
-    def _tokens(self, text: str) -> list[int]:
-        return self._tokenizer.encode(text, add_special_tokens=False).ids
-
-    def _embedded(self, tokens: list[int]) -> Any:
-        import torch
-
-        ids = torch.tensor(tokens)
-        embedded = self._network.get_input_embeddings()(ids).repeat(len(self._seen), 1, 1)
-        embedded[:, ids == self._tokenizer.token_to_id("<image>")] = self._seen
-        return embedded
+    def _for_each(self, tokens: Iterable[int]) -> Boxes:
+        return np.tile(self.viewer.language.embedded(tokens), (len(self.memory[0]), 1, 1))

@@ -106,7 +106,8 @@ class HeadNetwork(nn.Module):
 
     def forward(self, pictures: Tensor) -> Tensor:
         mean, spread = torch.tensor([123.7, 116.3, 103.5]), torch.tensor([58.4, 57.1, 57.4])
-        maps = self.stem(((pictures.float() - mean) / spread).permute(0, 3, 1, 2))
+        # With the colours last, ONNX Runtime would spend a third of its time on this line.
+        maps = self.stem((pictures.float().permute(0, 3, 1, 2) - mean.view(3, 1, 1)) / spread.view(3, 1, 1))
         maps = maps + self.first(maps)
         levels = []
         for stage in self.stages:
