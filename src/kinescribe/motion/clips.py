@@ -16,8 +16,8 @@ from kinescribe.description import Description, Person, Source
 from kinescribe.errors import InputError, reading
 from kinescribe.files import path_as_text, sha256_of
 from kinescribe.motion.body import Body, canonical_body
+from kinescribe.motion.cutting import cut
 from kinescribe.motion.describe import ALONE, describe_body
-from kinescribe.motion.joints import FPS
 from kinescribe.motion.model import AnyModel, load_model
 from kinescribe.motion.readers import Given, read_takes
 from kinescribe.motion.rig.mapping import SkeletonMapping, read_mapping
@@ -99,12 +99,10 @@ def _sole_body(takes: list[Take], request: Request) -> Body:
     (take, body), *others = bodies_of(chosen, request.mapping)[0]
     if others:
         raise InputError(f"holds {len(others) + 1} performers, and this is for one; export each on their own")
-    start, end = checked_stretch(request.start, request.end, take.duration)
-    positions = body.positions[round(start * FPS) : round(end * FPS)]
-    if len(positions) < 2:
+    body = cut(body, *checked_stretch(request.start, request.end, take.duration))
+    if len(body.positions) < 2:
         raise InputError("has under two frames of usable motion in that time; choose a longer stretch")
-    gaps = [(lost - start, found - start) for lost, found in body.gaps if lost < end and found > start]
-    return changed(body, positions=positions, gaps=gaps)
+    return body
 
 
 def _describe_takes(takes: list[Take], path: str | None, digest: str, request: Request) -> list[Clip]:

@@ -7,7 +7,7 @@ from kinescribe.motion.body import Body
 from kinescribe.motion.grammar import NOISE, SUBJECT
 from kinescribe.motion.joints import FPS, Array
 from kinescribe.motion.model import AnyModel, Model
-from kinescribe.motion.statements import Statement, recognised, usable_stretches
+from kinescribe.motion.statements import Said, Statement, recognised, usable_stretches
 from kinescribe.motion.wording import timed_words
 
 ALONE = Person("p1", " ".join(SUBJECT))
@@ -18,11 +18,19 @@ def describe_body(
     body: Body, model: AnyModel, start: float = 0, end: float = math.inf, who: Person = ALONE
 ) -> list[Cue]:
     """Cues for the time from `start` to `end`, leaving out gaps in the capture."""
-    cues: list[Cue] = []
-    for first, stop in usable_stretches(body, start, end):
-        said = _statements(body.positions[first:stop], body, model)
-        cues += [_cue(f"c{number}", one, first, end, who) for number, one in enumerate(said, len(cues) + 1)]
-    return cues
+    return cues_of(statements_of(body, model, start, end), end, who)
+
+
+def statements_of(body: Body, model: AnyModel, start: float = 0, end: float = math.inf) -> Said:
+    return [
+        (first, statement)
+        for first, stop in usable_stretches(body, start, end)
+        for statement in _statements(body.positions[first:stop], body, model)
+    ]
+
+
+def cues_of(said: Said, end: float = math.inf, who: Person = ALONE) -> list[Cue]:
+    return [_cue(f"c{number}", one, first, end, who) for number, (first, one) in enumerate(said, 1)]
 
 
 def _statements(positions: Array, body: Body, model: AnyModel) -> list[Statement]:

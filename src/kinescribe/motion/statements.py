@@ -24,6 +24,10 @@ class Statement:
     """The likeliest first. Each opens with the grammar's subject."""
 
 
+Said = list[tuple[int, Statement]]
+"""Each with the first frame of its stretch."""
+
+
 def usable_stretches(body: Body, start: float = 0, end: float = math.inf) -> list[tuple[int, int]]:
     """The frames from `start` to `end` seconds, leaving out gaps in the capture."""
     times = np.arange(len(body.positions)) / FPS

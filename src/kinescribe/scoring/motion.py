@@ -13,7 +13,7 @@ from kinescribe.motion.actions import OTHER, POSTURE_NAMES
 from kinescribe.motion.caption import Caption
 from kinescribe.motion.captioning import caption_body, check_beam
 from kinescribe.motion.captioning.phrases import first_action
-from kinescribe.motion.describe import describe_body
+from kinescribe.motion.describe import cues_of, statements_of
 from kinescribe.motion.model import AnyModel, Model, SentenceModel, load_model
 from kinescribe.progress import Progress, silent
 from kinescribe.scoring.evaluation import Evaluation, References, TimingScores, score_sentences
@@ -70,15 +70,16 @@ def evaluate_examples(
     best: list[Caption | None] = []
     said, cued, failures = [], [], dict[str, list[str]]()
     for done, example in enumerate(examples, 1):
+        statements = statements_of(example.body, model) if example.segments else []
         try:
-            captions = caption_body(example.body, model, beam)
+            captions = caption_body(example.body, model, beam, statements)
         except InputError as error:
             captions = []
             failures.setdefault(error.cause.partition(";")[0], []).append(example.name)
         best.append(captions[0] if captions and example.segments else None)
         said.append([caption.text for caption in captions])
         if example.segments:
-            cued.append(cues_against(describe_body(example.body, model), example.segments))
+            cued.append(cues_against(cues_of(statements), example.segments))
         progress("captioning takes", done, len(examples))
     segmentation = score_segmentation(
         (example.name, caption, example.segments) for example, caption in zip(examples, best, strict=True)

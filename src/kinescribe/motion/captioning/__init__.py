@@ -5,10 +5,11 @@ from kinescribe.motion.body import Body
 from kinescribe.motion.caption import Caption
 from kinescribe.motion.captioning.joined import joined_captions
 from kinescribe.motion.captioning.search import written_captions
+from kinescribe.motion.describe import statements_of
 from kinescribe.motion.joints import FPS
 from kinescribe.motion.measures.posture import is_noise
 from kinescribe.motion.model import AnyModel, Model
-from kinescribe.motion.statements import usable_stretches
+from kinescribe.motion.statements import Said, usable_stretches
 
 MAX_BEAM = 100
 MAX_SECONDS = 600
@@ -19,13 +20,13 @@ def check_beam(beam: int) -> None:
         raise InputError(f"a beam of {beam} is outside 1 to {MAX_BEAM}; choose another")
 
 
-def caption_body(body: Body, model: AnyModel, beam: int = 1) -> list[Caption]:
-    """At most `beam` captions, the likeliest first."""
+def caption_body(body: Body, model: AnyModel, beam: int = 1, said: Said | None = None) -> list[Caption]:
+    """At most `beam` captions, the likeliest first. `said` is the body's statements, if they are known already."""
     check_beam(beam)
     if len(body.positions) > MAX_SECONDS * FPS:
         raise InputError(f"is over {MAX_SECONDS} s, too long for one caption; choose a stretch of it, or describe it")
     if isinstance(model, Model):
-        captions = joined_captions(body, model, beam)
+        captions = joined_captions(body, said or statements_of(body, model), beam)
     else:
         captions = written_captions(body.positions, model, beam) if _shows_a_body(body) else []
     if not captions:

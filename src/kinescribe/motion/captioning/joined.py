@@ -12,22 +12,16 @@ from kinescribe.motion.caption import Caption, Phrase
 from kinescribe.motion.features import STRIDE
 from kinescribe.motion.grammar import SUBJECT
 from kinescribe.motion.joints import Array
-from kinescribe.motion.model import Model
 from kinescribe.motion.segments import Segment
-from kinescribe.motion.statements import Statement, recognised, usable_stretches
+from kinescribe.motion.statements import Said, Statement
 from kinescribe.motion.wording import HALF_WINDOW, POSITIONS, Reading
 
 _Look = tuple[Array, float, Array]
 
 
-def joined_captions(body: Body, model: Model, beam: int) -> list[Caption]:
+def joined_captions(body: Body, said: Said, beam: int) -> list[Caption]:
     """The runners-up differ in wording alone, since the actions and measurements are settled first."""
-    said = [
-        (first, statement)
-        for first, stop in usable_stretches(body)
-        for statement in recognised(body.positions[first:stop], body, model)
-        if not statement.segment.noise
-    ]
+    said = [one for one in said if not one[1].segment.noise]
     said = [one for one in said if one[1].segment.action != "stand"] or said[:1]
     if not said:
         return []

@@ -8,8 +8,8 @@ from kinescribe.description import Cue, Description, Person
 from kinescribe.motion.actions import ACTIONS, OTHER
 from kinescribe.motion.captioning.phrases import stem
 from kinescribe.motion.captioning.tokens import tokenise
+from kinescribe.motion.cutting import SHORTEST_SECONDS
 from kinescribe.motion.grammar import NOISE
-from kinescribe.training.motion.datasets.cutting import SHORTEST_SECONDS
 from kinescribe.training.motion.datasets.row import Review, Row, Stretch
 from kinescribe.training.motion.datasets.skips import Skips
 

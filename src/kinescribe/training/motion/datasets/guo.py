@@ -10,6 +10,7 @@ import numpy as np
 
 from kinescribe.errors import InputError, reading
 from kinescribe.motion.body import Body
+from kinescribe.motion.cutting import SHORTEST_SECONDS, cut, seconds_of
 from kinescribe.motion.joints import JOINTS, Array
 from kinescribe.motion.readers.arrays import (
     FEATURE_LAYOUTS,
@@ -21,7 +22,6 @@ from kinescribe.motion.readers.arrays import (
 from kinescribe.motion.readers.layouts import LAYOUTS
 from kinescribe.motion.take import Take, even_times
 from kinescribe.progress import Progress
-from kinescribe.training.motion.datasets.cutting import SHORTEST_SECONDS, cut, seconds_of
 from kinescribe.training.motion.datasets.example import Example, Split
 from kinescribe.training.motion.datasets.known_axes import body_in_known_axes
 from kinescribe.training.motion.datasets.skips import Skips

@@ -13,12 +13,12 @@ from kinescribe.errors import InputError, NoRateError, reading
 from kinescribe.motion.body import Body
 from kinescribe.motion.captioning.phrases import first_action, stem
 from kinescribe.motion.clips import bodies_of, by_clip, clip_called
+from kinescribe.motion.cutting import SHORTEST_SECONDS, cut, is_mostly_lost, seconds_of
 from kinescribe.motion.readers import Given, companions, read_takes
 from kinescribe.motion.take import Take
 from kinescribe.progress import Progress
 from kinescribe.scoring.timing import Timed
 from kinescribe.training.motion.datasets.cues import rows_of
-from kinescribe.training.motion.datasets.cutting import SHORTEST_SECONDS, cut, is_mostly_lost, seconds_of
 from kinescribe.training.motion.datasets.example import Example, Split
 from kinescribe.training.motion.datasets.joining import joined
 from kinescribe.training.motion.datasets.own_splits import name_of, with_splits

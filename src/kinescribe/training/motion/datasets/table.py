@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from kinescribe.errors import InputError, reading
+from kinescribe.motion.cutting import SHORTEST_SECONDS
 from kinescribe.motion.readers.sheet import is_number
 from kinescribe.tables import OPENING_LETTERS, Header, find_header, read_lines, rows_below
-from kinescribe.training.motion.datasets.cutting import SHORTEST_SECONDS
 from kinescribe.training.motion.datasets.example import Split
 from kinescribe.training.motion.datasets.finder import Finder
 from kinescribe.training.motion.datasets.row import Row

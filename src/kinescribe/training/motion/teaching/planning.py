@@ -11,12 +11,12 @@ from kinescribe.errors import InputError
 from kinescribe.motion.actions import OTHER, Action
 from kinescribe.motion.body import Body
 from kinescribe.motion.captioning.phrases import first_action
+from kinescribe.motion.cutting import cut, is_mostly_lost
 from kinescribe.motion.describe import describe_body
 from kinescribe.motion.joints import FPS
 from kinescribe.motion.measures.posture import is_still
 from kinescribe.motion.model import Model
 from kinescribe.training.motion.clips import ARMS, BODY
-from kinescribe.training.motion.datasets.cutting import cut, is_mostly_lost
 from kinescribe.training.motion.datasets.own import stretch_of
 from kinescribe.training.motion.datasets.row import Row
 from kinescribe.training.motion.datasets.skips import some_of

@@ -6,6 +6,7 @@ from kinescribe.motion.body import Body
 from kinescribe.motion.joints import FPS
 
 SHORTEST_SECONDS = 0.1
+"""Of a stretch with a sentence of its own."""
 
 
 def seconds_of(body: Body) -> float:
