@@ -18,6 +18,7 @@ with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, syn
         page.get_by_role("slider").fill(seconds)
         page.locator("#cues .current").first.click(position={"x": 6, "y": 50})
         page.get_by_role("slider").fill(seconds)
+        page.get_by_role("slider").blur()
         page.locator("#stage > canvas, .screen:not(.waiting)").wait_for()
         page.wait_for_timeout(1000)
         page.screenshot(path=output)

@@ -1,5 +1,6 @@
 """Who does what, and when."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
     from kinescribe.library.records import Found, Match
     from kinescribe.motion.caption import Caption
     from kinescribe.motion.live import Ended, Live, Said
+
+# ONNX Runtime would otherwise report on its use to its makers. It reads this as it starts.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # Each is imported on first use, so that a command loads only what it needs.
 _NAMES_IN = {
