@@ -1,5 +1,6 @@
 """Spoken exports, with a voice that hums. Each film has a steady drone, and a flash with a beep at 8 s."""
 
+import gc
 import os
 import subprocess
 import time
@@ -61,9 +62,9 @@ def film(name, picture="libx264", sound="aac", layout="stereo", level=0.1, start
     return name
 
 
-def described(name, cues=(SHORT, LONG), kind="film"):
+def described(name, cues=(SHORT, LONG), kind="film", dialogue=(3, 6)):
     source = Source(name, None, sha256_of(Path(name)), kind, 10, 10)
-    description = Description(source=source, model="", cues=list(cues), dialogue=[(3, 6)])
+    description = Description(source=source, model="", cues=list(cues), dialogue=[dialogue])
     Path("film.json").write_text(description.to_json())
     return "film.json"
 
@@ -180,6 +181,13 @@ def test_an_extended_film_keeps_its_packets_and_moves_its_subtitles_and_chapters
         assert starts == pytest.approx([8 + held] * 2, abs=0.03)
 
 
+def test_talk_that_a_hold_breaks_into_is_not_lowered(hum):
+    cue = Cue("c1", 3.5, 3.6, "She sits.", spoken=None)
+    (one,) = speak(described(film("film.mp4"), [cue], dialogue=(0, 9)), "mix.wav", voice=hum, extended=True).said
+    drone, stop, resume = strength(sound_of("mix.wav"), DRONE), int(one.start * 100), int((one.start + one.held) * 100)
+    assert drone[[stop - 5, stop + 5, resume - 5, resume + 5]] == pytest.approx([0.2, 0, 0, 0.2], abs=0.01)
+
+
 def test_a_silent_film_on_its_side_stays_so_and_speaks_by_default(hum):
     speak(described(film("film.mp4", sound=None, rotation=90)), "out.mp4", voice=hum)
     with av.open("out.mp4") as container:
@@ -193,6 +201,16 @@ def test_a_hurried_sentence_keeps_its_pitch_and_ends_before_the_dialogue(hum):
     (one,) = speak(described(film("film.mp4"), [cue]), "mix.wav", voice=hum).said
     assert one.speed > 1.1
     assert heard(sound_of("mix.wav"), NOTE) == pytest.approx([1, 2.9], abs=0.05)
+
+
+def test_memory_does_not_grow_with_the_sentences(hum):
+    def graphs():
+        return sum(type(one) is av.filter.Graph for one in gc.get_objects())
+
+    saved = described(film("film.mp4", sound=None), [Cue(f"c{number}", 4, 5, "Go.") for number in range(40)])
+    before = graphs()
+    assert len(speak(saved, "mix.wav", voice=hum, extended=True).said) == 40
+    assert graphs() - before < 5
 
 
 def test_markup_in_a_sentence_is_only_text(hum):

@@ -22,6 +22,7 @@ def as_frames(blocks: Iterable[Samples], layout: str, rate: int = RATE) -> Itera
 def filtered(blocks: Iterable[Samples], layout: str, rate: int, *filters: tuple[str, str]) -> Iterator[Samples]:
     """Through each filter, given as its name and options, and out at `RATE`."""
     graph = av.filter.Graph()
+    graph.threads = 1
     graph.link_nodes(
         graph.add_abuffer(format="flt", sample_rate=rate, layout=layout, time_base=Fraction(1, rate)),
         *(graph.add(name, options) for name, options in filters),

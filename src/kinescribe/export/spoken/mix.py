@@ -35,8 +35,12 @@ class Mix:
         dialogue = merged(description.dialogue, self._end)
         self._level = levels.for_voice(dialogue)
         self._lines = sorted(edge + schedule.holds.before(edge) for line in dialogue for edge in line)
-        lowered = [-levels.lowering(*under, self._level) for under in schedule.under]
-        self._times, self._decibels = np.array(self._envelope(lowered)).T
+        dips = [
+            (one.start, one.end, -levels.lowering(first, last, self._level))
+            for one, (first, last) in zip(schedule.said, schedule.under, strict=True)
+            if first < last  # otherwise the film is held throughout, perhaps amid talk
+        ]
+        self._times, self._decibels = np.array(self._envelope(dips)).T
 
     def over(self, sound: Sound) -> Iterator[Samples]:
         limiter = "alimiter", f"limit={amplitude(_CEILING)}:level=false:latency=true"
@@ -58,12 +62,10 @@ class Mix:
             yield block
             at = end
 
-    def _envelope(self, lowered: list[float]) -> list[tuple[float, float]]:
-        """The corners of the soundtrack's gain. It is back in full for every line of dialogue."""
-        dips = [(one.start, one.end, gain) for one, gain in zip(self._schedule.said, lowered, strict=True)]
+    def _envelope(self, dips: list[tuple[float, float, float]]) -> list[tuple[float, float]]:
+        """The corners of a gain that dips by so much from each start to its end, and is whole for all dialogue."""
         corners = []
         for (_, end, was), (start, _, gain) in pairwise([(0, -1e9, 0.0), *dips, (1e9, 0, 0.0)]):
-            # Where talk starts or stops between the two. A sentence that starts amid talk has the film held.
             edges = self._lines[bisect_left(self._lines, end) : bisect_right(self._lines, start)]
             corners.append((end, was))
             if edges or start - end > _SHORTEST_RETURN:

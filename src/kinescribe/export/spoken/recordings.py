@@ -1,5 +1,6 @@
 """The sentences as the voice said them, kept on disk until they are mixed."""
 
+import gc
 import os
 from typing import IO
 
@@ -34,4 +35,6 @@ class Recordings:
         speech = np.frombuffer(self._spool.read(count * 4), np.float32)[:, None]
         blocks = [speech * amplitude(level - loudness(speech, rate)), np.zeros((round(_RUN_OUT * rate), 1), np.float32)]
         quicker = [("atempo", str(speed))] if speed > 1 else []
-        return np.concatenate(list(filtered(blocks, "mono", rate, *quicker)))
+        played = np.concatenate(list(filtered(blocks, "mono", rate, *quicker)))
+        gc.collect(1)  # PyAV's graph refers to itself, and holds megabytes that the collector doesn't count
+        return played
