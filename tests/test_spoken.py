@@ -277,7 +277,7 @@ def test_a_read_only_folder_is_refused():
 
 def test_a_killed_export_leaves_the_last_one_and_the_next_clears_up(hum):
     Path("out.mp4").write_text("earlier")
-    saved = described(film("film.mp4"), [Cue(f"c{number}", 4, 5, "word " * 300, spoken=None) for number in range(9)])
+    saved = described(film("film.mp4"), [Cue(f"c{number}", 4, 5, "word " * 100, spoken=None) for number in range(5)])
     with subprocess.Popen([*KINESCRIBE, "export", saved, "-o", "out.mp4", "--extended", "--voice", hum]) as process:
         while process.poll() is None and not subprocess.check_output(["find", "-name", "*.part", "-size", "+1"]):
             time.sleep(0.1)

@@ -93,9 +93,9 @@ def _framing_lost(source: InputContainer, format: str) -> list[str]:
     if format != "matroska":
         return []
     picture = main_video(source)
-    is_reshaped = abs((picture.sample_aspect_ratio or 1) - (picture.codec_context.sample_aspect_ratio or 1)) > 0.01
+    shown, coded = (float(one.sample_aspect_ratio or 1) for one in (picture, picture.codec_context))
     is_trimmed = (packet := _first_packet(picture)) is not None and packet.is_discard
-    return ["aspect ratio"] * is_reshaped + ["trimmed start"] * is_trimmed
+    return ["aspect ratio"] * (abs(shown - coded) > 0.01) + ["trimmed start"] * is_trimmed
 
 
 def _first_packet(stream: Stream) -> av.Packet | None:
