@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmarks import confidence, continuous, invariance, measures, partial, single_takes
 from benchmarks.common import Described, Result, print_table
 from kinescribe.motion.describe import describe_body
-from kinescribe.motion.model import load_model
+from kinescribe.motion.model_archive import load_model
 from kinescribe.training.motion.sources import TRAINING_SETS, read_set
 from kinescribe.training.motion.splits import split_of
 

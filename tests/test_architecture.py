@@ -1,4 +1,4 @@
-"""The direction of imports. Those inside functions count, and those made only for annotations don't."""
+"""The direction of imports. Those inside functions count, and so do those made only for annotations."""
 
 import ast
 from graphlib import TopologicalSorter
@@ -16,10 +16,9 @@ LAYERS = [
     ["__init__"],
     ["library", "view"],
     ["api", "review"],
-    ["scoring.systems"],  # these three read data sets
-    ["export", "scoring.motion", "scoring.pairing"],
+    ["export", "scoring.motion", "scoring.systems"],  # these two read data sets, while training uses the other scores
     ["training"],
-    ["library.walk", "performer", "scoring"],
+    ["performer", "scoring"],
     ["motion", "film"],
     ["*"],
 ]
@@ -37,13 +36,6 @@ def part_of(module):
     return part
 
 
-def statements_in(node):
-    yield node
-    for child in ast.iter_child_nodes(node):
-        if not (isinstance(child, ast.If) and ast.unparse(child.test) == "TYPE_CHECKING"):
-            yield from statements_in(child) if not isinstance(child, ast.expr) else ()
-
-
 @pytest.fixture(scope="module")
 def imports():
     """For each module, those of the package that it imports."""
@@ -51,7 +43,7 @@ def imports():
     graph = {}
     for name, path in paths.items():
         found = set()
-        for node in statements_in(ast.parse(path.read_bytes())):
+        for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import):
                 found |= {alias.name for alias in node.names}
             elif isinstance(node, ast.ImportFrom):

@@ -5,7 +5,8 @@ import pytest
 from takes import style
 
 from kinescribe.motion.features import step_centres
-from kinescribe.motion.model import Encoding, load_model
+from kinescribe.motion.model import Encoding
+from kinescribe.motion.model_archive import load_model
 from kinescribe.motion.recognise import proposals
 from kinescribe.performer import Controls, gaits, gestures, improvising, moves, pose
 

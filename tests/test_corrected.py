@@ -16,13 +16,15 @@ from kinescribe.film.collection import find_titles
 from kinescribe.film.grounding.reviewed import reviewed_film
 from kinescribe.film.joint.telling import tell
 from kinescribe.motion.joints import ADULT_LEG_METRES
-from kinescribe.motion.model import load_model
+from kinescribe.motion.model_archive import load_model
+from kinescribe.motion.readers import Given
 from kinescribe.performer import gestures, moves, novelties, to_bvh
 from kinescribe.review.applying import applied
 from kinescribe.review.edits import AddCue, ChangeCue, DeleteCue, NamePerson
 from kinescribe.training.film.joint_examples import examples_of
 from kinescribe.training.film.joint_recipe import train_joint
-from kinescribe.training.motion.datasets import own, read_examples
+from kinescribe.training.motion.datasets import read_examples
+from kinescribe.training.motion.datasets.studio import Studio, body_of
 from kinescribe.training.motion.teaching import practice
 from kinescribe.training.motion.teaching.planning import plan_lessons
 
@@ -44,7 +46,7 @@ def cue_of(description, action):
 
 
 def planned(place):
-    return plan_lessons(own.Studio.read(place).rows, own.body_of, load_model())
+    return plan_lessons(Studio.read(place).rows, body_of, load_model())
 
 
 def test_corrections_change_what_the_motion_model_says(tmp_path, monkeypatch):
@@ -96,8 +98,8 @@ def test_a_description_says_which_clip_and_which_performer(tmp_path):
         NamePerson("p2", "Bo"),
     ]
     saved(draft, tmp_path / "pair.json", *edits)
-    rows = [row for row in own.Studio.read(tmp_path).rows if row.is_by_a_person]
-    assert [(row.sentence, account(describe_positions(own.body_of(row).positions))[0][0]) for row in rows] == [
+    rows = [row for row in Studio.read(tmp_path).rows if row.is_by_a_person]
+    assert [(row.sentence, account(describe_positions(body_of(row).positions))[0][0]) for row in rows] == [
         ("A person leaps at somebody.", "jump"),
         ("A person greets.", "wave"),
     ]
@@ -108,7 +110,7 @@ def test_a_take_with_no_rate_of_its_own_is_read_as_it_was_described(routine, tmp
     draft = kinescribe.describe(tmp_path / "take.npy", fps=60, layout="kinescribe")
     saved(draft, tmp_path / "take.json", ChangeCue(cue_of(draft, "kick").id))
     (tmp_path / "take.npy").rename(tmp_path / "renamed.npy"), (tmp_path / "take.json").rename(tmp_path / "renamed.json")
-    examples, _ = read_examples(tmp_path, given=own.Given(layout="kinescribe"))
+    examples, _ = read_examples(tmp_path, given=Given(layout="kinescribe"))
     assert len(examples[-1].body.positions) == pytest.approx(len(routine.positions), abs=1)
 
 
@@ -127,7 +129,7 @@ def test_a_rewritten_cue_gives_its_sentence_and_action(bvh, text, action, senten
     draft = kinescribe.describe(bvh)
     draft.cues = [replace(cue_of(draft, "wave"), text=text, action=action, edited=True)]
     draft.people[0].name = "Anna Berg"
-    (row,) = own.Studio.read(saved(draft, bvh.with_suffix(".json"))).rows
+    (row,) = Studio.read(saved(draft, bvh.with_suffix(".json"))).rows
     assert (row.sentence, row.action) == (sentence, name)
 
 

@@ -15,8 +15,10 @@ from kinescribe import InputError
 from kinescribe.motion.readers import Given
 from kinescribe.performer import to_bvh
 from kinescribe.scoring.timing import Timed
-from kinescribe.training.motion.datasets import kind_of, own, read_examples
+from kinescribe.training.motion.datasets import kind_of, read_examples
 from kinescribe.training.motion.datasets.joining import joined
+from kinescribe.training.motion.datasets.row import Row
+from kinescribe.training.motion.datasets.studio import Studio, body_of
 
 CLEAN = """file,sentence,start,end
 takes/Walk.bvh,"A person walks, fast.",1,3.5
@@ -162,7 +164,7 @@ def test_the_table_is_told_from_motion_and_from_a_second_table(folder, routine, 
     (folder / "a.csv").write_text(writers.named_table(routine))
     text = "motion,text 1,text 2,remarks\na,he waves,he greets,good\n"
     assert [(one.name, one.sentences) for one in read(folder, text)] == [("a.csv", ["he waves", "he greets"])]
-    assert own.Studio.read(folder).takes() == [folder / "a.csv"]
+    assert Studio.read(folder).takes() == [folder / "a.csv"]
     (folder / "old.csv").write_text(CLEAN)
     with pytest.raises(InputError, match=r"several tables of sentences \(notes.csv, old.csv\)"):
         read_examples(folder)
@@ -174,9 +176,9 @@ def test_the_table_is_told_from_motion_and_from_a_second_table(folder, routine, 
 
 def test_the_rows_are_given_as_written(folder):
     (folder / "notes.csv").write_text("file,sentence,start,end,action,actor\n\nkick,He kicks.,1,,Kick,Ann\n")
-    (row,) = own.Studio.read(folder).rows
-    assert row == own.Row(folder / "kick.bvh", "He kicks.", "line 3", 1, None, "kick", "Ann")
-    assert account(describe_positions(own.body_of(row).positions)) == [("kick", "right")]
+    (row,) = Studio.read(folder).rows
+    assert row == Row(folder / "kick.bvh", "He kicks.", "line 3", 1, None, "kick", "Ann")
+    assert account(describe_positions(body_of(row).positions)) == [("kick", "right")]
 
 
 def test_a_clip_and_a_performer_are_picked_from_a_file_of_several(tmp_path):

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from kinescribe import Cue
 from kinescribe.cli import app
 from kinescribe.errors import InputError
-from kinescribe.motion.model import load_model
+from kinescribe.motion.model_archive import load_model
 from kinescribe.performer import gaits, gestures, to_bvh
 from kinescribe.scoring.evaluation import load_evaluations
 from kinescribe.scoring.motion import cues_against, evaluate_examples

@@ -120,14 +120,15 @@ def test_two_runs_and_a_search_share_one_index(takes, tmp_path):
 def test_a_locked_index_is_waited_for_until_ctrl_c_or_the_limit(writing, tmp_path, monkeypatch):
     db = tmp_path / "index.db"
     kinescribe.index(tmp_path, db)
+    with store.opened(db, writing) as own:  # SQLite's own wait is deaf to Ctrl-C, so it must be short
+        assert own.execute("PRAGMA busy_timeout").fetchone()[0] <= 1000
     with closing(sqlite3.connect(db)) as other:
         other.execute("BEGIN EXCLUSIVE")
-        before, began = signal.signal(signal.SIGINT, signal.default_int_handler), time.monotonic()
+        before = signal.signal(signal.SIGINT, signal.default_int_handler)
         threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
         with pytest.raises(KeyboardInterrupt), store.opened(db, writing):
             pass
         signal.signal(signal.SIGINT, before)
-        assert time.monotonic() - began < 30
         monkeypatch.setattr(store, "_PATIENCE_SECONDS", 0)
         with pytest.raises(kinescribe.KinescribeError, match="locked by another program"), store.opened(db, writing):
             pass

@@ -12,6 +12,7 @@ import kinescribe
 from kinescribe.motion import model
 from kinescribe.motion.body import canonical_body
 from kinescribe.motion.features import features
+from kinescribe.motion.model_archive import load_model
 from kinescribe.motion.readers import bvh as bvh_reader
 from kinescribe.motion.readers import rows, sheet
 
@@ -30,7 +31,7 @@ def test_blocks_and_a_temporary_file_change_nothing(bvh, request):
 
 
 def test_the_encoder_is_given_all_that_it_can_see(bvh, in_small_blocks):
-    positions, bundled = canonical_body(read_take(bvh)).positions, model.load_model()
+    positions, bundled = canonical_body(read_take(bvh)).positions, load_model()
     at_once = bundled.encoder.run(None, {"features": features(positions)})[0]
     np.testing.assert_allclose(bundled.states(positions), at_once, atol=1e-4)
 

@@ -12,13 +12,14 @@ from kinescribe.library.query import parse
 from kinescribe.motion.actions import ACTIONS, Action
 from kinescribe.motion.features import features, step_centres
 from kinescribe.motion.grammar import SLOTS
-from kinescribe.motion.model import Encoding, load_model, pack
+from kinescribe.motion.model import Encoding
+from kinescribe.motion.model_archive import load_model, pack
 from kinescribe.motion.model_file import BUNDLED
 from kinescribe.motion.readers import Given
 from kinescribe.motion.recognise import proposals
 from kinescribe.motion.wording import DECODER_INPUTS, POSITIONS
 from kinescribe.performer import Controls, gaits, gestures, moves, novelties, pose, to_bvh
-from kinescribe.training.motion.clips import ARMS, BODY
+from kinescribe.training.motion.label_sets import ARMS, BODY
 from kinescribe.training.motion.memory import MEMBER, Memory
 from kinescribe.training.motion.teaching import practice, teach, traits
 from kinescribe.training.motion.teaching.naming import known_keys, wording_of

@@ -13,7 +13,8 @@ from kinescribe.motion.features import features, mirrored
 from kinescribe.motion.geometry import across, length
 from kinescribe.motion.joints import SHOULDERS
 from kinescribe.motion.measures.signals import hand_gap
-from kinescribe.motion.model import load_model, session
+from kinescribe.motion.model_archive import load_model
+from kinescribe.motion.runtime import session
 from kinescribe.performer import gestures, moves, pose
 from kinescribe.training import loop
 from kinescribe.training.motion import depth_recipe

@@ -9,7 +9,7 @@ from benchmarks import single_takes
 from benchmarks.common import Result, print_table
 from benchmarks.live import accuracy, cost
 from benchmarks.live.replays import Replayed, replay_all
-from kinescribe.motion.model import load_model
+from kinescribe.motion.model_archive import load_model
 from kinescribe.training.motion.sources import TRAINING_SETS, read_set
 from kinescribe.training.motion.splits import split_of
 

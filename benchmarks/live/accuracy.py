@@ -14,7 +14,7 @@ from kinescribe.motion.joints import FPS
 from kinescribe.scoring.timing import Timed, overlap, timing_scores
 from kinescribe.training.motion.calibration import is_right
 from kinescribe.training.motion.classes import action_of_take
-from kinescribe.training.motion.clips import allowed, track_of
+from kinescribe.training.motion.label_sets import allowed, track_of
 from kinescribe.training.motion.labels import frame_labels
 
 Judge = Callable[[Replayed, Cue], bool | None]

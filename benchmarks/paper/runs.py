@@ -13,7 +13,7 @@ from kinescribe.motion.caption import Caption
 from kinescribe.motion.captioning import caption_body
 from kinescribe.motion.captioning.phrases import phrases_of
 from kinescribe.motion.features import STEPS_PER_SECOND
-from kinescribe.motion.model import load_model
+from kinescribe.motion.model_archive import load_model
 from kinescribe.scoring.segmentation import Segmentation, score_segmentation
 from kinescribe.training.motion.datasets import Example
 from kinescribe.training.motion.paper.config import Config, changed

@@ -1,6 +1,6 @@
 """The errors a user can meet. Each reads as one line: the file, the cause and the fix."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike
 
@@ -8,6 +8,11 @@ from os import PathLike
 def printable(text: str) -> str:
     """One line, with nothing from a file or its name that a terminal would act on."""
     return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def some_of(names: Sequence[str], most: int = 3) -> str:
+    """A list that is short enough for one line."""
+    return ", ".join(names[:most]) + " and more" * (len(names) > most)
 
 
 class KinescribeError(Exception):

@@ -36,6 +36,11 @@ def find_header(lines: Sequence[str], fits: Callable[[list[str]], object]) -> He
     return None
 
 
+def words_in(heading: str) -> list[str]:
+    """In lower case, however they are joined: `Start time`, `start_time` or `startTime`."""
+    return re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading[:100]).lower())
+
+
 def rows_below(header: Header, lines: Sequence[str], has_margin: bool = False) -> Iterator[tuple[int, list[str]]]:
     """The rows that hold something, each with its first line's number. A row may be shorter than the header.
 

@@ -59,13 +59,13 @@ def describe(
     with exit_on_error():
         if output:
             check_writable(output, [*files, skeleton, model, cast, subtitles])
-        from kinescribe.motion.model import load_model
+        from kinescribe.motion.model_archive import load_model
         from kinescribe.motion.rig.mapping import read_mapping
 
         if len(films) > 1 and cast:
             _check_fits_any_film(cast)
         loaded = load_model(model) if len(films) < len(files) else None
-        mapping = read_mapping(skeleton) if skeleton else None
+        mapping = read_mapping(skeleton)
     film: dict[str, Any] = {"cast": cast, "subtitles": subtitles, "models": models, "model": None if loaded else model}
     motion: dict[str, Any] = {"clip": clip, "fps": fps, "layout": layout, "skeleton": mapping, "model": loaded}
     failed = False

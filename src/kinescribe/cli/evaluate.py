@@ -14,6 +14,7 @@ from kinescribe.cli.options import Fps, Layout, Model, Skeleton
 from kinescribe.cli.outputs import check_writable
 from kinescribe.cli.progress import progress_bar
 from kinescribe.errors import printable
+from kinescribe.motion.limits import MAX_BEAM
 
 if TYPE_CHECKING:
     from kinescribe.scoring.evaluation import Evaluation
@@ -45,7 +46,7 @@ def motion(
     data: Annotated[Path, Option(help="A data set, as for `train motion`.", readable=False, show_default=False)],
     model: Model = None,
     split: Split = Part.test,
-    beam: Annotated[int, Option(min=1, max=100, help="The beam's width. Runners-up are scored too.")] = 1,
+    beam: Annotated[int, Option(min=1, max=MAX_BEAM, help="The beam's width. Runners-up are scored too.")] = 1,
     neural: Neural = True,
     models: Models = None,
     as_json: AsJson = False,
@@ -114,7 +115,7 @@ def _reading(fps: float | None, layout: str | None, skeleton: Path | None) -> di
     from kinescribe.motion.readers import Given
     from kinescribe.motion.rig.mapping import read_mapping
 
-    return {"given": Given(fps, layout), "mapping": read_mapping(skeleton) if skeleton else None}
+    return {"given": Given(fps, layout), "mapping": read_mapping(skeleton)}
 
 
 def _meaning(neural: bool, models: Path | None) -> "Meaning":

@@ -4,24 +4,24 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Argument
 
 import kinescribe
 from kinescribe.cli.failure import exit_on_error
 from kinescribe.cli.options import Cast, Models
-from kinescribe.cli.outputs import check_track_outputs
 from kinescribe.cli.progress import progress_bar
-from kinescribe.errors import printable, reading
+from kinescribe.cli.tracking import AsJson, Film, Output, Portraits, check_track_outputs, write_track_outputs
+from kinescribe.errors import printable
 
 
 def ground(
-    film: Annotated[Path, Argument(help="A video file.", readable=False, show_default=False)],
+    film: Film,
     script: Annotated[
         Path, Argument(help="Its descriptions, as WebVTT, SRT or ASS.", readable=False, show_default=False)
     ],
-    output: Annotated[Path | None, Option("--output", "-o", help="Write a .json file.")] = None,
-    as_json: Annotated[bool, Option("--json", help="Print the result as one line of JSON.")] = False,
-    portraits: Annotated[Path | None, Option(help="Write a picture of each person into this new folder.")] = None,
+    output: Output = None,
+    as_json: AsJson = False,
+    portraits: Portraits = None,
     cast: Cast = None,
     models: Models = None,
 ) -> None:
@@ -30,13 +30,7 @@ def ground(
         check_track_outputs(output, portraits, [film, script, cast])
         with progress_bar() as progress:
             description = kinescribe.ground(film, script, cast=cast, models=models, progress=progress)
-        if output:
-            kinescribe.save(description, output)
-        if portraits:
-            from kinescribe.film.portraits import write_portraits
-
-            with reading(film):
-                write_portraits(description, film, portraits)
+        write_track_outputs(description, film, output, portraits)
     typer.echo(printable(f"{film}: {'; '.join(description.source.notes)}"), err=True)
     if as_json:
         typer.echo(description.to_json())

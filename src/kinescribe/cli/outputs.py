@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-import typer
-
 from kinescribe.corrections import check_keeps_corrections
-from kinescribe.files import check_empty_folder, check_output, check_room
+from kinescribe.files import check_output, check_room
 
 
 def check_writable(path: Path, inputs: Iterable[Path | None] = ()) -> None:
@@ -14,12 +12,3 @@ def check_writable(path: Path, inputs: Iterable[Path | None] = ()) -> None:
     check_output(path, filter(None, inputs))
     check_room(path)
     check_keeps_corrections(path)
-
-
-def check_track_outputs(output: Path | None, portraits: Path | None, inputs: Iterable[Path | None]) -> None:
-    if output:
-        if output.suffix.lower() != ".json":
-            raise typer.BadParameter("must end in .json, the one format that holds tracks", param_hint="-o")
-        check_writable(output, inputs)
-    if portraits:
-        check_empty_folder(portraits)

@@ -16,6 +16,7 @@ from kinescribe.errors import InputError, printable, reading
 from kinescribe.extras import require
 from kinescribe.files import path_as_text
 from kinescribe.film.suffixes import is_film
+from kinescribe.motion.limits import MAX_BEAM
 
 if TYPE_CHECKING:
     from kinescribe.view.figures import Captioned
@@ -26,7 +27,7 @@ File = Annotated[Path, Argument(help="A motion file.", readable=False, show_defa
 Still = Annotated[Path, Option("--output", "-o", help="A .png, .svg or .pdf file.", show_default=False)]
 Start = Annotated[float | None, Option("--from", min=0, help="Draw from this second on.")]
 End = Annotated[float | None, Option("--to", min=0, help="Draw up to this second.")]
-Beam = Annotated[int, Option(min=1, max=100, help="The beam's width. The best caption is drawn.")]
+Beam = Annotated[int, Option(min=1, max=MAX_BEAM, help="The beam's width. The best caption is drawn.")]
 Clip = Annotated[str | None, Option(help="The clip of a glTF or FBX file.")]
 Sharpness = Annotated[float, Option(min=0, help="F of eq. 17. A lower one shows more poses.")]
 

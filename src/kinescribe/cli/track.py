@@ -1,25 +1,22 @@
 """`kinescribe track`."""
 
 from collections import defaultdict
-from pathlib import Path
-from typing import Annotated
 
 import typer
-from typer import Argument, Option
 
 import kinescribe
 from kinescribe.cli.failure import exit_on_error
 from kinescribe.cli.options import Cast, Models
-from kinescribe.cli.outputs import check_track_outputs
 from kinescribe.cli.progress import progress_bar
-from kinescribe.errors import printable, reading
+from kinescribe.cli.tracking import AsJson, Film, Output, Portraits, check_track_outputs, write_track_outputs
+from kinescribe.errors import printable
 
 
 def track(
-    film: Annotated[Path, Argument(help="A video file.", readable=False, show_default=False)],
-    output: Annotated[Path | None, Option("--output", "-o", help="Write a .json file.")] = None,
-    as_json: Annotated[bool, Option("--json", help="Print the result as one line of JSON.")] = False,
-    portraits: Annotated[Path | None, Option(help="Write a picture of each person into this new folder.")] = None,
+    film: Film,
+    output: Output = None,
+    as_json: AsJson = False,
+    portraits: Portraits = None,
     cast: Cast = None,
     models: Models = None,
 ) -> None:
@@ -28,13 +25,7 @@ def track(
         check_track_outputs(output, portraits, [film, cast])
         with progress_bar() as progress:
             description = kinescribe.track(film, cast=cast, models=models, progress=progress)
-        if output:
-            kinescribe.save(description, output)
-        if portraits:
-            from kinescribe.film.portraits import write_portraits
-
-            with reading(film):
-                write_portraits(description, film, portraits)
+        write_track_outputs(description, film, output, portraits)
     summary = f"shots: {len(description.shots)}, tracks: {len(description.tracks)}, people: {len(description.people)}"
     typer.echo(printable(f"{film}: {'; '.join([*description.source.notes, summary])}"), err=True)
     if as_json:

@@ -59,7 +59,7 @@ def motion(
             from kinescribe.motion.rig.mapping import read_mapping
             from kinescribe.training.motion.teaching import teach
 
-            teach(data, base, output, console, Given(fps, layout), read_mapping(skeleton) if skeleton else {}, steps)
+            teach(data, base, output, console, Given(fps, layout), read_mapping(skeleton), steps)
         elif kind == "public" and not config:
             from kinescribe.training.motion.recipe import STEPS, read_training_sets, train
 

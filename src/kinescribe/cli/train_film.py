@@ -12,7 +12,7 @@ from kinescribe.cli.options import Cast, Models
 from kinescribe.cli.progress import progress_bar
 from kinescribe.cli.training import check_output_file, training_console
 from kinescribe.extras import require
-from kinescribe.files import check_output, write_atomically
+from kinescribe.files import check_output, path_as_text, write_atomically
 
 
 class Part(StrEnum):
@@ -61,6 +61,8 @@ def film(
                 examples = simulated_examples(data, parts, progress)
             else:
                 examples = examples_in(data, cast, models, parts, console, progress)
-        write_atomically(output, train_joint(examples, output.stem, parts, steps, checkpoint, console).to_bytes())
+        write_atomically(
+            output, train_joint(examples, path_as_text(output.stem), parts, steps, checkpoint, console).to_bytes()
+        )
         checkpoint.unlink()
         console.print(f"wrote {output}")

@@ -33,7 +33,7 @@ def read_data(
     from kinescribe.motion.rig.mapping import read_mapping
     from kinescribe.training.motion.datasets import read_examples
 
-    given, mapping = Given(fps, layout), read_mapping(skeleton) if skeleton else None
+    given, mapping = Given(fps, layout), read_mapping(skeleton)
     with progress_bar() as progress:
         examples, notes = read_examples(
             data, splits=("train", "validation"), seed=seed, given=given, mapping=mapping, progress=progress

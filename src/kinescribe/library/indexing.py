@@ -14,15 +14,17 @@ import msgspec
 
 from kinescribe.errors import InputError
 from kinescribe.files import check_output, check_room, path_as_text, sha256_of
-from kinescribe.film.suffixes import is_film
+from kinescribe.film.suffixes import FILM_SUFFIXES, is_film
+from kinescribe.folders import is_under, walk
 from kinescribe.library import DEFAULT_DB, store
 from kinescribe.library.records import Hints, Record
+from kinescribe.library.stamps import size_in, stamp_of
 from kinescribe.library.store import Entry
-from kinescribe.library.walk import is_under, size_in, stamp_of, walk
 from kinescribe.library.workers import Job, Results, on_ray, on_this_machine
 from kinescribe.motion.actions import Action
 from kinescribe.motion.limits import check_rate
 from kinescribe.motion.model_file import fingerprint
+from kinescribe.motion.readers import READERS
 from kinescribe.progress import Progress, silent
 from kinescribe.release import RELEASE
 
@@ -91,7 +93,8 @@ def _checked_hints(
 def _actions_of(path: Path | None) -> list[Action]:
     if path is None:
         return []
-    from kinescribe.motion.model import Model, load_model
+    from kinescribe.motion.model import Model
+    from kinescribe.motion.model_archive import load_model
 
     model = load_model(path)
     return model.settings.actions if isinstance(model, Model) else []
@@ -105,7 +108,7 @@ class _Run:
 
     def plan(self, folder: bytes) -> list[Job]:
         """Settle all that needs no describing, and return the rest."""
-        files, closed = walk(folder)
+        files, closed = walk(folder, [*READERS, *FILM_SUFFIXES])
         self.result.failed |= {path_as_text(path): cause for path, cause in closed.items()}
         with store.transaction(self.db):
             known = store.entries(self.db)

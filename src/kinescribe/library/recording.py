@@ -15,7 +15,8 @@ from kinescribe.film.suffixes import is_film
 from kinescribe.library.records import ClipRecord, Event, Hints, Record, Trace
 from kinescribe.motion import likeness
 from kinescribe.motion.clips import Clip, Request, describe_file
-from kinescribe.motion.model import AnyModel, load_model
+from kinescribe.motion.model import AnyModel
+from kinescribe.motion.model_archive import load_model
 from kinescribe.motion.readers import companions
 
 _Frames = Callable[[float, float], tuple[int, int]]

@@ -16,7 +16,7 @@ from kinescribe.cluster import ray_cluster
 from kinescribe.extras import require
 from kinescribe.film.suffixes import is_film
 from kinescribe.library.records import Hints, Record
-from kinescribe.library.walk import size_in, stamp_of
+from kinescribe.library.stamps import size_in, stamp_of
 
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _CRASHED = Record(failure="crashed its worker, or ran it out of memory; try describing it alone", retry=True)

@@ -1,9 +1,8 @@
 """A file's takes in, a description of each clip out, with a person for each performer."""
 
 import hashlib
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from dataclasses import replace as changed
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -16,9 +15,11 @@ from kinescribe.description import Description, Person, Source
 from kinescribe.errors import InputError, reading
 from kinescribe.files import path_as_text, sha256_of
 from kinescribe.motion.body import Body, canonical_body
+from kinescribe.motion.clip_choice import chosen_clips
 from kinescribe.motion.cutting import cut
 from kinescribe.motion.describe import ALONE, describe_body
-from kinescribe.motion.model import AnyModel, load_model
+from kinescribe.motion.model import AnyModel
+from kinescribe.motion.model_archive import load_model
 from kinescribe.motion.readers import Given, read_takes
 from kinescribe.motion.rig.mapping import SkeletonMapping, read_mapping
 from kinescribe.motion.rig.performers import split_performers
@@ -26,6 +27,7 @@ from kinescribe.motion.take import Take
 from kinescribe.stretch import checked_stretch
 
 _QUIETLY = np.errstate(all="ignore")  # damaged numbers become NaN, which is dealt with
+_TOO_SHORT = "has under two frames of usable motion in that time; choose a longer stretch"
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 
 
@@ -51,7 +53,7 @@ class Request:
     ) -> "Request":
         """From the options of `kinescribe.describe`."""
         loaded = model if isinstance(model, AnyModel) else load_model(model)
-        mapping = {} if skeleton is None else read_mapping(skeleton)
+        mapping = read_mapping(skeleton)
         return cls(loaded, Given(fps, layout, bool(mapping)), mapping, **others)
 
 
@@ -95,19 +97,19 @@ def _array_take(joints: ArrayLike, request: Request) -> Take:
 
 
 def _sole_body(takes: list[Take], request: Request) -> Body:
-    (chosen,) = chosen_clips(by_clip(takes), changed(request, only_one=True)).values()
+    (chosen,) = chosen_clips(takes, request.clip, only_one=True).values()
     (take, body), *others = bodies_of(chosen, request.mapping)[0]
     if others:
         raise InputError(f"holds {len(others) + 1} performers, and this is for one; export each on their own")
     body = cut(body, *checked_stretch(request.start, request.end, take.duration))
     if len(body.positions) < 2:
-        raise InputError("has under two frames of usable motion in that time; choose a longer stretch")
+        raise InputError(_TOO_SHORT)
     return body
 
 
 def _describe_takes(takes: list[Take], path: str | None, digest: str, request: Request) -> list[Clip]:
     clips, faults = [], {}
-    for name, performers in chosen_clips(by_clip(takes), request).items():
+    for name, performers in chosen_clips(takes, request.clip, request.only_one).items():
         try:
             take = max(performers, key=lambda one: one.duration)
             source = Source(path, name, digest, "motion", round(take.duration, 3), round(float(take.fps), 6))
@@ -122,43 +124,6 @@ def _describe_takes(takes: list[Take], path: str | None, digest: str, request: R
     return clips
 
 
-def by_clip(takes: list[Take]) -> dict[str | None, list[Take]]:
-    """Every clip gets a name of its own."""
-    if takes[0].clip is None:
-        return {None: takes}
-    clips: dict[str | None, list[Take]] = {}
-    for number, take in enumerate(takes, 1):
-        name = take.clip or f"clip {number}"
-        while name in clips:
-            name += f" ({number})"
-        clips[name] = [take]
-    return clips
-
-
-def chosen_clips(clips: dict[str | None, list[Take]], request: Request) -> dict[str | None, list[Take]]:
-    listing = ", ".join(map(str, list(clips)[:20])) + " and more" * (len(clips) > 20)
-    if request.clip is None:
-        if request.only_one and len(clips) > 1:
-            raise InputError(f"holds {len(clips)} clips ({listing}); choose one with --clip (in Python, clip=)")
-        return clips
-    if None in clips:
-        raise InputError(f"has no clip {request.clip!r}, only one unnamed take; leave the clip out")
-    name = clip_called(request.clip, clips)
-    if name is None:
-        raise InputError(f"has no clip {request.clip!r}; choose one of {listing}")
-    return {name: clips[name]}
-
-
-def clip_called(typed: str, names: Collection[str | None]) -> str | None:
-    """The one name that fits, in any letter case. Blender puts the armature's name before the action's."""
-    alike = [
-        name
-        for name in map(str, names)
-        if typed.strip().casefold() in (name.casefold(), name.casefold().rpartition("|")[2])
-    ]
-    return typed if typed in names else alike[0] if len(alike) == 1 else None
-
-
 def _describe_clip(takes: list[Take], source: Source, request: Request) -> Clip:
     start, end = checked_stretch(request.start, request.end, source.duration)
     performers, left_out = bodies_of(takes, request.mapping)
@@ -169,7 +134,7 @@ def _describe_clip(takes: list[Take], source: Source, request: Request) -> Clip:
         called = f" is {take.performer}" if take.performer else ""
         source.notes += body.notes if person is ALONE else [f"{person.label}{called}: {', '.join(body.notes)}"]
     if not cues:
-        raise InputError("has under two frames of usable motion in that time; choose a longer stretch")
+        raise InputError(_TOO_SHORT)
     source.notes += left_out
     cues = [replace(cue, id=f"c{number}") for number, cue in enumerate(sorted(cues, key=lambda cue: cue.start), 1)]
     description = Description(

@@ -9,7 +9,7 @@ import onnxruntime
 
 from kinescribe.motion.geometry import across, length, middle, per_second, smoothed
 from kinescribe.motion.joints import ANKLES, ELBOWS, FPS, HEAD, HIPS, KNEES, SHOULDERS, WRISTS, Array
-from kinescribe.motion.model import run_in_blocks, session
+from kinescribe.motion.runtime import run_in_blocks, session
 
 BUNDLED = Path(__file__).with_name("depth-1.onnx")
 INPUTS, OUTPUTS = 53, 39

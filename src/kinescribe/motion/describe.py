@@ -2,12 +2,13 @@
 
 import math
 
-from kinescribe.description import Cue, Mention, Person
+from kinescribe.description import Cue, Facts, Mention, Person, Word
 from kinescribe.motion.body import Body
 from kinescribe.motion.grammar import NOISE, SUBJECT
 from kinescribe.motion.joints import FPS, Array
 from kinescribe.motion.model import AnyModel, Model
-from kinescribe.motion.statements import Said, Statement, recognised, usable_stretches
+from kinescribe.motion.segments import Segment
+from kinescribe.motion.statements import Statement, Statements, recognised, usable_stretches
 from kinescribe.motion.wording import timed_words
 
 ALONE = Person("p1", " ".join(SUBJECT))
@@ -21,7 +22,7 @@ def describe_body(
     return cues_of(statements_of(body, model, start, end), end, who)
 
 
-def statements_of(body: Body, model: AnyModel, start: float = 0, end: float = math.inf) -> Said:
+def statements_of(body: Body, model: AnyModel, start: float = 0, end: float = math.inf) -> Statements:
     return [
         (first, statement)
         for first, stop in usable_stretches(body, start, end)
@@ -29,8 +30,8 @@ def statements_of(body: Body, model: AnyModel, start: float = 0, end: float = ma
     ]
 
 
-def cues_of(said: Said, end: float = math.inf, who: Person = ALONE) -> list[Cue]:
-    return [_cue(f"c{number}", one, first, end, who) for number, (first, one) in enumerate(said, 1)]
+def cues_of(said: Statements, end: float = math.inf, who: Person = ALONE) -> list[Cue]:
+    return [_timed_cue(f"c{number}", one, first, end, who) for number, (first, one) in enumerate(said, 1)]
 
 
 def _statements(positions: Array, body: Body, model: AnyModel) -> list[Statement]:
@@ -41,19 +42,23 @@ def _statements(positions: Array, body: Body, model: AnyModel) -> list[Statement
     return attended(positions, body, model)
 
 
-def _cue(name: str, statement: Statement, first: int, end: float, who: Person) -> Cue:
+def _timed_cue(name: str, statement: Statement, first: int, end: float, who: Person) -> Cue:
     segment, measured = statement.segment, statement.measured
     begins, ends = (round(min((first + frame) / FPS, end), 3) for frame in (segment.start, segment.stop))
     tokens = _NOISE if segment.noise else [(who.label, 0.0), *statement.readings[0].timed_tokens[len(SUBJECT) :]]
     words = timed_words(tokens, measured.phrases, begins, ends)
+    return cue_of(name, segment, begins, ends, words, measured.facts, who)
+
+
+def cue_of(name: str, segment: Segment, start: float, end: float, words: list[Word], facts: Facts, who: Person) -> Cue:
     return Cue(
         id=name,
-        start=begins,
-        end=ends,
+        start=start,
+        end=end,
         text=" ".join(word.text for word in words),
         action=segment.action,
         confidence=min(round(segment.confidence, 2), 0.99),  # never certain
-        facts=measured.facts,
+        facts=facts,
         words=words,
         mentions=[] if segment.noise else [Mention((0, len(who.label)), who.id, "label")],
     )

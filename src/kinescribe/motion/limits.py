@@ -1,4 +1,4 @@
-"""The limits on a motion file, all well above real use."""
+"""The limits on motion, all well above real use."""
 
 from kinescribe.errors import InputError
 
@@ -10,6 +10,7 @@ MAX_PERFORMERS = 100
 MAX_HOURS = 12
 MAX_FRAMES = 12_000_000
 MIN_FPS, MAX_FPS = 1, 10_000
+MAX_BEAM = 100
 
 
 def check_size(size: int) -> None:

@@ -1,35 +1,22 @@
-"""A trained model: one zip file holding its settings and two ONNX graphs.
+"""A trained model: its settings, its encoder and its decoder.
 
 A `Model` has a frame head, like the bundled one. A `SentenceModel` is the paper's, learnt from sentences alone.
 """
 
-import io
-import math
-import zipfile
-import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
-from os import PathLike
 from typing import Any
 
 import msgspec
 import numpy as np
-import onnxruntime
 
-from kinescribe.errors import ModelError, reading
 from kinescribe.motion.actions import Action
 from kinescribe.motion.features import STRIDE, features, mirrored
 from kinescribe.motion.joints import Array
-from kinescribe.motion.model_file import BUNDLED
 from kinescribe.motion.poses import INPUTS, Inputs
-from kinescribe.motion.soundness import frame_model_fault, sentence_model_fault
-from kinescribe.motion.threads import in_threads
+from kinescribe.motion.runtime import run_in_blocks, session
 
 FORMAT, SENTENCE_FORMAT = 1, 2
-UNZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError)
-"""A flipped bit can make a member seem encrypted, or packed by an unknown method."""
-_MAX_MEMBER_BYTES = 500_000_000
 _STEPS_AT_ONCE, _CONTEXT_STEPS = 1000, 32  # the encoder sees 26 steps back and 19 ahead
 
 
@@ -111,80 +98,3 @@ AnyModel = Model | SentenceModel
 
 def _by_steps(network: Callable[[Array], list[Array]], positions: Array) -> list[Array]:
     return run_in_blocks(network, positions, _STEPS_AT_ONCE, _CONTEXT_STEPS, STRIDE)
-
-
-def run_in_blocks(
-    network: Callable[[Array], list[Array]], inputs: Array, at_once: int, context: int, stride: int = 1
-) -> list[Array]:
-    """The network's outputs, a row for every `stride` inputs, for a take of any length in bounded memory.
-
-    Each block of `at_once` rows sees `context` rows either side.
-    """
-
-    def run(first: int) -> list[Array]:
-        lead = min(first, context)
-        window = inputs[(first - lead) * stride : (first + at_once + context) * stride]
-        return [out[lead : lead + at_once] for out in network(window)]
-
-    rows = math.ceil(len(inputs) / stride)
-    firsts, wholes = range(0, rows, at_once), list[Array]()
-    for first, outputs in zip(firsts, in_threads(run, firsts), strict=True):
-        wholes = wholes or [np.empty((rows, *out.shape[1:]), out.dtype) for out in outputs]
-        for whole, out in zip(wholes, outputs, strict=True):
-            whole[first : first + at_once] = out
-    return wholes
-
-
-def session(graph: bytes) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # a long take's blocks are shared among the cores instead
-    # Optimising these graphs takes longer than describing a short take, and they run no faster for it.
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.log_severity_level = 4
-    try:
-        return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-    except Exception as error:  # ONNX Runtime's errors share no narrower base
-        raise ModelError("holds a network that ONNX Runtime can't load; train or copy it again") from error
-
-
-def pack(settings: Settings | SentenceSettings, encoder: bytes, decoder: bytes) -> bytes:
-    content = io.BytesIO()
-    members = {
-        "settings.json": msgspec.json.encode(settings),
-        "encoder.onnx": encoder,
-        "decoder.onnx": decoder,
-    }
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, member in members.items():
-            archive.writestr(zipfile.ZipInfo(name), member)
-    return content.getvalue()
-
-
-def load_model(path: str | PathLike[str] | None = None) -> AnyModel:
-    if path is None:
-        return _bundled()
-    with reading(path):
-        try:
-            with zipfile.ZipFile(path) as archive:
-                if any(member.file_size > _MAX_MEMBER_BYTES for member in archive.infolist()):
-                    raise ModelError(f"unpacks to over {_MAX_MEMBER_BYTES // 10**6} MB; choose a kinescribe model")
-                stored = archive.read("settings.json")
-                stored_format = msgspec.json.decode(stored, type=dict)["format"]
-                if stored_format not in (FORMAT, SENTENCE_FORMAT):
-                    raise ModelError("is in a newer model format; upgrade kinescribe")
-                graphs = archive.read("encoder.onnx"), archive.read("decoder.onnx")
-                model: AnyModel = (
-                    Model(msgspec.json.decode(stored, type=Settings), *graphs)
-                    if stored_format == FORMAT
-                    else SentenceModel(msgspec.json.decode(stored, type=SentenceSettings), *graphs)
-                )
-        except (*UNZIP_ERRORS, KeyError, msgspec.DecodeError) as error:
-            raise ModelError("is damaged or not a model; choose a file that `kinescribe train` wrote") from error
-        if fault := frame_model_fault(model) if isinstance(model, Model) else sentence_model_fault(model):
-            raise ModelError(f"has settings ({fault}) that don't fit its networks; undo any edit, or train it again")
-        return model
-
-
-@cache
-def _bundled() -> AnyModel:
-    return load_model(BUNDLED)

@@ -7,7 +7,7 @@ from kinescribe.errors import reading
 from kinescribe.files import sha256_of
 
 BUNDLED = Path(__file__).with_name("motion-1.model")
-# The bundled file, and the one with the same weights that indexes of release 0.3 were made with.
+# Stored indexes know the bundled weights by the second digest. Under another, `find --like` would skip their takes.
 _KNOWN_AS = {"67ad5a578c65123a": "ffef86339982436e"}
 
 

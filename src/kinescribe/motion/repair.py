@@ -4,7 +4,7 @@ from functools import reduce
 
 import numpy as np
 
-from kinescribe.errors import InputError
+from kinescribe.errors import InputError, some_of
 from kinescribe.motion.filters import median_of_five
 from kinescribe.motion.geometry import FRAMES_AT_ONCE, across, length, middle, runs, transform, trunk, turned, unit
 from kinescribe.motion.joints import HEAD, HIPS, SHOULDERS, Array
@@ -55,7 +55,7 @@ def bridge_gaps(
     skips = np.flatnonzero(np.diff(times) > max(LONGEST_BRIDGE_SECONDS, 1.5 / fps) + 1e-6)  # rows that aren't there
     gaps = sorted(gaps + [(float(times[row] + 1 / fps), float(times[row + 1])) for row in skips])
     if gaps:
-        listing = ", ".join(f"{begin:.1f}-{end:.1f} s" for begin, end in gaps[:5]) + " and more" * (len(gaps) > 5)
+        listing = some_of([f"{begin:.1f}-{end:.1f} s" for begin, end in gaps], 5)
         notes.append(f"missing values (NaN) at {listing}: not bridged, so not described")
     return gaps, notes
 

@@ -1,7 +1,5 @@
 """Whether a model file's settings and networks belong together. One that was edited by hand may not."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from onnxruntime import InferenceSession
 
@@ -9,17 +7,19 @@ from kinescribe.motion.actions import NO_GESTURE, OTHER
 from kinescribe.motion.features import features
 from kinescribe.motion.grammar import SLOTS, START, sentences
 from kinescribe.motion.joints import JOINTS, Array
+from kinescribe.motion.model import AnyModel, Model, SentenceModel
 from kinescribe.motion.poses import INPUTS
-
-if TYPE_CHECKING:
-    from kinescribe.motion.model import Model, SentenceModel
 
 _CALIBRATION_WEIGHTS = 5
 _TRIAL_TAKE = np.sin(np.arange(6 * len(JOINTS) * 3, dtype=np.float32) ** 2).reshape(6, len(JOINTS), 3)
 
 
-def frame_model_fault(model: "Model") -> str | None:
+def fault_in(model: AnyModel) -> str | None:
     """What doesn't fit, if anything."""
+    return _frame_model_fault(model) if isinstance(model, Model) else _sentence_model_fault(model)
+
+
+def _frame_model_fault(model: Model) -> str | None:
     settings = model.settings
     encoded = _trial(model.encoder, features=features(_TRIAL_TAKE))
     if [scores.shape[-1] for scores in encoded[1:]] != [len(settings.body_classes), len(settings.arm_classes)]:
@@ -34,7 +34,7 @@ def frame_model_fault(model: "Model") -> str | None:
     return None if {START, *needed} <= set(settings.tokens) and _scores_each(decoded, settings.tokens) else "tokens"
 
 
-def sentence_model_fault(model: "SentenceModel") -> str | None:
+def _sentence_model_fault(model: SentenceModel) -> str | None:
     settings = model.settings
     if not _trial(model.encoder, poses=INPUTS[settings.inputs](_TRIAL_TAKE)):
         return "inputs"

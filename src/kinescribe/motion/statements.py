@@ -24,7 +24,7 @@ class Statement:
     """The likeliest first. Each opens with the grammar's subject."""
 
 
-Said = list[tuple[int, Statement]]
+Statements = list[tuple[int, Statement]]
 """Each with the first frame of its stretch."""
 
 

@@ -7,21 +7,21 @@ from pathlib import Path
 from typing import Any, Literal
 
 from kinescribe.description import Cue
-from kinescribe.errors import InputError
+from kinescribe.errors import InputError, some_of
 from kinescribe.files import path_as_text
 from kinescribe.motion.actions import OTHER, POSTURE_NAMES
 from kinescribe.motion.caption import Caption
 from kinescribe.motion.captioning import caption_body, check_beam
 from kinescribe.motion.captioning.phrases import first_action
 from kinescribe.motion.describe import cues_of, statements_of
-from kinescribe.motion.model import AnyModel, Model, SentenceModel, load_model
+from kinescribe.motion.model import AnyModel, Model, SentenceModel
+from kinescribe.motion.model_archive import load_model
 from kinescribe.progress import Progress, silent
 from kinescribe.scoring.evaluation import Evaluation, References, TimingScores, score_sentences
 from kinescribe.scoring.meaning import Meaning
 from kinescribe.scoring.segmentation import score_segmentation
 from kinescribe.scoring.timing import Timed, can_be_judged, timing_scores
-from kinescribe.training.motion.datasets import SPLITS, Example, Split, kind_of, read_examples
-from kinescribe.training.motion.datasets.skips import some_of
+from kinescribe.training.motion.datasets import Example, Split, kind_of, read_split
 
 
 def evaluate_motion(
@@ -38,7 +38,7 @@ def evaluate_motion(
     loaded = model if isinstance(model, AnyModel) else load_model(model)
     if isinstance(loaded, SentenceModel):  # any other seed would put training takes in the test
         reading.setdefault("seed", loaded.settings.config["split_seed"])
-    examples, notes = examples_of(Path(data), split, progress, **reading)
+    examples, notes = read_split(Path(data), split, progress, **reading)
     if loaded is load_model() and kind_of(Path(data)) == "public":
         notes.append("the bundled model learnt from most of these takes, so its scores here flatter it")
     elif isinstance(loaded, Model) and loaded is not load_model() and kind_of(Path(data)) == "own":
@@ -46,15 +46,6 @@ def evaluate_motion(
     evaluation = evaluate_examples(examples, loaded, beam=beam, meaning=meaning, progress=progress)
     evaluation.data, evaluation.split, evaluation.notes = path_as_text(data), split, notes + evaluation.notes
     return evaluation
-
-
-def examples_of(
-    data: Path, split: Split | Literal["all"], progress: Progress, **reading: Any
-) -> tuple[list[Example], list[str]]:
-    examples, notes = read_examples(data, splits=SPLITS if split == "all" else [split], progress=progress, **reading)
-    if not examples:
-        raise InputError(f"has no {split} takes; choose another --split, or score every take with --split all", data)
-    return examples, notes
 
 
 def evaluate_examples(

@@ -6,10 +6,9 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from kinescribe.errors import InputError
+from kinescribe.errors import InputError, some_of
 from kinescribe.scoring.evaluation import References
 from kinescribe.scoring.sentence_files import Prediction
-from kinescribe.training.motion.datasets.skips import some_of
 
 
 def in_order(predictions: Sequence[Prediction], references: Sequence[References]) -> list[Prediction]:

@@ -2,7 +2,6 @@
 
 import gzip
 import lzma
-import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from typing import Any
 import msgspec
 
 from kinescribe.errors import InputError
-from kinescribe.tables import find_header, rows_below
+from kinescribe.tables import find_header, rows_below, words_in
 
 MAX_MEGABYTES = 200
 
@@ -121,10 +120,7 @@ def _of_table(lines: list[str], needs_id: bool) -> list[Record]:
 
 def _plain(name: str) -> str:
     """ "Reference 2" is reference, "predicted_captions" is predicted, and "motion_id" is motion."""
-    words = [
-        word.removesuffix("s")
-        for word in re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:100]).lower())
-    ]
+    words = [word.removesuffix("s") for word in words_in(name)]
     if len(words) == 2 and words[0] in (*PREDICTION, *REFERENCE) and words[1] in SENTENCE:
         return str(words[0])
     return words[0] if len(words) == 2 and words[0] in ID and words[1] == "id" else "".join(words)

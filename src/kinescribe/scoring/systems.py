@@ -10,11 +10,10 @@ from kinescribe.files import path_as_text
 from kinescribe.progress import Progress, silent
 from kinescribe.scoring.evaluation import Evaluation, References, score_sentences
 from kinescribe.scoring.meaning import Meaning
-from kinescribe.scoring.motion import examples_of
 from kinescribe.scoring.pairing import in_order, paired
 from kinescribe.scoring.records import read_records
 from kinescribe.scoring.sentence_files import has_ids, holds_both, predictions_in, references_in
-from kinescribe.training.motion.datasets import Split
+from kinescribe.training.motion.datasets import Split, read_split
 
 
 def evaluate_text(
@@ -75,7 +74,7 @@ def _read_references(
     for source in sources:
         with reading(source):
             if source.is_dir():
-                examples, found = examples_of(source, split, progress, **options)
+                examples, found = read_split(source, split, progress, **options)
                 own = [References(example.name, example.sentences, example.by_people) for example in examples]
                 notes += found
                 shapes.add(None)

@@ -7,11 +7,11 @@ from kinescribe.motion.captioning.joined import joined_captions
 from kinescribe.motion.captioning.search import written_captions
 from kinescribe.motion.describe import statements_of
 from kinescribe.motion.joints import FPS
+from kinescribe.motion.limits import MAX_BEAM
 from kinescribe.motion.measures.posture import is_noise
 from kinescribe.motion.model import AnyModel, Model
-from kinescribe.motion.statements import Said, usable_stretches
+from kinescribe.motion.statements import Statements, usable_stretches
 
-MAX_BEAM = 100
 MAX_SECONDS = 600
 
 
@@ -20,7 +20,7 @@ def check_beam(beam: int) -> None:
         raise InputError(f"a beam of {beam} is outside 1 to {MAX_BEAM}; choose another")
 
 
-def caption_body(body: Body, model: AnyModel, beam: int = 1, said: Said | None = None) -> list[Caption]:
+def caption_body(body: Body, model: AnyModel, beam: int = 1, said: Statements | None = None) -> list[Caption]:
     """At most `beam` captions, the likeliest first. `said` is the body's statements, if they are known already."""
     check_beam(beam)
     if len(body.positions) > MAX_SECONDS * FPS:

@@ -13,13 +13,13 @@ from kinescribe.motion.features import STRIDE
 from kinescribe.motion.grammar import SUBJECT
 from kinescribe.motion.joints import Array
 from kinescribe.motion.segments import Segment
-from kinescribe.motion.statements import Said, Statement
+from kinescribe.motion.statements import Statement, Statements
 from kinescribe.motion.wording import HALF_WINDOW, POSITIONS, Reading
 
 _Look = tuple[Array, float, Array]
 
 
-def joined_captions(body: Body, said: Said, beam: int) -> list[Caption]:
+def joined_captions(body: Body, said: Statements, beam: int) -> list[Caption]:
     """The runners-up differ in wording alone, since the actions and measurements are settled first."""
     said = [one for one in said if not one[1].segment.noise]
     said = [one for one in said if one[1].segment.action != "stand"] or said[:1]

@@ -2,8 +2,9 @@
 
 from typing import cast
 
-from kinescribe.description import Cue, Facts, Mention, Person
+from kinescribe.description import Facts, Person
 from kinescribe.motion.actions import Action
+from kinescribe.motion.describe import cue_of
 from kinescribe.motion.facts import Measured
 from kinescribe.motion.grammar import NOISE, SUBJECT, sentences
 from kinescribe.motion.live.events import Ended, Event, Said
@@ -50,15 +51,5 @@ class Sentence:
         words = timed_words(
             [(one.word, min((one.time - start) / (end - start), 1)) for one in self._words], {}, start, end
         )
-        cue = Cue(
-            id=self.name,
-            start=start,
-            end=end,
-            text=" ".join(word.text for word in words),
-            action=self.segment.action,
-            confidence=min(round(self.segment.confidence, 2), 0.99),
-            facts=measured.facts if slots or self.action else Facts(),
-            words=words,
-            mentions=[] if self.segment.noise else [Mention((0, len(self.who.label)), self.who.id, "label")],
-        )
-        return [*events, Ended(time, cue)]
+        facts = measured.facts if slots or self.action else Facts()
+        return [*events, Ended(time, cue_of(self.name, self.segment, start, end, words, facts, self.who))]

@@ -4,7 +4,6 @@ import io
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO
@@ -12,7 +11,8 @@ from typing import BinaryIO
 import numpy as np
 
 from kinescribe.errors import InputError
-from kinescribe.motion.clips import Request, bodies_of, by_clip, chosen_clips
+from kinescribe.motion.clip_choice import chosen_clips, no_clips
+from kinescribe.motion.clips import Request, bodies_of
 from kinescribe.motion.joints import Array
 from kinescribe.motion.live.bvh_lines import BvhLines, opens_bvh
 from kinescribe.motion.live.json_lines import JsonLines
@@ -31,7 +31,7 @@ class Replay:
 
     def __init__(self, path: Path, request: Request) -> None:
         with np.errstate(all="ignore"):
-            clips = chosen_clips(by_clip(read_takes(path, request.given)), replace(request, only_one=True))
+            clips = chosen_clips(read_takes(path, request.given), request.clip, only_one=True)
             ((self.clip, takes),) = clips.items()
             performers, self.notes = bodies_of(takes, request.mapping)
         self._takes = [take for take, _ in performers]
@@ -57,7 +57,7 @@ def opened(path: Path, request: Request) -> Iterator[Replay | BvhLines | JsonLin
 def from_text(file: BinaryIO, request: Request) -> BvhLines | JsonLines:
     """By how it begins. It may have been joined in the middle of a line."""
     if request.clip is not None:
-        raise InputError(f"has no clip {request.clip!r}, only one unnamed take; leave the clip out")
+        raise no_clips(request.clip)
     text = io.TextIOWrapper(file, encoding="utf-8-sig", errors="replace")
     lines = iter(lambda: text.readline(_LONGEST_LINE), "")
     is_empty = True

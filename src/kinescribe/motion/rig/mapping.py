@@ -14,8 +14,10 @@ SkeletonMapping = Mapping[str, str] | str | PathLike[str]
 EXAMPLE = '{"left_wrist": "joint7"}'
 
 
-def read_mapping(source: SkeletonMapping) -> dict[str, str]:
+def read_mapping(source: SkeletonMapping | None) -> dict[str, str]:
     """Canonical joint to the file's name for it, from a JSON file or a dict."""
+    if source is None:
+        return {}
     if isinstance(source, Mapping):
         return _by_canonical_joint(source)
     with reading(source):

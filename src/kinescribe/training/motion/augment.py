@@ -8,7 +8,8 @@ from numpy.random import Generator
 from kinescribe.motion.features import FOREARMS, SHINS, SHOULDER_LINE, THIGHS, TRUNK, UPPER_ARMS
 from kinescribe.motion.geometry import length, middle, sampled, smoothed, unit
 from kinescribe.motion.joints import ANKLES, FPS, HIPS, KNEES, SHOULDERS, Array
-from kinescribe.training.motion.clips import ARMS, Clip
+from kinescribe.training.motion.clips import Clip
+from kinescribe.training.motion.label_sets import ARMS
 
 _ARM_BONES = slice(UPPER_ARMS.start, FOREARMS.stop)
 _LEG_BONES = slice(THIGHS.start, SHINS.stop)

@@ -10,7 +10,8 @@ from kinescribe.motion.joints import Array
 from kinescribe.motion.model import Model
 from kinescribe.motion.recognise import proposals
 from kinescribe.training.motion.augment import on_another_rig, through_another_sensor
-from kinescribe.training.motion.clips import ANYTHING, Clip, allowed, track_of
+from kinescribe.training.motion.clips import Clip
+from kinescribe.training.motion.label_sets import ANYTHING, allowed, track_of
 from kinescribe.training.motion.labels import frame_labels
 from kinescribe.training.motion.sources import Recording
 

@@ -18,10 +18,10 @@ from kinescribe.motion.grammar import SLOTS, START, SUBJECT, Sentence, sentences
 from kinescribe.motion.joints import ADULT_LEG_METRES, FPS, Array
 from kinescribe.motion.segments import Segment
 from kinescribe.motion.wording import POSITIONS, Brief, conditions
-from kinescribe.training.motion.clips import ARMS, TRACKS, allowed
 from kinescribe.training.motion.corpus import Corpus
 from kinescribe.training.motion.decoder import Decoder, sentence_loss
 from kinescribe.training.motion.encoder import Encoder
+from kinescribe.training.motion.label_sets import ARMS, TRACKS, allowed
 from kinescribe.training.motion.mixing import draw_take
 
 _SENTENCES_PER_BATCH = 64

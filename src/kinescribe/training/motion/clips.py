@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kinescribe.motion.actions import ARM_CLASSES, BODY_CLASSES, NO_GESTURE, OTHER
 from kinescribe.motion.features import (
     FOREARMS,
     HIP_LINE,
@@ -17,23 +16,10 @@ from kinescribe.motion.features import (
 )
 from kinescribe.motion.geometry import heading, middle, per_second, sampled, turned
 from kinescribe.motion.joints import FPS, HIPS, Array
-
-BODY, ARMS = 0, 1
-TRACKS = (BODY_CLASSES, ARM_CLASSES)
-
-
-def allowed(track: int, *names: str) -> int:
-    """A label is a set of allowed classes, as bits: an uncertain frame allows several."""
-    return sum(1 << TRACKS[track].index(name) for name in set(names))
-
-
-ANYTHING = tuple(allowed(track, *names) for track, names in enumerate(TRACKS))
-IDLE_ARMS = allowed(ARMS, NO_GESTURE)
-IDLE_OR_UNKNOWN_ARMS = allowed(ARMS, NO_GESTURE, OTHER)
-
-
-def track_of(action: str) -> int:
-    return BODY if action in BODY_CLASSES else ARMS
+from kinescribe.training.motion.label_sets import (
+    ARMS,
+    IDLE_ARMS,
+)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,8 @@ from kinescribe.motion.actions import NO_GESTURE, OTHER, POSTURE_NAMES
 from kinescribe.motion.geometry import runs
 from kinescribe.motion.joints import FPS
 from kinescribe.training.motion import augment
-from kinescribe.training.motion.clips import ARMS, BODY, IDLE_ARMS, TRACKS, Clip, allowed
+from kinescribe.training.motion.clips import Clip
+from kinescribe.training.motion.label_sets import ARMS, BODY, IDLE_ARMS, TRACKS, allowed
 from kinescribe.training.motion.labels import frame_labels
 from kinescribe.training.motion.sources import KINECT_SETS, Recording
 from kinescribe.training.motion.synthetic import synthetic_clips

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from kinescribe.motion.actions import ACTIONS
-from kinescribe.training.motion.clips import allowed, track_of
+from kinescribe.training.motion.label_sets import allowed, track_of
 from kinescribe.training.motion.labels import frame_labels
 from kinescribe.training.motion.sources import Recording
 from kinescribe.training.motion.splits import performer_of

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from kinescribe.motion.features import FEATURE_COUNT
-from kinescribe.training.motion.clips import BODY, TRACKS
+from kinescribe.training.motion.label_sets import BODY, TRACKS
 
 WIDTH = 192
 # Steps that each convolution reads. They look 4 steps (0.4 s) ahead in all, so the encoder can run on a stream.

@@ -11,7 +11,6 @@ from importlib.resources import files
 import numpy as np
 
 from kinescribe.motion.actions import NO_GESTURE, OTHER
-from kinescribe.motion.features import FOREARMS, UPPER_ARMS, bones
 from kinescribe.motion.geometry import (
     as_seen_by_body,
     heading,
@@ -20,41 +19,36 @@ from kinescribe.motion.geometry import (
     per_second,
     runs,
     smoothed,
-    trunk,
-    unit,
 )
 from kinescribe.motion.joints import ANKLES, FPS, HIPS, KNEES, SHOULDERS, WRISTS, Array
 from kinescribe.motion.measures.checks import is_possible
 from kinescribe.motion.measures.signals import footwork
+from kinescribe.training.motion.activity import (
+    arms_are_up,
+    away_from_ends,
+    extent,
+    hand_speed,
+    is_upright,
+    pelvis_speed,
+)
 from kinescribe.training.motion.classes import CUT_SETS, action_of_class, action_of_take
-from kinescribe.training.motion.clips import (
+from kinescribe.training.motion.label_sets import (
     ANYTHING,
     ARMS,
     BODY,
     IDLE_ARMS,
     IDLE_OR_UNKNOWN_ARMS,
     allowed,
+    mark,
     track_of,
 )
 from kinescribe.training.motion.sources import Recording
 
 _KARATE_BLOCKS = ("gedanbarai", "syutouuke")
 _OUTSIDE_VOCABULARY = r"human subject|signal|nursery|vacation|laugh|traffic|angry talk|range of motion"
-_EDGE_FRAMES = 3
 _STAND = allowed(BODY, "stand")
 _WHOLE_CLIP_IN_HDM05 = {"squat", "elbow to knee", "jump", "run", "sneak", "circle arms"}
 _BEFORE_AND_AFTER = {"sit down": ("stand", "sit"), "stand up": ("sit", "stand"), "lie down": ("stand", "lie")}
-
-
-def mark(labels: Array, start: int, stop: int, action: str) -> None:
-    """Label a span, leaving the frames at its edges open to their earlier label too."""
-    track = track_of(action)
-    near = slice(max(start - _EDGE_FRAMES, 0), stop + _EDGE_FRAMES)
-    inner = slice(start + (start > 0), stop - (stop < len(labels)))
-    labels[near, track] |= allowed(track, action)
-    labels[inner, track] = allowed(track, action)
-    if track == BODY and action not in ("walk", "run", "sit", "stand"):
-        labels[inner, ARMS] = IDLE_ARMS
 
 
 def frame_labels(recording: Recording) -> Array:
@@ -93,34 +87,18 @@ def _model_labelled_spans() -> dict[str, list[tuple[float, float, str]]]:
 def _mark_segment(labels: Array, positions: Array, start: int, stop: int, action: str) -> None:
     mark(labels, start, stop, action)
     if action == "carry":
-        labels[start:stop, BODY] = np.where(_speed(positions)[start:stop] > 0.3, allowed(BODY, "walk"), ANYTHING[BODY])
+        labels[start:stop, BODY] = np.where(
+            pelvis_speed(positions)[start:stop] > 0.3, allowed(BODY, "walk"), ANYTHING[BODY]
+        )
     elif track_of(action) == ARMS:
         labels[start:stop, BODY] |= _STAND
     else:
         labels[start:stop, ARMS] = IDLE_ARMS
 
 
-def _speed(positions: Array) -> Array:
-    return length(smoothed(per_second(middle(positions, HIPS)), 0.25)[:, ::2])
-
-
-def _is_upright(positions: Array) -> Array:
-    height = middle(positions, HIPS)[:, 1] - positions[:, ANKLES, 1].min(axis=1)
-    return (height > 0.8) & (unit(trunk(positions))[:, 1] > 0.85)
-
-
-def _arms_are_up(positions: Array) -> Array:
-    lifts = unit(bones(positions))[..., 1]
-    return np.maximum(lifts[:, FOREARMS] + 0.5, lifts[:, UPPER_ARMS] + 0.7).max(axis=1) > 0
-
-
-def _hand_speed(positions: Array) -> Array:
-    return length(smoothed(per_second(as_seen_by_body(positions)[:, WRISTS]), 0.06)).max(axis=1)
-
-
 def _footing(positions: Array, moving: Array | int, unclear: int) -> Array:
     """Stand, turn or `moving`, where the feet and the heading leave no doubt."""
-    speed, upright = _speed(positions), _is_upright(positions)
+    speed, upright = pelvis_speed(positions), is_upright(positions)
     feet = smoothed(length(per_second(positions[:, ANKLES])).max(axis=1), 0.2)
     labels = np.full(len(positions), unclear | allowed(BODY, "stand", "turn")) | moving
     labels[upright & (feet < 0.2) & (speed < 0.25)] = _STAND
@@ -134,7 +112,7 @@ def _footing(positions: Array, moving: Array | int, unclear: int) -> Array:
 
 def _gait(positions: Array, title: str) -> Array:
     walk, run = allowed(BODY, "walk"), allowed(BODY, "run")
-    speed = _speed(positions)
+    speed = pelvis_speed(positions)
     if "run" not in title:
         return np.full(len(speed), walk)
     if "walk" in title:
@@ -147,16 +125,16 @@ def _titled_take(recording: Recording, action: str | None) -> Array:
     labels = np.tile(ANYTHING, (len(positions), 1))
     afoot = allowed(BODY, "walk", "run", "stand", "turn")
     labels[:, BODY] = _footing(positions, afoot, ANYTHING[BODY])
-    labels[~_arms_are_up(positions), ARMS] = IDLE_OR_UNKNOWN_ARMS
+    labels[~arms_are_up(positions), ARMS] = IDLE_OR_UNKNOWN_ARMS
     if title in _KARATE_BLOCKS or re.search(_OUTSIDE_VOCABULARY, title):
         return _outside_vocabulary(positions, title)
     if action in ("dance", "sneak"):
-        active = smoothed(_hand_speed(positions) + _speed(positions), 0.3) > 0.3
-        mark(labels, *_extent(active), action)
+        active = smoothed(hand_speed(positions) + pelvis_speed(positions), 0.3) > 0.3
+        mark(labels, *extent(active), action)
         labels[footwork(positions) < 0.25, BODY] |= allowed(BODY, "stand", OTHER)
     elif action in ("punch", "dribble", "wipe", "mop", "carry"):
         labels[:, BODY] = _STAND if action in ("wipe", "mop", "punch") else afoot
-        _mark_segment(labels, positions, *_extent(_hand_speed(positions) > 0.5 * (action != "carry")), action)
+        _mark_segment(labels, positions, *extent(hand_speed(positions) > 0.5 * (action != "carry")), action)
     elif "climb" in title:
         rising = abs(smoothed(per_second(middle(positions, HIPS))[:, 1], 0.5)) > 0.09
         raised = positions[:, ANKLES, 1].mean(axis=1) - positions[0, ANKLES, 1].mean() > 0.12
@@ -178,13 +156,13 @@ def _titled_take(recording: Recording, action: str | None) -> Array:
 
 def _outside_vocabulary(positions: Array, title: str) -> Array:
     labels = np.tile([allowed(BODY, "stand", "turn", OTHER), IDLE_OR_UNKNOWN_ARMS], (len(positions), 1))
-    speed, upright = _speed(positions), _is_upright(positions)
+    speed, upright = pelvis_speed(positions), is_upright(positions)
     labels[upright & (speed < 0.25), BODY] = _STAND
     labels[speed > 0.25, BODY] |= allowed(BODY, "walk", "sneak")
     labels[~upright, BODY] = allowed(BODY, OTHER, "bend", "crouch", "kneel", "crawl")
     if title in _KARATE_BLOCKS:
         labels[speed > 0.15, BODY] = allowed(BODY, OTHER)
-    labels[_arms_are_up(positions) & (smoothed(_hand_speed(positions), 0.3) > 0.3), ARMS] = allowed(ARMS, OTHER)
+    labels[arms_are_up(positions) & (smoothed(hand_speed(positions), 0.3) > 0.3), ARMS] = allowed(ARMS, OTHER)
     hand_high = (positions[:, WRISTS, 1] > positions[:, SHOULDERS, 1] + 0.1).any(axis=1)
     labels[hand_high, ARMS] |= allowed(ARMS, "raise hand", "wave")
     if "traffic" in title:
@@ -196,9 +174,9 @@ def _between_gestures(recording: Recording) -> Array:
     """UTKinect's performers walk about in its unlabelled time, so little of it is certain."""
     positions = recording.body.positions
     labels = np.tile([ANYTHING[BODY], IDLE_OR_UNKNOWN_ARMS | allowed(ARMS, "carry")], (len(positions), 1))
-    speed, arms_up = _speed(positions), _arms_are_up(positions)
+    speed, arms_up = pelvis_speed(positions), arms_are_up(positions)
     labels[speed > 0.5, BODY] = allowed(BODY, "walk", "turn")
-    labels[(speed < 0.15) & _is_upright(positions), BODY] = _STAND
+    labels[(speed < 0.15) & is_upright(positions), BODY] = _STAND
     for start, end, label in _sound(recording.segments):
         action = action_of_class(label)
         if action and action != "carry" and track_of(action) == ARMS:
@@ -209,44 +187,30 @@ def _between_gestures(recording: Recording) -> Array:
     return labels
 
 
-def _extent(active: Array) -> tuple[int, int]:
-    frames = np.flatnonzero(active)
-    return (int(frames[0]), int(frames[-1]) + 1) if len(frames) else (0, len(active))
-
-
-def _away_from_ends(poses: Array) -> tuple[int, int]:
-    """From leaving the clip's first pose to settling in its last."""
-    left, arrived = (length(poses - poses[end]).max(axis=1) for end in (0, -1))
-    return _extent(left > 0.17 * left.max())[0], _extent(arrived > 0.17 * arrived.max())[1]
-
-
 def _cut_clip(positions: Array, action: str, optical: bool) -> Array:
     labels = np.tile([_STAND, IDLE_ARMS], (len(positions), 1))
     if optical:
-        labels[smoothed(_speed(positions), 0.2) > 0.25, BODY] |= allowed(BODY, "walk", "turn")
+        labels[smoothed(pelvis_speed(positions), 0.2) > 0.25, BODY] |= allowed(BODY, "walk", "turn")
     heights = smoothed(middle(positions, SHOULDERS)[:, None, 1:2], 0.05)
     if optical and action in _WHOLE_CLIP_IN_HDM05:
         mark(labels, 0, len(labels), action)
     elif action == "pick up and throw":
         lowest = int(heights.argmin())
         depth = np.ravel(heights.max() - heights)
-        risen = lowest + _extent(depth[lowest:] < 0.25 * depth.max())[0]
-        mark(labels, _extent(depth > 0.2 * depth.max())[0], risen, "pick up")
-        if (stop := _extent(_hand_speed(positions) > 0.8)[1]) > risen + 8:
+        risen = lowest + extent(depth[lowest:] < 0.25 * depth.max())[0]
+        mark(labels, extent(depth > 0.2 * depth.max())[0], risen, "pick up")
+        if (stop := extent(hand_speed(positions) > 0.8)[1]) > risen + 8:
             mark(labels, risen, stop, "throw")
     elif track_of(action) == ARMS:
-        mark(labels, *_extent(_arms_are_up(positions) | (_hand_speed(positions) > 0.8)), action)
+        mark(labels, *extent(arms_are_up(positions) | (hand_speed(positions) > 0.8)), action)
         if action == "hammer" and not is_possible(positions, action):  # one stroke alone looks just like a throw
             labels[labels[:, ARMS] != IDLE_ARMS, ARMS] |= allowed(ARMS, "throw")
     else:
         legs = smoothed(as_seen_by_body(positions)[:, KNEES.start : ANKLES.stop], 0.04)
-        start, stop = _away_from_ends(legs if action in ("kick", "walk", "run", "lunge", "bowl") else heights)
+        start, stop = away_from_ends(legs if action in ("kick", "walk", "run", "lunge", "bowl") else heights)
         before, after = _BEFORE_AND_AFTER.get(action, ("stand", "stand"))
         if before != after:
-            start, stop = (
-                max(start - 5, 0),
-                min(stop + 5, len(labels)),
-            )  # the trunk leans before the body moves
+            start, stop = max(start - 5, 0), min(stop + 5, len(labels))  # the trunk leans before the body moves
             labels[:start, BODY] = labels[:start, BODY] if before == "stand" else allowed(BODY, before)
             labels[stop:, BODY] = allowed(BODY, after)
         mark(labels, max(start - 2, 0), min(stop + 2, len(labels)), action)

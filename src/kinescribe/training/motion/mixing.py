@@ -8,8 +8,9 @@ from kinescribe.motion.features import FOREARMS
 from kinescribe.motion.geometry import smoothed
 from kinescribe.motion.joints import Array
 from kinescribe.training.motion import augment
-from kinescribe.training.motion.clips import ARMS, BODY, Clip, allowed, joined
+from kinescribe.training.motion.clips import Clip, joined
 from kinescribe.training.motion.corpus import GAITS, LONGEST_PIECE, Corpus, Key
+from kinescribe.training.motion.label_sets import ARMS, BODY, allowed
 
 _UNREPEATABLE = (*GAITS, "sit down", "stand up", "lie down", "kneel down")
 _ARMS_ARE_FREE = ("walk", "run", "turn", "squat", "jump", "kick", "bend", "stand", "sit", "crouch", "kneel")

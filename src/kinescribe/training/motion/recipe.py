@@ -15,17 +15,18 @@ from torch import Tensor
 
 from kinescribe.files import make_folder, write_atomically
 from kinescribe.motion.actions import ACTIONS, ARM_CLASSES, BODY_CLASSES
-from kinescribe.motion.model import Model, Settings, pack
+from kinescribe.motion.model import Model, Settings
+from kinescribe.motion.model_archive import pack
 from kinescribe.precision import fast_precision
 from kinescribe.training.loop import fit
 from kinescribe.training.motion.batches import frame_batch
 from kinescribe.training.motion.calibration import calibrate
 from kinescribe.training.motion.captions import all_tokens, caption_batch, caption_loss, draw_captions
-from kinescribe.training.motion.clips import ARMS, BODY
 from kinescribe.training.motion.corpus import Corpus
 from kinescribe.training.motion.coverage import unvalidated_actions
 from kinescribe.training.motion.decoder import Decoder
 from kinescribe.training.motion.encoder import Encoder, frame_loss
+from kinescribe.training.motion.label_sets import ARMS, BODY
 from kinescribe.training.motion.memory import memory_of, with_memory
 from kinescribe.training.motion.onnx_export import export_decoder, export_encoder
 from kinescribe.training.motion.sources import TRAINING_SETS, Recording, read_set

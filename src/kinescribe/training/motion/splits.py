@@ -1,10 +1,11 @@
 """Which performers train, tune and test. Nothing is fitted before this split."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from kinescribe.training.motion.sources import Recording
 
 Split = Literal["train", "validation", "test"]
+SPLITS: tuple[Split, ...] = get_args(Split)
 
 # CMU subjects 10, 11, 13-15 and 26-32 may be among cmu_extra's unnamed performers, so none is held out.
 _HELD_OUT: dict[Split, dict[str, set[str]]] = {

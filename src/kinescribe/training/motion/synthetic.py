@@ -10,8 +10,8 @@ from kinescribe.motion.geometry import per_second, smoothed
 from kinescribe.motion.joints import FPS
 from kinescribe.performer import Controls, gaits, gestures, improvising, moves, pose
 from kinescribe.training.motion.augment import rotations
-from kinescribe.training.motion.clips import ARMS, BODY, IDLE_ARMS, IDLE_OR_UNKNOWN_ARMS, Clip, allowed
-from kinescribe.training.motion.labels import mark
+from kinescribe.training.motion.clips import Clip
+from kinescribe.training.motion.label_sets import ARMS, BODY, IDLE_ARMS, IDLE_OR_UNKNOWN_ARMS, allowed, mark
 
 _EITHER = ("left", "right")
 _ANY_HAND = (*_EITHER, "both")

@@ -3,18 +3,19 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from kinescribe.corrected import descriptions_in
-from kinescribe.errors import InputError, reading
+from kinescribe.errors import InputError, reading, some_of
 from kinescribe.motion.readers import Given
 from kinescribe.progress import Progress, silent
 from kinescribe.training.motion.datasets import guo, kit, own, public
-from kinescribe.training.motion.datasets.example import SPLITS, Example, Split
-from kinescribe.training.motion.datasets.skips import counts_of, some_of
+from kinescribe.training.motion.datasets.example import Example
+from kinescribe.training.motion.datasets.skips import counts_of
 from kinescribe.training.motion.datasets.table import HEADER, TABLE_SUFFIXES, tables_in
+from kinescribe.training.motion.splits import SPLITS, Split
 
-__all__ = ["SPLITS", "Example", "Kind", "Split", "kind_of", "read_examples"]
+__all__ = ["SPLITS", "Example", "Kind", "Split", "kind_of", "read_examples", "read_split"]
 
 Kind = Literal["kit-ml", "kit-ml-augmented", "humanml3d", "own", "public"]
 
@@ -56,6 +57,16 @@ def read_examples(
         else:
             examples, notes = guo.read(top, splits, progress)
     return examples, [counts_of(examples), *notes]
+
+
+def read_split(
+    data: Path, split: Split | Literal["all"], progress: Progress, **options: Any
+) -> tuple[list[Example], list[str]]:
+    """As `read_examples`, for scoring: a split with no takes is an error."""
+    examples, notes = read_examples(data, splits=SPLITS if split == "all" else [split], progress=progress, **options)
+    if not examples:
+        raise InputError(f"has no {split} takes; choose another --split, or score every take with --split all", data)
+    return examples, notes
 
 
 def _find(folder: Path) -> tuple[Kind, Path]:

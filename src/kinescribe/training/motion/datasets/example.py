@@ -1,13 +1,10 @@
 """A take with its sentences: what every data set is read into."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 from kinescribe.motion.body import Body
 from kinescribe.scoring.timing import Timed
-
-Split = Literal["train", "validation", "test"]
-SPLITS: tuple[Split, ...] = ("train", "validation", "test")
+from kinescribe.training.motion.splits import Split
 
 
 @dataclass(frozen=True)

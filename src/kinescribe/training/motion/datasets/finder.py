@@ -5,10 +5,9 @@ import unicodedata
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
 
-from kinescribe.errors import InputError
-from kinescribe.library.walk import walk
+from kinescribe.errors import InputError, some_of
+from kinescribe.folders import walk
 from kinescribe.motion.readers import READERS
-from kinescribe.training.motion.datasets.skips import some_of
 
 
 class Finder:
@@ -39,7 +38,7 @@ class Finder:
         """By their path from the folder, with and without the extension."""
         top = os.fsencode(self._folder)
         paths: dict[tuple[str, ...], list[Path]] = {}
-        for file in walk(top)[0]:
+        for file in walk(top, READERS)[0]:
             place = Path(os.fsdecode(os.path.relpath(file, top)))
             if place.suffix.lower() in READERS and self._folder / place != self._table:
                 for form in (place, place.with_suffix("")):

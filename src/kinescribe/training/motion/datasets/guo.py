@@ -22,9 +22,10 @@ from kinescribe.motion.readers.arrays import (
 from kinescribe.motion.readers.layouts import LAYOUTS
 from kinescribe.motion.take import Take, even_times
 from kinescribe.progress import Progress
-from kinescribe.training.motion.datasets.example import Example, Split
+from kinescribe.training.motion.datasets.example import Example
 from kinescribe.training.motion.datasets.known_axes import body_in_known_axes
 from kinescribe.training.motion.datasets.skips import Skips
+from kinescribe.training.motion.splits import Split
 
 _ARRAYS = ("new_joints", "new_joint_vecs")
 # The held-out lists come first, so that a take listed twice is never trained on.

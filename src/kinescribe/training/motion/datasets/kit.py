@@ -11,10 +11,11 @@ import numpy as np
 from kinescribe.errors import InputError, reading
 from kinescribe.motion.readers import mmm, read_takes
 from kinescribe.progress import Progress
-from kinescribe.training.motion.datasets.example import Example, Split
+from kinescribe.training.motion.datasets.example import Example
 from kinescribe.training.motion.datasets.known_axes import body_in_known_axes
 from kinescribe.training.motion.datasets.skips import Skips
 from kinescribe.training.motion.datasets.splitting import draw_splits
+from kinescribe.training.motion.splits import Split
 
 LONGEST_SECONDS = 30  # the limit in the paper's released code
 SHARES: dict[Split, float] = {"validation": 0.09, "test": 0.1}  # Table 1: 262 and 291 of 2,928

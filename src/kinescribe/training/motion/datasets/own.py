@@ -1,80 +1,24 @@
-"""The user's own folder: motion files, with a table of sentences or with descriptions that they corrected."""
+"""Examples from the user's own folder: one for each stretch with a sentence, and one for each whole take."""
 
-import math
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
-from kinescribe.corrected import NONE_CORRECTED, corrected_in
-from kinescribe.errors import InputError, NoRateError, reading
-from kinescribe.motion.body import Body
+from kinescribe.errors import reading
 from kinescribe.motion.captioning.phrases import first_action, stem
-from kinescribe.motion.clips import bodies_of, by_clip, clip_called
-from kinescribe.motion.cutting import SHORTEST_SECONDS, cut, is_mostly_lost, seconds_of
-from kinescribe.motion.readers import Given, companions, read_takes
-from kinescribe.motion.take import Take
+from kinescribe.motion.cutting import cut, is_mostly_lost, seconds_of
+from kinescribe.motion.readers import Given
 from kinescribe.progress import Progress
 from kinescribe.scoring.timing import Timed
-from kinescribe.training.motion.datasets.cues import rows_of
-from kinescribe.training.motion.datasets.example import Example, Split
+from kinescribe.training.motion.datasets.example import Example
 from kinescribe.training.motion.datasets.joining import joined
 from kinescribe.training.motion.datasets.own_splits import name_of, with_splits
 from kinescribe.training.motion.datasets.row import Row, Stretch
-from kinescribe.training.motion.datasets.skips import Skips, some_of
-from kinescribe.training.motion.datasets.table import read_table, table_of
+from kinescribe.training.motion.datasets.skips import Skips
+from kinescribe.training.motion.datasets.studio import ROUNDING_SECONDS, Studio, body_in, stretch_of, takes_of
+from kinescribe.training.motion.splits import Split
 
 LONGEST_JOINED_SECONDS = 60
-_ROUNDING_SECONDS = 0.1  # an end may lie so far past the take's
-
-
-@dataclass(frozen=True)
-class Studio:
-    path: Path
-    """What errors name: the table, if there is one."""
-    rows: list[Row]
-    notes: list[str]
-
-    @classmethod
-    def read(cls, place: Path) -> "Studio":
-        """From a table, a description, or a folder that holds either or both. No motion is read."""
-        table, skips = table_of(place), Skips()
-        rows, unread = read_table(table) if table else ([], [])
-        corrected, notes = corrected_in(place, "motion")
-        for one in corrected:
-            rows += rows_of(one, one.path.relative_to(place).as_posix() if place.is_dir() else place.name, skips)
-        notes += [f"ignored the columns {', '.join(map(repr, unread))}"] * bool(unread) + skips.notes()
-        if not rows:
-            raise InputError(NONE_CORRECTED + "".join(f" ({note})" for note in notes), place)
-        return cls(table or place, rows, notes)
-
-    def takes(self) -> list[Path]:
-        """Every motion file that the rows lead to, which no output may replace."""
-        files, others = list(dict.fromkeys(row.file for row in self.rows)), []
-        for file in files:
-            with reading(file):
-                others += companions(file)
-        return [*files, *others]
-
-
-def body_of(row: Row, given: Given | None = None, mapping: Mapping[str, str] | None = None) -> Body:
-    """The row's whole take, uncut: its clip and its performer, where the file holds several."""
-    with reading(row.file):
-        return _body_in(_takes_of(row, given or Given()), row, mapping or {})
-
-
-def stretch_of(row: Row, body: Body) -> tuple[float, float]:
-    """The row's seconds in its take. The error for one outside it names no file: call this in `reading(table)`."""
-    seconds = seconds_of(body)
-    start, end = row.start or 0.0, row.end or seconds
-    if end > seconds + _ROUNDING_SECONDS or (start and start > seconds - SHORTEST_SECONDS):
-        raise InputError(
-            f"{row.place} has a time of {max(start, row.end or 0):g} s, but {row.file.name} lasts {seconds:.2f} s; "
-            "give seconds from the take's first frame"
-        )
-    return start, min(end, seconds)
 
 
 def read(
@@ -100,59 +44,21 @@ def read(
     return examples, notes + studio.notes + skips.notes()
 
 
-def _takes_of(row: Row, given: Given) -> list[Take]:
-    """A description's take is read at the rate that it was described at."""
-    if row.review is None:
-        return read_takes(row.file, given)
-    with suppress(NoRateError):
-        takes = read_takes(row.file, replace(given, fps=None))
-        if any(math.isclose(take.fps, row.review.fps, rel_tol=1e-4) for take in takes):
-            return takes
-    return read_takes(row.file, replace(given, fps=row.review.fps))
-
-
 def _examples_in_file(
     rows: list[Row], top: Path, splits: Collection[Split], given: Given, mapping: Mapping[str, str], skips: Skips
 ) -> Iterator[Example]:
     with reading(rows[0].file):
-        takes = _takes_of(rows[0], given)
+        takes = takes_of(rows[0], given)
     parts: dict[tuple[str, str, Split], list[Row]] = {}
     for row in rows:
         parts.setdefault((name_of(row, top), (row.performer or "").casefold(), row.split or "train"), []).append(row)
     for (name, performer, split), own in parts.items():
         if split in splits:
             with reading(own[0].file):
-                body = _body_in(takes, own[0], mapping)
+                body = body_in(takes, own[0], mapping)
             performers, sides = zip(*(key[1:] for key in parts if key[0] == name), strict=True)
             take = Example(f"{name}#{performer}" if len(set(performers)) > 1 else name, body, [], split)
             yield from _examples(take, own, len(set(sides)) > 1, skips)
-
-
-@np.errstate(all="ignore")  # damaged numbers become NaN, which is dealt with
-def _body_in(takes: list[Take], row: Row, mapping: Mapping[str, str]) -> Body:
-    performers, _ = bodies_of(_clip_in(takes, row), mapping)
-    if len(performers) == 1:
-        return performers[0][1]
-    for number, (take, body) in enumerate(performers, 1):
-        if row.performer and row.performer.casefold() in (f"p{number}", (take.performer or "").casefold()):
-            return body
-    names = some_of([take.performer or f"p{number}" for number, (take, _) in enumerate(performers, 1)])
-    raise InputError(f"holds several performers ({names}); name one in {_cell(row, 'performer')}")
-
-
-def _clip_in(takes: list[Take], row: Row) -> list[Take]:
-    clips = by_clip(takes)
-    if None in clips or (len(clips) == 1 and not row.clip):
-        return next(iter(clips.values()))
-    name = clip_called(row.clip or "", clips)
-    if name is None:
-        names = ", ".join(map(str, list(clips)[:20]))
-        raise InputError(f"holds the clips {names}; name one in {_cell(row, 'clip')}")
-    return clips[name]
-
-
-def _cell(row: Row, column: str) -> str:
-    return row.place if row.review else f"the {column} column of {row.place}"
 
 
 def _examples(take: Example, rows: list[Row], is_shared: bool, skips: Skips) -> Iterator[Example]:
@@ -161,7 +67,7 @@ def _examples(take: Example, rows: list[Row], is_shared: bool, skips: Skips) -> 
     for row in rows:
         stretches.setdefault(stretch_of(row, take.body), []).append(row)
     seconds = seconds_of(take.body)
-    whole = [stretch for stretch in stretches if stretch[0] == 0 and stretch[1] > seconds - _ROUNDING_SECONDS]
+    whole = [stretch for stretch in stretches if stretch[0] == 0 and stretch[1] > seconds - ROUNDING_SECONDS]
     written = [row for stretch in whole for row in stretches.pop(stretch)]
     stretches = dict(sorted(stretches.items()))
     for stretch, own in stretches.items():

@@ -6,11 +6,10 @@ from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
-from kinescribe.errors import InputError
-from kinescribe.training.motion.datasets.example import Split
+from kinescribe.errors import InputError, some_of
 from kinescribe.training.motion.datasets.row import Row
-from kinescribe.training.motion.datasets.skips import some_of
 from kinescribe.training.motion.datasets.splitting import draw_splits
+from kinescribe.training.motion.splits import Split
 
 _SCENES = (".fbx", ".glb", ".gltf")
 # From so many takes on: the shares of validation and test, and the most that whole performers may take from training.

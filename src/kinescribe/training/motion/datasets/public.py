@@ -23,9 +23,9 @@ from kinescribe.scoring.timing import Timed
 from kinescribe.training.motion import augment
 from kinescribe.training.motion.clips import Clip, joined
 from kinescribe.training.motion.corpus import Corpus, Span
-from kinescribe.training.motion.datasets.example import SPLITS, Example, Split
+from kinescribe.training.motion.datasets.example import Example
 from kinescribe.training.motion.sources import TRAINING_SETS, Recording, read_set
-from kinescribe.training.motion.splits import NEVER_TRAINED, split_of, split_of_performer
+from kinescribe.training.motion.splits import NEVER_TRAINED, SPLITS, Split, split_of, split_of_performer
 
 JOINED_ACTIONS = (
     *("walk", "run", "jump", "kick", "squat", "sit down", "stand up", "pick up"),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from kinescribe.training.motion.datasets.example import Split
+from kinescribe.training.motion.splits import Split
 
 Stretch = tuple[float, float]
 

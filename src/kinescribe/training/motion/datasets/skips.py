@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from kinescribe.errors import InputError
-from kinescribe.training.motion.datasets.example import SPLITS, Example
-
-_MOST_NAMED = 3
+from kinescribe.errors import InputError, some_of
+from kinescribe.training.motion.datasets.example import Example
+from kinescribe.training.motion.splits import SPLITS
 
 
 class Skips:
@@ -23,10 +22,6 @@ class Skips:
 
     def notes(self) -> list[str]:
         return [f"skipped {what}: {len(names):,} ({some_of(names)})" for what, names in self._names.items()]
-
-
-def some_of(names: Sequence[str]) -> str:
-    return ", ".join(names[:_MOST_NAMED]) + " and more" * (len(names) > _MOST_NAMED)
 
 
 def counts_of(examples: Sequence[Example]) -> str:

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 
-from kinescribe.training.motion.datasets.example import Split
+from kinescribe.training.motion.splits import Split
 
 
 def draw_splits(

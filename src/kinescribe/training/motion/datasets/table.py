@@ -3,14 +3,13 @@
 import re
 from pathlib import Path
 
-from kinescribe.errors import InputError, reading
+from kinescribe.errors import InputError, reading, some_of
 from kinescribe.motion.cutting import SHORTEST_SECONDS
 from kinescribe.motion.readers.sheet import is_number
-from kinescribe.tables import OPENING_LETTERS, Header, find_header, read_lines, rows_below
-from kinescribe.training.motion.datasets.example import Split
+from kinescribe.tables import OPENING_LETTERS, Header, find_header, read_lines, rows_below, words_in
 from kinescribe.training.motion.datasets.finder import Finder
 from kinescribe.training.motion.datasets.row import Row
-from kinescribe.training.motion.datasets.skips import some_of
+from kinescribe.training.motion.splits import Split
 
 MAX_MEGABYTES = 50
 MAX_WORDS = 200
@@ -98,7 +97,7 @@ def _columns(headings: list[str]) -> _Columns:
 
 def _plain(cell: str) -> str:
     """`Start time (s)` is start, `Sentence 2` is sentence, and `actor_id` is actor."""
-    words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell[:100]).lower())
+    words = words_in(cell)
     kept = [word for word in words if word not in ("time", "in", "s", "sec", "secs", "second", "seconds", "id")]
     return "".join(kept or words[:1]).removesuffix("time").removesuffix("s")
 

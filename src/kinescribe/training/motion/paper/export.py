@@ -4,7 +4,8 @@ import msgspec
 import torch
 from torch import Tensor, nn
 
-from kinescribe.motion.model import SentenceSettings, pack
+from kinescribe.motion.model import SentenceSettings
+from kinescribe.motion.model_archive import pack
 from kinescribe.training.checked_export import export_checked
 from kinescribe.training.motion.paper.lessons import Course
 from kinescribe.training.motion.paper.network import Captioner

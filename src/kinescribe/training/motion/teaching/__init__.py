@@ -7,16 +7,15 @@ from pathlib import Path
 
 from rich.console import Console
 
-from kinescribe.errors import printable, reading
+from kinescribe.errors import printable, reading, some_of
 from kinescribe.files import check_output, path_as_text, write_atomically
 from kinescribe.motion.actions import OTHER, POSTURE_NAMES
 from kinescribe.motion.body import Body
 from kinescribe.motion.model import Model
 from kinescribe.motion.model_file import BUNDLED
 from kinescribe.motion.readers import Given
-from kinescribe.training.motion.datasets import own
 from kinescribe.training.motion.datasets.row import Row
-from kinescribe.training.motion.datasets.skips import some_of
+from kinescribe.training.motion.datasets.studio import Studio, body_of
 from kinescribe.training.motion.teaching.learning import STEPS, learn
 from kinescribe.training.motion.teaching.lesson import Lesson
 from kinescribe.training.motion.teaching.planning import names_given, plan_lessons
@@ -35,18 +34,18 @@ def teach(
     steps: int | None = None,
 ) -> None:
     """Write a model that knows all that `base` does (by default the bundled one), and the moves in `folder`."""
-    studio = own.Studio.read(folder)
+    studio = Studio.read(folder)
     check_output(output, [base or BUNDLED, studio.path, *studio.takes()])
     pupil, bodies = Pupil.read(base or BUNDLED), dict[tuple[object, ...], Body]()
 
-    def body_of(row: Row) -> Body:
+    def read_once(row: Row) -> Body:
         take = row.file, row.clip, (row.performer or "").casefold()
         if take not in bodies:
-            bodies[take] = own.body_of(row, replace(given, has_mapping=bool(mapping)), mapping)
+            bodies[take] = body_of(row, replace(given, has_mapping=bool(mapping)), mapping)
         return bodies[take]
 
     with reading(studio.path):
-        lessons, skipped = plan_lessons(studio.rows, body_of, pupil.model())
+        lessons, skipped = plan_lessons(studio.rows, read_once, pupil.model())
     for note in (*studio.notes, *skipped):
         console.print(printable(note))
     for lesson in lessons:

@@ -14,9 +14,9 @@ from kinescribe.motion.actions import OTHER
 from kinescribe.motion.model import Settings
 from kinescribe.training.loop import Style, fit
 from kinescribe.training.motion.batches import frame_batch
-from kinescribe.training.motion.clips import ARMS, BODY
 from kinescribe.training.motion.corpus import Corpus
 from kinescribe.training.motion.encoder import Encoder
+from kinescribe.training.motion.label_sets import ARMS, BODY
 from kinescribe.training.motion.memory import Memory
 from kinescribe.training.motion.teaching.lesson import ALONGSIDE, Lesson
 from kinescribe.training.motion.teaching.practice import FIRST_BIT, bit_of

@@ -8,7 +8,7 @@ from rich.console import Console
 
 from kinescribe.motion.actions import OTHER
 from kinescribe.motion.model import Settings
-from kinescribe.training.motion.clips import ARMS, BODY
+from kinescribe.training.motion.label_sets import ARMS, BODY
 from kinescribe.training.motion.onnx_export import export_decoder, export_encoder
 from kinescribe.training.motion.teaching.head import Practice, teach_head
 from kinescribe.training.motion.teaching.lesson import Lesson

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import combinations
 
-from kinescribe.errors import InputError
+from kinescribe.errors import InputError, some_of
 from kinescribe.motion.actions import OTHER, Action
 from kinescribe.motion.body import Body
 from kinescribe.motion.captioning.phrases import first_action
@@ -16,10 +16,9 @@ from kinescribe.motion.describe import describe_body
 from kinescribe.motion.joints import FPS
 from kinescribe.motion.measures.posture import is_still
 from kinescribe.motion.model import Model
-from kinescribe.training.motion.clips import ARMS, BODY
-from kinescribe.training.motion.datasets.own import stretch_of
 from kinescribe.training.motion.datasets.row import Row
-from kinescribe.training.motion.datasets.skips import some_of
+from kinescribe.training.motion.datasets.studio import stretch_of
+from kinescribe.training.motion.label_sets import ARMS, BODY
 from kinescribe.training.motion.teaching import traits
 from kinescribe.training.motion.teaching.lesson import ALONGSIDE, Lesson, Showing
 from kinescribe.training.motion.teaching.naming import Key, Wording, known_keys, wording_of

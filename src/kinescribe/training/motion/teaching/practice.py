@@ -6,8 +6,9 @@ import numpy as np
 
 from kinescribe.motion.geometry import runs
 from kinescribe.motion.joints import FPS, Array
-from kinescribe.training.motion.clips import ANYTHING, BODY, Clip
+from kinescribe.training.motion.clips import Clip
 from kinescribe.training.motion.corpus import Corpus, Key, Span, spans_of
+from kinescribe.training.motion.label_sets import ANYTHING, BODY
 from kinescribe.training.motion.teaching.lesson import Lesson, Showing
 from kinescribe.training.motion.teaching.traits import is_at_rest
 

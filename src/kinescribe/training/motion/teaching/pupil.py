@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kinescribe.errors import ModelError, reading
-from kinescribe.motion.model import UNZIP_ERRORS, Model, Settings, load_model, pack
+from kinescribe.motion.model import Model, Settings
+from kinescribe.motion.model_archive import UNZIP_ERRORS, load_model, pack
 from kinescribe.training.motion.memory import MEMBER, Memory, with_memory
 
 

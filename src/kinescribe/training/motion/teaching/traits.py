@@ -10,7 +10,7 @@ from kinescribe.motion.geometry import as_seen_by_body, heading, length, middle,
 from kinescribe.motion.joints import ANKLES, HEAD, HIPS, KNEES, SHOULDERS, Array
 from kinescribe.motion.measures.sides import acting_side
 from kinescribe.motion.measures.signals import hand_ranges
-from kinescribe.training.motion.clips import ARMS, BODY
+from kinescribe.training.motion.label_sets import ARMS, BODY
 
 _AWAY = 0.17  # of the furthest that the body gets from a pose
 _MOST = 0.7

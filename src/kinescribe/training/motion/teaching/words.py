@@ -16,10 +16,10 @@ from kinescribe.motion.model import Settings
 from kinescribe.motion.segments import Segment
 from kinescribe.training.loop import Style, fit
 from kinescribe.training.motion.captions import Caption, caption_batch, caption_loss, caption_of
-from kinescribe.training.motion.clips import ARMS
 from kinescribe.training.motion.corpus import Corpus
 from kinescribe.training.motion.decoder import Decoder
 from kinescribe.training.motion.encoder import Encoder
+from kinescribe.training.motion.label_sets import ARMS
 from kinescribe.training.motion.teaching.lesson import Lesson
 from kinescribe.training.motion.teaching.practice import bit_of, corpus_key
 

@@ -1,18 +1,14 @@
-"""The files under a folder that may hold motion or film, and whether they have changed."""
+"""The files in and below a folder. Paths are bytes, since a name need not be text."""
 
 import os
 from collections import deque
-
-from kinescribe.film.suffixes import FILM_SUFFIXES
-from kinescribe.motion.readers import READERS
-
-_SUFFIXES = tuple(map(os.fsencode, (*READERS, *FILM_SUFFIXES)))
+from collections.abc import Iterable
 
 
-def walk(top: bytes) -> tuple[list[bytes], dict[bytes, str]]:
-    """The files, and why each folder that couldn't be listed wasn't. Hidden names are passed over."""
+def walk(top: bytes, suffixes: Iterable[str]) -> tuple[list[bytes], dict[bytes, str]]:
+    """Those with such a suffix, and why each folder that couldn't be listed wasn't. Hidden names are passed over."""
     files, closed, seen = [], {}, set()
-    folders = deque([top])
+    folders, endings = deque([top]), tuple(map(os.fsencode, suffixes))
     while folders:
         folder = folders.pop()
         real = os.path.realpath(folder)
@@ -30,23 +26,10 @@ def walk(top: bytes) -> tuple[list[bytes], dict[bytes, str]]:
                 folders.appendleft(entry.path)  # last, so that a folder is listed by its own path where it has one
             elif entry.is_dir(follow_symlinks=False):
                 folders.append(entry.path)
-            elif entry.name.lower().endswith(_SUFFIXES) and (entry.is_symlink() or entry.is_file()):
+            elif entry.name.lower().endswith(endings) and (entry.is_symlink() or entry.is_file()):
                 files.append(entry.path)
     return sorted(files), closed
 
 
 def is_under(path: bytes, folder: bytes) -> bool:
     return path == folder or path.startswith(os.path.join(folder, b""))
-
-
-def stamp_of(path: bytes) -> str:
-    """It changes whenever the file does, even if its size and date are kept."""
-    try:
-        status = os.stat(path)
-    except OSError:
-        return "0"
-    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
-
-
-def size_in(stamp: str) -> int:
-    return int(stamp.partition(":")[0])
