@@ -10,6 +10,7 @@ from kinescribe.motion.captioning.clauses import predicates
 from kinescribe.motion.captioning.limbs import with_side
 from kinescribe.motion.captioning.phrases import phrases_of
 from kinescribe.motion.captioning.tokens import tokenise
+from kinescribe.motion.captioning.unlisted import caption_phrases
 from kinescribe.motion.model_file import BUNDLED
 
 
@@ -42,6 +43,30 @@ def test_each_action_is_found_in_its_own_words(action):
 )
 def test_action_words(sentence, expected):
     assert actions_in(sentence) == expected
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("a person curtsies", {"curtsy": "curtsies"}),
+        ("the dancer slowly pirouettes then sits down", {"pirouette": "slowly pirouettes", "sit down": "sits down"}),
+        ("a man walks and then dabs twice", {"walk": "walks", "dab": "dabs twice"}),
+        ("someone is juggling while walking", {"juggle": "is juggling", "walk": "is walking"}),
+        ("a person performs a curtsy to the left", {"curtsy": "performs a curtsy to the left"}),
+        ("a person shakes hips and shoulders", {"shake": "shakes hips and shoulders"}),
+        ("a person starts to walk", {"walk": "starts to walk"}),
+        ("a person moves around", {}),
+        ("a person is tired", {}),
+        ("a person has a ball then the arms", {}),
+        ("a person does a", {}),
+        ("then a person is", {}),
+    ],
+)
+def test_an_unlisted_verb_is_found_by_its_place(sentence, expected):
+    words = tokenise(sentence)
+    phrases = caption_phrases(words)
+    said = [" ".join(word for word, _ in one) for one in predicates(words, phrases)] if phrases else []
+    assert list(zip((phrase.action for phrase in phrases), said, strict=True)) == list(expected.items())
 
 
 def test_annotated_actions_are_looked_for_in_order():

@@ -20,7 +20,7 @@ from kinescribe.motion.captioning import attended, caption_body
 from kinescribe.motion.captioning.phrases import phrases_of
 from kinescribe.motion.captioning.tokens import END, tokenise
 from kinescribe.motion.describe import describe_body
-from kinescribe.motion.model import load_model, pack
+from kinescribe.motion.model_archive import load_model, pack
 from kinescribe.motion.model_file import BUNDLED
 from kinescribe.performer import gestures, to_bvh
 from kinescribe.scoring.motion import evaluate_motion
@@ -91,6 +91,13 @@ def test_cues_are_the_phrases_windows_and_geometry_has_the_last_word(model, monk
     assert (cue.start, cue.end) == (0.7, 2.4)
     edges = [time for word in cue.words for time in (word.start, word.end)]
     assert edges == sorted(edges) and cue.words[2].start == pytest.approx(1.25, abs=0.05)
+
+
+def test_a_verb_that_only_its_training_sentences_hold_is_described(examples, tmp_path):
+    renamed = [replace(example, sentences=["A person moonwalks."]) for example in examples]
+    loaded = load_model(trained(renamed, tmp_path, batches=30, learning_rate=0.02))
+    cues = describe_body(body_of(play(["walk"]).posed.positions), loaded)
+    assert [(cue.action, cue.text) for cue in cues] == [("moonwalk", "A person moonwalks.")]
 
 
 def test_nothing_is_claimed_of_stillness_or_noise(model):

@@ -11,19 +11,19 @@ from kinescribe.motion.captioning.phrases import LINKS, PEOPLE
 Predicate = list[tuple[str, int]]
 """Words, each with the index of the caption's word that times it."""
 
-_SUBJECTS = PEOPLE | {"he", "she", "they", "who", "persons", "humans", "people"}
-_ARTICLES = {"a", "an", "the", "another"}
+SUBJECTS = PEOPLE | {"he", "she", "they", "who", "persons", "humans", "people"}
+ARTICLES = {"a", "an", "the", "another"}
 _POSSESSIVES = {"his", "their", "its"}
 _PREPOSITIONS = {"to", "by", "with", "of", "at", "from", "for", "into", "onto", "towards", "toward"}
-_BEFORE_A_NOUN = _ARTICLES | _POSSESSIVES | _PREPOSITIONS | {"her", "both", "few", "two", "on", "in"}
-_DANGLING = LINKS | _ARTICLES | _POSSESSIVES | _PREPOSITIONS | {"or", "than", "is", "he", "she", "they"}
-_AFTER_AN_OBJECT = LINKS | _ARTICLES | _PREPOSITIONS | {"in", "on", "again", "twice", ""}
+_BEFORE_A_NOUN = ARTICLES | _POSSESSIVES | _PREPOSITIONS | {"her", "both", "few", "two", "on", "in"}
+_DANGLING = LINKS | ARTICLES | _POSSESSIVES | _PREPOSITIONS | {"or", "than", "is", "he", "she", "they"}
+AFTER_AN_OBJECT = LINKS | ARTICLES | _PREPOSITIONS | {"in", "on", "again", "twice", ""}
 # A skeleton shows no gender, whatever the training sentences said.
 _NEUTRAL = {"him": "them", "he": "the person", "she": "the person", "he's": "the person is", "she's": "the person is"}
 _NEUTRAL |= dict.fromkeys(("his", "her", "its"), "their")
 _NEUTRAL |= dict.fromkeys(("himself", "herself", "itself"), "themselves")
-_LEADING_VERBS = "do make take get go perform start begin continue keep try move use bring come appear seem proceed"
-_SINGULAR = {"are": "is", "were": "was", "have": "has"} | {verb: third_person(verb) for verb in _LEADING_VERBS.split()}
+LEADING_VERBS = "do make take get go perform start begin continue keep try move use bring come appear seem proceed"
+_SINGULAR = {"are": "is", "were": "was", "have": "has"} | {verb: third_person(verb) for verb in LEADING_VERBS.split()}
 _OTHER_VERBS = {"is", "was", "has", "did", "made", "went", "began", "kept", "lost", *IRREGULAR, *_SINGULAR}
 _NO_VERB = re.compile(r".*(wards|ways|thing|ss|ous|'s)|(a|thi|hi|it|time|second|hand|arm|leg|knee)s|during|speed")
 _PARTICIPLE = re.compile(r".*[aeiouy].*ing")
@@ -51,10 +51,10 @@ def _predicate(words: Sequence[str], phrase: Phrase, start: int, stop: int) -> P
 
 def _opening(words: Sequence[str], phrase: Phrase, start: int) -> tuple[Predicate, int]:
     """The words up to a verb that agrees with "a person", and the index of the next."""
-    start = next((index + 1 for index in range(start, phrase.first) if words[index] in _SUBJECTS), start)
+    start = next((index + 1 for index in range(start, phrase.first) if words[index] in SUBJECTS), start)
     at = next((index for index in range(start, phrase.first) if _is_a_verb(words, index)), phrase.first)
     verb, is_plain = words[at], words[at] == phrase.action.split()[0]
-    articles = [index for index in range(start, at) if words[index] in _ARTICLES]
+    articles = [index for index in range(start, at) if words[index] in ARTICLES]
     if articles and (is_plain or (articles[-1] == at - 1 and verb.endswith("ing"))):
         noun = articles[-1]  # as in "a left turn", or "in a sitting position"
         return ([("is", noun - 1)], noun - 1) if noun and words[noun - 1] == "in" else ([("does", noun)], noun)
@@ -75,7 +75,7 @@ def _is_a_verb(words: Sequence[str], index: int) -> bool:
 def _neutral(words: Sequence[str], start: int) -> Predicate:
     neutral = []
     for index, (word, following) in enumerate(pairwise([*words[start:], ""]), start):
-        is_object = word == "her" and following in _AFTER_AN_OBJECT
+        is_object = word == "her" and following in AFTER_AN_OBJECT
         neutral += [(own, index) for own in _NEUTRAL.get("him" if is_object else word, word).split()]
     return neutral
 

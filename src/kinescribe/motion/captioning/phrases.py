@@ -31,6 +31,7 @@ LINKS = frozenset(("then", "and", "while", "whilst", "before", "after", "but", "
 PEOPLE = frozenset(
     ("person", "human", "man", "woman", "someone", "somebody", "figure", "subject", "guy", "character", "performer")
 )
+ROLES = frozenset(("actor", "actress", "dancer", "player", "soldier", "boy", "girl", "child", "lady"))
 _OFTEN_NOUNS = frozenset(("steps", "paces", "circles", "boxes", "places", "points", "jumps", "turns", "kicks"))
 _BEFORE_A_NOUN = frozenset(
     ("a", "the", "some", "few", "several", "two", "three", "four", "five", "six", "of", "in", "small", "big", "little")

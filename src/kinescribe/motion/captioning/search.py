@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from kinescribe.motion.caption import Caption
-from kinescribe.motion.captioning.phrases import phrases_of
 from kinescribe.motion.captioning.tokens import END, START, UNKNOWN
+from kinescribe.motion.captioning.unlisted import caption_phrases
 from kinescribe.motion.joints import Array
 from kinescribe.motion.model import SentenceModel
 
@@ -69,5 +69,5 @@ def written_captions(positions: Array, model: SentenceModel, beam: int) -> list[
         reach = [-settings.half_window, 0 if settings.causal else settings.half_window]
         windows = np.ceil(places[:, None] + reach).clip(0, len(states)).astype(int)  # eq. 6
         attention = np.stack(found.attention)
-        captions.append(Caption(words, found.log_probability, attention, places, windows, phrases_of(words)))
+        captions.append(Caption(words, found.log_probability, attention, places, windows, caption_phrases(words)))
     return captions

@@ -8,8 +8,8 @@ from typing import Literal
 from kinescribe.errors import InputError
 from kinescribe.inflection import third_person
 from kinescribe.motion.actions import NO_GESTURE, OTHER, Action
-from kinescribe.motion.captioning.phrases import LINKS, PEOPLE, action_at, stem
-from kinescribe.training.motion.teaching.verbs import base_form, is_inflected
+from kinescribe.motion.captioning.phrases import LINKS, PEOPLE, ROLES, action_at, stem
+from kinescribe.motion.captioning.verbs import base_form, is_inflected
 
 MAX_WORDS = 8
 Key = tuple[str, ...]
@@ -17,7 +17,7 @@ Key = tuple[str, ...]
 
 _ARTICLES = {"a", "an", "the"}
 _PRONOUNS = {"he", "she", "they", "i", "we", "you", "it"}
-_PEOPLE = PEOPLE | _PRONOUNS | {"actor", "actress", "dancer", "player", "soldier", "boy", "girl", "child", "lady"}
+_PEOPLE = PEOPLE | _PRONOUNS | ROLES
 _AUXILIARIES = {"is", "are", "am", "was", "were", "will", "been", "who", "that", "then", "just", "now", "first", "also"}
 _LEADING_VERBS = {"seem", "appear", "start", "begin", "keep", "continue", "have"}
 _EMPTY_VERBS = {"do", "perform", "execute"}
