@@ -27,7 +27,7 @@ bench: .venv/bench
 bench-page: .venv/full
 	$(BIN)/python -m benchmarks.page --data $(VIDEO)
 
-bench-spoken: .venv/full
+bench-spoken: .venv/bench
 	$(BIN)/python -m benchmarks.spoken --data $(VIDEO)
 
 bench-motion: .venv/core
