@@ -18,8 +18,9 @@ def read_take(path, fps=None):
     return take
 
 
-def run(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+def run(*arguments, text=None):
+    """A crash is raised, since it would otherwise pass for a refusal: both exit with 1."""
+    return CliRunner().invoke(app, list(map(str, arguments)), input=text, catch_exceptions=False)
 
 
 def style(seed):

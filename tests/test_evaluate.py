@@ -4,11 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from takes import perform, style
-from typer.testing import CliRunner
+from takes import perform, run, style
 
 from kinescribe import Cue
-from kinescribe.cli import app
 from kinescribe.errors import InputError
 from kinescribe.motion.model_archive import load_model
 from kinescribe.performer import gaits, gestures, to_bvh
@@ -28,8 +26,8 @@ WANTED = {
 EXPECTED = text_scores(list(SAID.values()), list(WANTED.values()))
 
 
-def run(*arguments):
-    return CliRunner().invoke(app, ["evaluate", *map(str, arguments), "--no-neural"])
+def evaluate(*arguments):
+    return run("evaluate", *arguments, "--no-neural")
 
 
 def lines_of(records):
@@ -110,7 +108,7 @@ def test_a_file_of_several_systems_holds_its_own_references(tmp_path):
         {"id": id, "sentences": own, "model_outputs": {"x": SAID[id], "copy": own[0]}} for id, own in WANTED.items()
     ]
     path = written(tmp_path, "all.jsonl", lines_of([*records, records[0]]))
-    result = run("text", path, "--json", "-o", tmp_path / "scores.json")
+    result = evaluate("text", path, "--json", "-o", tmp_path / "scores.json")
     first, second = map(json.loads, result.stdout.splitlines())
     assert (first["system"], first["text"]["human"]["scores"]) == ("x", pytest.approx(EXPECTED))
     assert second["text"]["human"]["scores"]["bleu_4"] == pytest.approx(100)
@@ -132,7 +130,7 @@ def test_human_and_generated_references_are_never_pooled(tmp_path):
 def test_ids_that_one_side_lacks_are_refused_or_counted(tmp_path, references):
     said = written(tmp_path, "a.json", json.dumps({"001": SAID["001"], "002": SAID["002"], "007": "he hops"}))
     faults = ["takes with no prediction: 1 (003)", "predictions with no reference: 1 (007)"]
-    refused, allowed = (run("text", said, "--references", references, *more) for more in ([], ["--only-shared"]))
+    refused, allowed = (evaluate("text", said, "--references", references, *more) for more in ([], ["--only-shared"]))
     assert (refused.exit_code, refused.stdout, allowed.exit_code) == (1, "", 0)
     assert all(fault in result.stderr for fault in faults for result in (refused, allowed))
     assert allowed.stdout.splitlines()[1].split() == ["Takes", "2"]
@@ -166,7 +164,7 @@ def test_ids_that_only_look_alike_are_kept_apart(tmp_path):
     ids=lambda value: value if len(value) < 30 and isinstance(value, str) else "",
 )
 def test_a_bad_file_gets_one_line(tmp_path, references, name, text, cause):
-    result = run("text", written(tmp_path, name, text), "--references", references)
+    result = evaluate("text", written(tmp_path, name, text), "--references", references)
     assert result.exit_code == 1
     (line,) = result.stderr.splitlines()
     assert name in line and cause in line
@@ -179,9 +177,9 @@ def test_sentences_are_not_scored_against_themselves(references):
 
 def test_scores_do_not_replace_an_input(tmp_path, references):
     said = written(tmp_path, "a.json", json.dumps(SAID))
-    assert run("text", said, "--references", references, "-o", said).exit_code == 1
+    assert evaluate("text", said, "--references", references, "-o", said).exit_code == 1
     assert json.loads(said.read_text()) == SAID
-    assert run("text", said, "--references", references, "-o", tmp_path / "scores.csv").exit_code == 2
+    assert evaluate("text", said, "--references", references, "-o", tmp_path / "scores.csv").exit_code == 2
 
 
 def test_a_published_model_gets_the_coco_scorers_figures(motion_data):
@@ -203,7 +201,7 @@ def studio(tmp_path_factory):
 
 
 def test_a_model_is_scored_on_its_sentences_and_their_timing(studio, tmp_path):
-    result = run("motion", "--data", studio, "--beam", 2, "-o", tmp_path / "scores.json")
+    result = evaluate("motion", "--data", studio, "--beam", 2, "-o", tmp_path / "scores.json")
     (evaluation,) = load_evaluations(tmp_path / "scores.json")
     assert [text.takes for text in evaluation.text.values()] == [4, 2]
     assert evaluation.text["human"].scores["bleu_1"] > 60
@@ -228,9 +226,9 @@ def test_a_take_that_cannot_be_captioned_counts_as_an_empty_sentence(studio):
 
 
 def test_an_empty_split_and_an_output_inside_the_data_are_refused(studio):
-    assert "--split all" in run("motion", "--data", studio, "--split", "validation").stderr
+    assert "--split all" in evaluate("motion", "--data", studio, "--split", "validation").stderr
     kept = written(studio, "00001_annotations.json", '["he walks"]')
-    assert "part of the data set" in run("motion", "--data", studio, "-o", kept).stderr
+    assert "part of the data set" in evaluate("motion", "--data", studio, "-o", kept).stderr
     kept.unlink()
 
 

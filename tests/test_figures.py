@@ -5,9 +5,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from typer.testing import CliRunner
+from takes import run
 
-from kinescribe.cli import app
 from kinescribe.errors import InputError
 from kinescribe.motion.caption import Caption, Phrase
 from kinescribe.motion.clips import Request, sole_body
@@ -28,8 +27,8 @@ from kinescribe.view.figures.style import BLUE, VERMILION
 AWKWARD = r"$\frac{a$ <b>&"
 
 
-def run(*arguments):
-    return CliRunner().invoke(app, ["plot", *map(str, arguments)])
+def plot(*arguments):
+    return run("plot", *arguments)
 
 
 def texts_in(svg):
@@ -127,11 +126,11 @@ def test_curves_are_drawn_from_saved_scores(tmp_path):
     paths = [tmp_path / name for name in ("mlp.json", "gru.json", "untimed.json")]
     for path, timing in zip(paths, [TimingScores.of(fits(a=0.7)), TimingScores.of(fits(a=0.2)), None], strict=True):
         save_evaluations([Evaluation(system="m", text={}, timing=timing)], path)
-    assert run("thresholds", *paths[:2], "-o", tmp_path / "curves.svg").exit_code == 0
+    assert plot("thresholds", *paths[:2], "-o", tmp_path / "curves.svg").exit_code == 0
     assert {"mlp", "gru", "1 take in common"} <= set(texts_in(tmp_path / "curves.svg"))
-    assert "untimed.json: has no timing scores" in run("thresholds", *paths, "-o", tmp_path / "curves.svg").stderr
+    assert "untimed.json: has no timing scores" in plot("thresholds", *paths, "-o", tmp_path / "curves.svg").stderr
     paths[0].write_text("{}")
-    assert "mlp.json: holds no scores" in run("thresholds", paths[0], "-o", tmp_path / "curves.svg").stderr
+    assert "mlp.json: holds no scores" in plot("thresholds", paths[0], "-o", tmp_path / "curves.svg").stderr
 
 
 @pytest.mark.parametrize(
@@ -139,7 +138,7 @@ def test_curves_are_drawn_from_saved_scores(tmp_path):
     [("words", "a.PNG", b"\x89PNG"), ("phrases", "a.pdf", b"%PDF"), ("animation", "a.gif", b"GIF89a")],
 )
 def test_a_users_file_is_drawn_with_the_bundled_model(bvh, command, name, magic):
-    result = run(command, bvh, "--to", 3, "-o", bvh.parent / name)
+    result = plot(command, bvh, "--to", 3, "-o", bvh.parent / name)
     assert "waves" in result.stdout
     assert (bvh.parent / name).read_bytes().startswith(magic)
 
@@ -159,7 +158,7 @@ def test_what_cannot_be_drawn_is_refused_with_advice(bvh, take):
         (["attention", bvh.parent / "a.mp4", "-o", out], 1, "is a film"),
         (["words", bvh, "-o", out, "--word", "swims"], 1, "no 'swims' in its caption, 'a person waves"),
     ):
-        result = run(*arguments)
+        result = plot(*arguments)
         assert (result.exit_code, len(result.stderr.splitlines())) == (status, 1) and cause in result.stderr
     assert not out.exists()
     with pytest.raises(InputError, match="--from and --to"):

@@ -7,18 +7,17 @@ import sys
 
 import pytest
 import writers
+from faults import KINESCRIBE
 from takes import run
 
 import kinescribe
 from kinescribe.motion import readers
 
-COMMAND = [sys.executable, "-m", "kinescribe"]
-
 
 def started(*arguments):
     """In a process group of its own, as a terminal starts it."""
     return subprocess.Popen(
-        [*COMMAND, *arguments],
+        [*KINESCRIBE, *arguments],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
@@ -29,7 +28,7 @@ def started(*arguments):
 
 def test_describing_motion_imports_nothing_that_it_has_no_use_for(bvh, routine, tmp_path):
     (tmp_path / "take.glb").write_bytes(writers.glb(*writers.gltf({"take": [writers.Armature.of(routine)]})))
-    command = [sys.executable, "-X", "importtime", *COMMAND[1:], "describe", bvh, tmp_path / "take.glb"]
+    command = [sys.executable, "-X", "importtime", *KINESCRIBE[1:], "describe", bvh, tmp_path / "take.glb"]
     listing = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     modules = {line.rpartition("|")[2].strip() for line in listing.splitlines()}
     assert "onnxruntime" in modules
@@ -69,7 +68,7 @@ def test_a_closed_pipe_ends_a_command_quietly(bvh):
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 def test_help_on_a_full_disk_gets_one_line():
     with open("/dev/full", "w") as full:
-        done = subprocess.run([*COMMAND, "find", "--help"], stdout=full, stderr=subprocess.PIPE, text=True)
+        done = subprocess.run([*KINESCRIBE, "find", "--help"], stdout=full, stderr=subprocess.PIPE, text=True)
     assert done.returncode == 1
     assert done.stderr.startswith("kinescribe: standard output: can't be written") and done.stderr.count("\n") == 1
 

@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import writers
+from faults import KINESCRIBE
 from takes import account, edit_rows, perform, read_take, run, style
 
 import kinescribe
@@ -258,7 +259,7 @@ def test_a_killed_run_keeps_its_work_and_leaves_no_workers(bvh, tmp_path):
     folder.mkdir()
     for number in range(200):
         shutil.copy(bvh, folder / f"{number}.bvh")
-    command = [sys.executable, "-m", "kinescribe", "index", folder, "--db", db, "--jobs", "2"]
+    command = [*KINESCRIBE, "index", folder, "--db", db, "--jobs", "2"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         while not stored_files(db) and process.poll() is None:
             time.sleep(0.01)
@@ -341,7 +342,7 @@ def test_a_ray_cluster_makes_the_same_index(indexed, tmp_path):
         try:
             assert any("--block" in line for line in head.stdout)
             command = ["index", indexed[0], "--db", tmp_path / "index.db", "--ray", f"127.0.0.1:{port}"]
-            subprocess.run([sys.executable, "-m", "kinescribe", *command], check=True, timeout=240, **options)
+            subprocess.run([*KINESCRIBE, *command], check=True, timeout=240, **options)
         finally:
             os.killpg(head.pid, signal.SIGTERM)
     for query in ("kicks", "waves", "walks then kicks"):

@@ -9,11 +9,10 @@ from contextlib import suppress
 import numpy as np
 import pytest
 import writers
-from takes import ROUTINE, perform, style
-from typer.testing import CliRunner
+from faults import KINESCRIBE
+from takes import ROUTINE, perform, run, style
 
 import kinescribe
-from kinescribe.cli import app
 from kinescribe.motion.joints import ADULT_LEG_METRES, JOINTS
 from kinescribe.motion.live import sources
 from kinescribe.performer import gestures, to_bvh
@@ -22,7 +21,7 @@ WAVE = "A person waves with the left hand three times."
 
 
 def live(*arguments, text=None):
-    return CliRunner().invoke(app, ["live", *map(str, arguments)], input=text, catch_exceptions=False)
+    return run("live", *arguments, text=text)
 
 
 def cues(result):
@@ -191,7 +190,7 @@ def test_lines_before_the_first_timed_frame_are_passed_over(frames, opening):
 
 
 def started(*arguments):
-    command = [sys.executable, "-m", "kinescribe", "live", "-", *map(str, arguments)]
+    command = [*KINESCRIBE, "live", "-", *map(str, arguments)]
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
 
 

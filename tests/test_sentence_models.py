@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import torch
 from data_sets import MOVES, guo_folder, kit_folder, own_folder, play, plays
+from faults import KINESCRIBE
 from rich.console import Console
 from takes import perform, run, style
 
@@ -295,7 +296,7 @@ def test_tune_keeps_the_trial_that_validates_best(tmp_path):
     data = own_folder(tmp_path / "set", 15, splits=["train", "train", "validation"])
     (tmp_path / "grid.toml").write_text("preset = 'quick'\nmin_count = 1\nlearning_rate = [1e-9, 0.02]\nbatches = 40")
     command = ["tune", "--data", data, "--config", tmp_path / "grid.toml", "-o", tmp_path / "best.model", "--jobs", "1"]
-    result = subprocess.run([sys.executable, "-m", "kinescribe", *command], capture_output=True, text=True, timeout=400)
+    result = subprocess.run([*KINESCRIBE, *command], capture_output=True, text=True, timeout=400)
     assert result.returncode == 0, result.stderr
     _, best, worst = result.stdout.splitlines()
     assert best.endswith("learning_rate = 0.02") and float(best.split()[0]) > float(worst.split()[0])

@@ -12,7 +12,7 @@ import numpy as np
 from kinescribe.errors import InputError, reading
 from kinescribe.motion.joints import Array
 from kinescribe.motion.limits import check_joint_count
-from kinescribe.motion.readers import Given
+from kinescribe.motion.readers import EXPORT_AGAIN, Given
 from kinescribe.motion.readers.kinematics import Joint, locate, rest_positions, rotated
 from kinescribe.motion.take import Take, even_times
 
@@ -69,7 +69,7 @@ def _read_asf(text: str) -> _Skeleton:
         return _build_skeleton(sections)
     except (KeyError, IndexError, ValueError) as error:
         detail = f"{error} is missing" if isinstance(error, KeyError) else error
-        raise InputError(f"is not a whole ASF skeleton ({detail}); copy or export it again") from error
+        raise InputError(f"is not a whole ASF skeleton ({detail}); {EXPORT_AGAIN}") from error
 
 
 def _build_skeleton(sections: dict[str, str]) -> _Skeleton:
@@ -148,7 +148,7 @@ def _read_frames(lines: Iterable[str], skeleton: _Skeleton) -> Array:
                 ) from error
     if bones_per_frame and min(bones_per_frame) < max(max(bones_per_frame), 1):
         frame = int(np.argmin(bones_per_frame)) + 1
-        raise InputError(f"is cut off or damaged: frame {frame} lacks some bones; copy or export it again")
+        raise InputError(f"is cut off or damaged: frame {frame} lacks some bones; {EXPORT_AGAIN}")
     channels = np.frombuffer(values, np.float32).reshape(len(bones_per_frame), skeleton.width)
     if radians:
         channels[:, [column for joint in skeleton.joints for _, column in joint.rotations]] *= 180 / np.pi

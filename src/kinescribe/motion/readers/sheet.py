@@ -114,6 +114,11 @@ def is_number(cell: str) -> bool:
     return len(cell) < 50 and bool(_NUMBER.fullmatch(cell))
 
 
+def as_number(cell: str) -> float:
+    """With either decimal mark, and either minus sign."""
+    return float(cell.replace(",", ".").replace("\u2212", "-"))
+
+
 def is_data(row: Sequence[str]) -> bool:
     cells = [cell for cell in row if cell.strip().lower() not in _MISSING]
     return bool(cells) and sum(map(is_number, cells)) >= len(cells) / 2
@@ -169,7 +174,7 @@ def _numbers(line: int, cells: list[str]) -> list[float]:
 
 def _number(line: int, cell: str) -> float:
     try:
-        return np.nan if cell.lower() in _MISSING else float(cell.replace(",", ".").replace("\u2212", "-"))
+        return np.nan if cell.lower() in _MISSING else as_number(cell)
     except ValueError:
         raise InputError(f"has {cell[:30]!r} in line {line}, where a plain number belongs; correct that cell") from None
 

@@ -7,7 +7,7 @@ from kinescribe.errors import InputError
 from kinescribe.motion.readers import EXPORT_AGAIN, Given
 from kinescribe.motion.readers.columns import Header
 from kinescribe.motion.readers.named_points import takes_of_named_points
-from kinescribe.motion.readers.sheet import Sheet, is_data, is_number
+from kinescribe.motion.readers.sheet import Sheet, as_number, is_data, is_number
 from kinescribe.motion.readers.table_clock import clock_of
 from kinescribe.motion.readers.table_points import read_points
 from kinescribe.motion.take import Take
@@ -51,4 +51,4 @@ def read(path: Path, given: Given) -> list[Take]:
 
 
 def _number(cell: str) -> float | None:
-    return float(cell.replace(",", ".").replace("\u2212", "-")) if is_number(cell) else None
+    return as_number(cell) if is_number(cell) else None

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from kinescribe.errors import InputError, reading, some_of
 from kinescribe.motion.cutting import SHORTEST_SECONDS
-from kinescribe.motion.readers.sheet import is_number
+from kinescribe.motion.readers.sheet import as_number, is_number
 from kinescribe.tables import OPENING_LETTERS, Header, find_header, read_lines, rows_below, words_in
 from kinescribe.training.motion.datasets.finder import Finder
 from kinescribe.training.motion.datasets.row import Row
@@ -141,6 +141,6 @@ def _seconds(cell: str, column: str) -> float:
     text = re.sub(r"\s*(s|secs?|seconds?)$", "", cell.lower()).replace(",", ".")
     if clock := _CLOCK.fullmatch(text):
         return 3600 * int(clock[1] or 0) + 60 * int(clock[2]) + float(clock[3])
-    if not is_number(text) or not 0 <= (seconds := float(text.replace("\u2212", "-"))) < float("inf"):
+    if not is_number(text) or not 0 <= (seconds := as_number(text)) < float("inf"):
         raise InputError(f"has {cell[:30]!r} as its {column}; write seconds from 0 on, such as 62.5 or 1:02.5")
     return seconds
