@@ -81,12 +81,14 @@ def test_walking_needs_measured_travel_and_standing_needs_a_body():
         ),
         ("The image shows a kitchen with a table.", "A dim kitchen with a stove.", ["a kitchen"]),
         ("A red and black car.", "A red and black car.", ["a car"]),
+        ("A machine with pipes in a factory.", "A machine with pipes in a factory.", ["a machine with pipes"]),
+        ("A city at night.", "A robot in a futuristic city.", []),
         ("A satellite in the background.", "A tank in the background.", []),
         ("A man is standing on a bridge.", "A person is walking on a bridge.", []),
     ],
 )
 def test_a_scene_is_what_two_captions_share(first, second, sentences):
-    views = Scripted(first, second, ["Is there"])
+    views = Scripted(first, second, ["Is there"], odds=6.0)
     assert [claim.text for claim in find_scenery(views, captions_of(views))] == sentences
 
 

@@ -1,6 +1,12 @@
+from films import card, write_film
+
+from kinescribe.film import reading
+from kinescribe.film.cache import Cache
+from kinescribe.film.frames import Film
 from kinescribe.film.reading import Reading
 from kinescribe.film.subtitles import Line
 from kinescribe.film.titles import EVERY, find_titles
+from kinescribe.progress import silent
 
 MIDDLE, BELOW, FOOT = (0.3, 0.4, 0.7, 0.48), (0.3, 0.5, 0.7, 0.58), (0.2, 0.85, 0.8, 0.92)
 
@@ -38,3 +44,13 @@ def test_a_logo_or_a_running_clock_is_not_read_but_a_title_beside_it_is():
 
 def test_burnt_in_subtitles_are_not_read_out():
     assert titles(shown("How are you?", 1, 3, FOOT), said=[Line(1, 3, "How are you?")]) == []
+
+
+def test_a_frame_between_two_that_read_alike_is_not_read_and_a_title_keeps_its_times(tmp_path, monkeypatch):
+    shown = [""] * 3 + ["Amsterdam"] * 6 + [""] * 3
+    film, read = Film(write_film(tmp_path / "film.mp4", list(map(card, shown)), 4)), []
+    real = reading._read
+    monkeypatch.setattr(reading, "_read", lambda *job: read.append(job[1]) or real(*job))
+    found = reading.read_text(film, [place / 4 for place in range(12)], Cache("film", tmp_path), silent)
+    assert [(line.time * 4, line.text) for line in found] == [(place, "Amsterdam") for place in range(3, 9)]
+    assert sorted(time * 4 for time in read) == [0, 2, 3, 4, 6, 8, 9, 10, 11]

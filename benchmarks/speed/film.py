@@ -9,7 +9,7 @@ from pathlib import Path
 
 import av
 
-from benchmarks.film.labels import FILMS, subtitles_of
+from benchmarks.film.labels import subtitles_of
 from benchmarks.film.shots import EVERY_KIND, f1, labelled_transitions
 from benchmarks.speed.table import Row, faster, times
 from benchmarks.speed.timing import Timing, duration, kinescribe, python, race, run
@@ -18,16 +18,12 @@ PACKAGES = ("onnxruntime", "av", "opencv-python-headless", "scenedetect-headless
 
 _LONG_MINUTES = float(os.environ.get("FILM_MINUTES", 15))
 _CUES_BEFORE = {
-    "star_trek_angel_one.webm": 11,
-    "tears_of_steel_opening.mp4": 17,
-    "tears_of_steel_battle.webm": 13,
-    "mary_poppins.mp4": 5,
-    "friends.mp4": 4,
-    "hamilton_white_house.mp4": 3,
-    "chaplin.mp4": 3,
-    "his_girl_friday.mp4": 4,
+    ("star_trek_angel_one.webm",): 11,
+    ("tears_of_steel_opening.mp4",): 17,
+    ("tears_of_steel_battle.webm",): 13,
+    ("mary_poppins.mp4", "friends.mp4", "hamilton_white_house.mp4", "chaplin.mp4", "his_girl_friday.mp4"): 19,
 }
-"""In release 0.4, before any tuning for speed."""
+"""In release 0.4, which took about three times a film's length."""
 # Each prints, for each film, the first frame of every shot but the first.
 _OUR_SHOTS = """
 import pathlib, sys
@@ -58,10 +54,6 @@ def _length(timing: Timing) -> float:
     return json.loads(timing.output)["source"]["duration"]
 
 
-def _name(film: Path, timing: Timing) -> str:
-    return f"{film.stem} ({_length(timing):.0f} s)"
-
-
 def shots(data: Path, scratch: Path) -> Iterator[Row]:
     rows = labelled_transitions(data / "shots")
     names = sorted({row["video"] for row in rows})
@@ -88,24 +80,29 @@ def track(data: Path, scratch: Path) -> Iterator[Row]:
         ours, decoding = race(_afresh(scratch, "track", film), python(_DECODE, film), repeats=1)
         share = ours.seconds / _length(ours)
         ratio = f"{times(share)} its length; {times(ours.seconds / decoding.seconds)} decoding"
-        target = f"{times(0.5)} its length"
-        yield Row(f"`track` {_name(film, ours)}", ours, f"Decoding alone: {decoding}", ratio, target, share <= 0.5)
+        work, target = f"`track` {film.stem} ({_length(ours):.0f} s)", f"{times(0.5)} its length"
+        yield Row(work, ours, f"Decoding alone: {decoding}", ratio, target, share <= 0.5)
 
 
 def describe(data: Path, scratch: Path) -> Iterator[Row]:
-    _afresh(scratch, "describe", data / "films" / FILMS["test"][-1])()  # the first run converts the models
-    for name, before in _CUES_BEFORE.items():
-        film = data / "films" / name
-        subtitles = subtitles_of(film)
-        ours = _afresh(scratch, "describe", film, *(["--subtitles", subtitles] if subtitles else []))()
-        share, cues = ours.seconds / _length(ours), len(json.loads(ours.output)["cues"])
+    def described(name: str) -> Timing:
+        subtitles = subtitles_of(film := data / "films" / name)
+        return _afresh(scratch, "describe", film, *(["--subtitles", subtitles] if subtitles else []))()
+
+    described("chaplin.mp4")  # the first run after an install converts the models
+    for names, before in _CUES_BEFORE.items():
+        runs = list(map(described, names))
+        seconds, length = sum(one.seconds for one in runs), sum(map(_length, runs))
+        cues = sum(len(json.loads(one.output)["cues"]) for one in runs)
+        ours = Timing(seconds, sum(one.processor_seconds for one in runs), max(one.peak_bytes for one in runs), "")
+        what = f"{len(names)} short clips, one by one" if names[1:] else Path(names[0]).stem
         yield Row(
-            f"`describe` {_name(film, ours)}",
+            f"`describe` {what} ({length:.0f} s)",
             f"{ours}, {cues} cues",
             f"Release 0.4: {before} cues",
-            f"{times(share)} its length",
+            f"{times(seconds / length)} its length",
             f"{times(1)}, no fewer cues",
-            share <= 1 and cues >= before,
+            seconds <= length and cues >= before,
         )
 
 

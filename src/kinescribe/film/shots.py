@@ -194,4 +194,4 @@ def _straight_changes(glimpses: Sequence[Glimpse]) -> Iterator[_Gradual]:
 
 
 def _is_another_picture(first: Glimpse, second: Glimpse) -> bool:
-    return first.blank != second.blank or first.pattern @ second.pattern < 0.6
+    return first.blank != second.blank or float(first.pattern @ second.pattern) < 0.6

@@ -25,8 +25,8 @@ from kinescribe.film.words.viewer import Viewer, Views
 from kinescribe.hub import WORDING
 from kinescribe.progress import Progress
 
-_SCENE_SIDE, _PERSON_SIDE = 512, 384
-"""Pixels. The smaller takes half the time and shows one person well enough, but in a whole scene the model guesses."""
+_SIDE = 384
+"""Pixels. It takes half the time of the model's own 512. At 320 the model loses track of whom it is shown."""
 _MOST_AT_ONCE = 4
 """Requests whose captions are written together, which shares the passes over the weights."""
 
@@ -77,8 +77,7 @@ def _shown(film: Film, requests: list[Request]) -> Iterator[_Shown]:
     for time, frame in film.frames_at(at_time):
         picture = frame.picture(LOOK_PIXELS)
         for request, view in at_time[time]:
-            side = _SCENE_SIDE if request.body_shown is None else _PERSON_SIDE
-            held[request].append(cut_out(picture, np.array(view.box) * np.tile(picture.shape[1::-1], 2), side, side))
+            held[request].append(cut_out(picture, np.array(view.box) * np.tile(picture.shape[1::-1], 2), _SIDE, _SIDE))
             if len(held[request]) == len(request.views):
                 yield request, held.pop(request)
 
