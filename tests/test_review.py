@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 import kinescribe
 from kinescribe import InputError
+from kinescribe.inflection import third_person
+from kinescribe.motion.actions import ACTIONS
 from kinescribe.review.applying import applied
 from kinescribe.review.edits import AddCue, ChangeCue, DeleteCue, MergePeople, MoveTracks, NamePerson
 from kinescribe.review.tidying import tidied
@@ -52,6 +54,14 @@ def test_a_name_reaches_every_sentence_and_brings_its_pronoun():
         ("stands as the door opens", "stand as the door opens"),
         ("goes out", "go out"),
         ("closes the door", "close the door"),
+        ("always waves", "always wave"),
+        ("flies off", "fly off"),
+        ("attaches a rope", "attach a rope"),
+        ("backs away", "back away"),
+        ("stops, but doesn't look back", "stop, but don't look back"),
+        ("picks up or puts down something", "pick up or put down something"),
+        ("opens the door and peers inside", "open the door and peer inside"),
+        ("tiptoes, then raises a hand", "tiptoe, then raise a hand"),
     ],
 )
 def test_verbs_follow_a_change_to_they_and_back(singular, plural):
@@ -61,9 +71,52 @@ def test_verbs_follow_a_change_to_they_and_back(singular, plural):
     assert texts(after(they, NamePerson("p1", *THOM))) == texts(before)
 
 
-def test_a_word_that_may_or_may_not_be_a_verb_keeps_the_name():
-    before = drafted("[p1 Thom] stands.", "[p1 He] carries bags and boxes.", p1=THOM)
-    assert texts(after(before, NamePerson("p1", "Sam", "they")))[1] == "Sam carries bags and boxes."
+@pytest.mark.parametrize(
+    "rest",
+    [" carries bags and boxes.", " wears a coat and watch.", " sits, head down.", "'s got a gun.", " re-enters."],
+)
+def test_a_word_that_may_or_may_not_be_a_verb_keeps_the_name(rest):
+    before = drafted("[p1 Thom] stands.", f"[p1 He]{rest}", p1=THOM)
+    they = after(before, NamePerson("p1", "Sam", "they"))
+    assert (texts(they)[1], texts(after(they, NamePerson("p1", *THOM)))[1]) == (f"Sam{rest}", f"Thom{rest}")
+
+
+@pytest.mark.parametrize(
+    ("line", "wanted"),
+    [
+        ("The cup is [p1 his].", "The cup is hers."),
+        ("Dr. [p1 Thom] waves.", "Dr. Ada waves."),
+        ("A dog licks young [p1 Thom].", "A dog licks young Ada."),
+        ("[p2 Celia] hugs [p1 Thom]. [p1 He] smiles.", "Celia hugs Ada. Ada smiles."),
+    ],
+)
+def test_a_pronoun_is_used_only_where_it_reads_right(line, wanted):
+    before = drafted("[p1 Thom] stands.", line, p1=THOM if "[p1 h" in line.lower() else ("Thom",), p2=CELIA)
+    assert texts(after(before, NamePerson("p1", "Ada", "she")))[1] == wanted
+
+
+def test_somebody_new_needs_no_pronoun_to_lift_their_hand():
+    moved = after(drafted("[p1 Thom] lifts [p1 his] hand.", p1=THOM), MoveTracks(["t1"]))
+    assert texts(moved) == ["Person 4 lifts their hand."]
+    assert texts(after(moved, NamePerson("p4", *CELIA))) == ["Celia lifts her hand."]
+
+
+@pytest.mark.parametrize(
+    ("typed", "tied"),
+    [
+        ("He lifts his hand.", ["He", "his"]),
+        ("The person in blue turns to him.", ["The person in blue", "him"]),
+        ("The person in blue lifts his hand.", ["The person in blue"]),
+        ("A man enters. He waves.", []),
+        ("Will looks at him.", ["Will"]),
+        ("Will it rain?", []),
+        ("Text reads: WILL.", []),
+        ("The person in blue and white waves.", []),
+    ],
+)
+def test_typed_words_are_tied_only_to_somebody_they_must_mean(typed, tied):
+    before = drafted("[p1 Will] stands.", "Rain falls.", p1=("Will", "he"))
+    assert [words for words, *_ in mentioned(after(before, ChangeCue("c2", typed)).cues[1])] == tied
 
 
 def test_a_pronoun_that_two_could_own_becomes_a_name():
@@ -129,6 +182,23 @@ def test_a_mention_can_be_pointed_at_somebody_else():
     assert cue.text == "Celia stands." and cue.mentions[0].track == "t2"
 
 
+def test_a_choice_of_person_holds_when_the_words_change_too_and_takes_its_pronouns_along():
+    before = drafted("[p1 Thom] lifts [p1 his] hand.", p1=THOM, p2=CELIA)
+    edit = ChangeCue("c1", "Slowly, Thom lowers his hand.", meant=["p2", None])
+    assert texts(after(before, edit)) == ["Slowly, Celia lowers her hand."]
+
+
+def test_a_word_that_means_nobody_follows_no_name():
+    edits = AddCue("Rose petals fall.", 1, 2), ChangeCue("c2", meant=[""]), ChangeCue("c2", "Rose petals drift.")
+    named = after(drafted("[p1 Rose] stands.", p1=("Rose",)), *edits, NamePerson("p1", "Ada"))
+    assert texts(named) == ["Ada stands.", "Rose petals drift."]
+
+
+def test_a_script_keeps_its_author_s_time_for_a_sentence_that_gets_no_longer():
+    before = drafted("[p1 Thom] stands.", dialogue=[(0.0, 5.0)], p1=THOM)
+    assert after(before, NamePerson("p1", "Finn")).cues[0].spoken == before.cues[0].spoken
+
+
 def test_a_sentence_that_outgrows_its_gap_loses_it_and_regains_it():
     before = drafted("[p1 Thom] stands.", dialogue=[(2.0, 20.0)], duration=20, p1=THOM)
     long = after(before, ChangeCue("c1", "Thom stands very still at the far end of the old stone bridge."))
@@ -140,7 +210,14 @@ def test_a_sentence_that_outgrows_its_gap_loses_it_and_regains_it():
 
 @pytest.mark.parametrize(
     "edit",
-    [ChangeCue("c1", " "), ChangeCue("c1", end=0), AddCue("x", 99, 100), DeleteCue("c9"), MergePeople("p1", "p1")],
+    [
+        ChangeCue("c1", " "),
+        ChangeCue("c1", end=0),
+        AddCue("x", 99, 100),
+        DeleteCue("c9"),
+        MergePeople("p1", "p1"),
+        NamePerson("p1", "she"),
+    ],
 )
 def test_an_edit_that_makes_no_sense_is_refused(edit):
     with pytest.raises(InputError):
@@ -167,8 +244,26 @@ def test_a_motion_cue_keeps_only_what_its_new_words_still_say(bvh):
     assert (changed(text="A person claps.").action, changed(text="A person claps.").facts) == ("clap", {})
     assert changed(text="A person hails a taxi.").action == "other"
     assert changed(text="A person hails a taxi.", action="Hail").action == "hail"
+    assert (
+        changed(text="A person doesn't wave.").action == changed(text="A person hails while waving.").action == "other"
+    )
     later = changed(start=wave.start + 0.5, end=wave.end + 1)
     assert (later.words[0].start, later.words[-1].end) == (later.start, later.end)
+
+
+def test_every_action_is_known_from_its_sentence_and_can_be_done_by_they(bvh):
+    before = after(kinescribe.describe(bvh), NamePerson("p1", "Ada", "she"))
+    for action in ACTIONS.values():
+        predicate = action.phrase + f" the left {action.part}" * action.limb_is_object
+        typed = after(before, ChangeCue("c2", f"She {predicate}."))
+        verb = after(typed, NamePerson("p1", "Ada", "they")).cues[1].text[:-1].split()[:2]
+        assert (typed.cues[1].action, verb[0], third_person(verb[1])) == (action.name, "They", predicate.split()[0])
+
+
+def test_a_turn_s_measurement_goes_when_its_direction_is_corrected(bvh):
+    before = after(kinescribe.describe(bvh), ChangeCue("c1", "A person turns to the left."))
+    before.cues[0].facts = {"turn": 90.0}
+    assert after(before, ChangeCue("c1", "A person turns to the right.")).cues[0].facts == {}
 
 
 def test_a_motion_performer_can_be_named(bvh):
@@ -182,6 +277,12 @@ def test_text_changed_in_an_editor_is_tied_again():
     stored.cues[0].text, stored.cues[1].id = "Slowly, Celia joins Thom.", "c1"
     first, second = tidied(stored).cues
     assert mentioned(first) == [("Celia", "p2", "name"), ("Thom", "p1", "name")] and first.id != second.id
+
+
+def test_people_changed_in_an_editor_can_still_be_named():
+    stored = drafted("[p1 Thom] stands.", "[p1 He] waves.", p1=("Thom", "He"))
+    stored.people[0].label = ""
+    assert texts(after(tidied(stored), NamePerson("p1", None, "he"))) == ["Somebody stands.", "He waves."]
 
 
 PEOPLE, CUES = st.sampled_from(["p1", "p2", "p3"]), st.sampled_from(["c1", "c2", "c3", "c4"])

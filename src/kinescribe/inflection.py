@@ -1,4 +1,18 @@
-"""The forms of English verbs."""
+"""The forms of English verbs and pronouns."""
+
+from enum import IntEnum
+
+
+class Case(IntEnum):
+    SUBJECT, OBJECT, POSSESSIVE, REFLEXIVE, INDEPENDENT = range(5)
+
+
+PRONOUN_FORMS = {
+    "he": ("he", "him", "his", "himself", "his"),
+    "she": ("she", "her", "her", "herself", "hers"),
+    "they": ("they", "them", "their", "themself", "theirs"),
+}
+"""In the order of `Case`."""
 
 _PAST_FORMS = (
     "ran:run sat:sit stood:stand threw:throw thrown:throw knelt:kneel caught:catch swung:swing drew:draw drawn:draw "

@@ -7,21 +7,23 @@ from msgspec.structs import replace
 
 from kinescribe.description import Cue, Facts
 from kinescribe.motion.actions import ACTIONS, OTHER
-from kinescribe.motion.captioning.phrases import action_at, stem
+from kinescribe.motion.captioning.phrases import phrases_of, stem
+from kinescribe.motion.captioning.tokens import tokenise
 
 _SAYS = {
     "part": r"hands?|arms?|legs?|foot|feet",
     "side": r"left|right|both",
     "count": r"\w+ times|once|twice|\d+",
     "direction": r"forwards?|backwards?|left|right|sideways|in place",
-    "turn": r"turn\w*(?: \w+)?|circle",
+    "turn": r"turn.*|circle.*",
     "speed": r"slow\w*|quick\w*|fast",
 }
 
 
-def with_action(cue: Cue, old: Cue, typed: str) -> Cue:
+def with_action(cue: Cue, old: Cue, typed: str | None) -> Cue:
     """A fact goes when the words that told of it change, since then the measurement is in doubt."""
-    action = typed.casefold() or (old.action if cue.text == old.text else _action_of(cue, old.action))
+    is_kept = typed is None and cue.text == old.text
+    action = old.action if is_kept else (typed or "").casefold() or _action_of(cue, None if typed == "" else old.action)
     kept = {
         fact: value
         for fact, value in cue.facts.items()
@@ -31,16 +33,13 @@ def with_action(cue: Cue, old: Cue, typed: str) -> Cue:
 
 
 def _action_of(cue: Cue, old: str | None) -> str:
-    words = re.findall(r"\w+", _without_mentions(cue))
-    named = [action for at in range(len(words)) if (action := action_at(words, at))]
-    if old in named or (old and old not in ACTIONS and set(map(stem, old.split())) <= set(map(stem, words))):
-        return old or OTHER
-    text = " ".join(words)
-    phrased = [action.name for action in ACTIONS.values() if f" {action.phrase} " in f" {text} "]
-    first = next(iter(named), None)
-    if first in ACTIONS and not re.search(r"\b(while|not)\b", text.partition(stem(first.split()[0]))[0]):
-        return first or OTHER
-    return old if old in phrased else OTHER
+    """The old action while the main clause still names it, or else the first that it names."""
+    words = tokenise(re.split(r"\b(?:while|not|never|without)\b|n['\u2019]t", _without_mentions(cue))[0])
+    named = [phrase.action for phrase in phrases_of(words)]
+    is_own_word = old and old not in (*ACTIONS, OTHER) and set(map(stem, old.split())) <= set(map(stem, words))
+    if old and (old in named or is_own_word):
+        return old
+    return named[0] if named and named[0] in ACTIONS else OTHER
 
 
 def _said(fact: str, cue: Cue) -> list[str]:

@@ -8,7 +8,7 @@ from kinescribe.description import Cue, Description, Mention
 from kinescribe.errors import InputError
 from kinescribe.review.actions import with_action
 from kinescribe.review.edits import AddCue, ChangeCue
-from kinescribe.review.mentions import mentions_in
+from kinescribe.review.mentions import mentions_in, surviving
 from kinescribe.review.records import by_id, new_id, swapped, track_on_screen
 from kinescribe.review.speaking import spoken_at
 from kinescribe.review.word_times import reworded, stretched
@@ -43,11 +43,18 @@ def changed(description: Description, edit: ChangeCue) -> Description:
     if not cue.text:
         raise InputError("The sentence is empty; write one")
     if not is_film:
-        cue = with_action(cue, old, one_line(edit.action or ""))
+        cue = with_action(cue, old, edit.action and one_line(edit.action))
     cues = sorted(swapped(description.cues, cue), key=lambda one: one.start)
     if is_film and edit.spoken_from is not None:
         cue.spoken = spoken_at(edit.spoken_from, cue, cues, description)
     return replace(description, cues=cues)
+
+
+def meant_after_typing(edit: ChangeCue, old: Cue, typed: Cue) -> ChangeCue:
+    """The edit's choices of people, for those of the old mentions that the typing has left."""
+    chosen = [replace(one, person=person) for one, person in zip(old.mentions, edit.meant or (), strict=False)]
+    left = {one.span: one.person for one in surviving(replace(old, mentions=chosen), typed.text)}
+    return ChangeCue(edit.cue, meant=[left.get(mention.span) for mention in typed.mentions])
 
 
 def one_line(text: str) -> str:
@@ -79,12 +86,15 @@ def _retimed(cue: Cue, edit: ChangeCue, description: Description) -> Cue:
 def _repointed(cue: Cue, meant: list[str | None], description: Description) -> list[Mention]:
     if len(meant) != len(cue.mentions):
         raise InputError("The sentence has changed meanwhile; reload the page")
-    return [
-        mention
-        if person in (None, mention.person)
-        else _on_screen(replace(mention, person=by_id(description.people, person or "").id), cue, description)
-        for mention, person in zip(cue.mentions, meant, strict=True)
-    ]
+    mentions, instead = [], dict[str | None, str | None]()
+    for mention, chosen in zip(cue.mentions, meant, strict=True):
+        if chosen is not None:
+            person = instead[mention.person] = by_id(description.people, chosen).id if chosen else None
+        else:  # a pronoun goes with the word that it leans on
+            person = instead.get(mention.person, mention.person) if mention.form == "pronoun" else mention.person
+        is_same = person == mention.person
+        mentions.append(mention if is_same else _on_screen(replace(mention, person=person), cue, description))
+    return mentions
 
 
 def _on_screen(mention: Mention, cue: Cue, description: Description) -> Mention:

@@ -14,14 +14,24 @@ from kinescribe.review.applying import applied
 from kinescribe.review.edits import Edit
 
 MAX_UNDO = 500
+Stamp = tuple[int, int] | None
+
+
+def stamp_of(path: Path) -> Stamp:
+    """It changes when the file does. None if there is no file."""
+    if not os.path.exists(path):
+        return None
+    status = path.stat()
+    return status.st_mtime_ns, status.st_size
 
 
 class Draft:
-    def __init__(self, description: Description, path: Path) -> None:
+    def __init__(self, description: Description, path: Path, stamp: Stamp = None) -> None:
+        """`stamp` is of the file as it was when it was read or chosen, which can be minutes ago."""
         self.description, self.path = description, path
         self.revision = 0
         self._past, self._future = deque[Description](maxlen=MAX_UNDO), list[Description]()
-        self._stamp, self._saved = self._on_disk(), description
+        self._stamp, self._saved = stamp, description
 
     @property
     def name(self) -> str:
@@ -56,10 +66,10 @@ class Draft:
             self._become(self._future.pop())
 
     def save(self) -> None:
-        if self._on_disk() not in (self._stamp, None):
+        if stamp_of(self.path) not in (self._stamp, None):
             raise OutputError("was changed by another program, so it is left alone; compare the two", self.path)
         write_atomically(self.path, self._stored())
-        self._stamp, self._saved = self._on_disk(), self.description
+        self._stamp, self._saved = stamp_of(self.path), self.description
 
     def close(self) -> None:
         """Corrections that still can't be saved go to a temporary folder, and the error says where."""
@@ -79,9 +89,3 @@ class Draft:
     def _become(self, description: Description) -> None:
         self.description = description
         self.revision += 1
-
-    def _on_disk(self) -> tuple[int, int] | None:
-        if not os.path.exists(self.path):
-            return None
-        status = self.path.stat()
-        return status.st_mtime_ns, status.st_size

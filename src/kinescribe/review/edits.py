@@ -31,7 +31,7 @@ class ChangeCue(_Edit):
     action: Name | None = None
     spoken_from: Seconds | None = None
     meant: list[str | None] | None = None
-    """The person whom each of the cue's mentions should stand for."""
+    """The person whom each of the cue's mentions should stand for. None leaves one as it is, and "" is nobody."""
 
 
 class DeleteCue(_Edit):

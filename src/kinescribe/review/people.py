@@ -9,6 +9,7 @@ from kinescribe.description import Description, Mention, Person
 from kinescribe.errors import InputError
 from kinescribe.review.cues import one_line
 from kinescribe.review.edits import NamePerson
+from kinescribe.review.grammar import PRONOUN_OF
 from kinescribe.review.records import by_id, called, new_id, swapped
 
 
@@ -17,6 +18,8 @@ def named(description: Description, edit: NamePerson) -> Description:
     person = by_id(description.people, edit.person)
     name, label = one_line(edit.name or "") or None, one_line(edit.label or "") or person.label
     person = replace(person, name=name, pronoun=edit.pronoun, label=label)
+    if called(person).casefold() in PRONOUN_OF:
+        raise InputError(f"“{called(person)}” is a pronoun; choose it under Pronoun, and give a name or none")
     description = replace(description, people=swapped(description.people, person))
     for other in description.people:
         if other is not person and called(other).casefold() == called(person).casefold():

@@ -13,7 +13,8 @@ from msgspec.structs import replace
 from kinescribe.description import Cue, Description, Mention, Person
 from kinescribe.film.script.lexicon import ARTICLES, POSSESSIVE
 from kinescribe.film.words.sentences import PRONOUN_REACH, capital, means_only
-from kinescribe.review.grammar import FORMS, PRONOUN_OF, Case, agreeing, case_of, opens_sentence, stands_alone
+from kinescribe.inflection import PRONOUN_FORMS, Case
+from kinescribe.review.grammar import PRONOUN_OF, as_plural, as_singular, case_of, opens_sentence, stands_alone
 from kinescribe.review.records import called
 from kinescribe.review.speaking import Schedule
 from kinescribe.review.word_times import reworded
@@ -29,15 +30,19 @@ class _Telling:
 
     def may_be_pronoun(self, mention: Mention) -> bool:
         person, previous = self.people.get(mention.person), self.previous
-        if not person or person.pronoun not in FORMS:
+        if not person or person.pronoun not in PRONOUN_FORMS:
             return False
-        if any(one.person == person.id and one.span < mention.span for one in self.cue.mentions):
-            return True
+        earlier = [one for one in self.cue.mentions if one.span < mention.span]
+        if any(one.person == person.id for one in earlier):
+            return means_only(person, self._people_of(earlier))
         # A pronoun can't lean on a sentence that the listener never heard.
         if not previous or previous.spoken is None or self.cue.start - previous.end > PRONOUN_REACH:
             return False
-        everyone = [self.people.get(one.person) or Person("", "") for one in (*previous.mentions, *self.cue.mentions)]
+        everyone = self._people_of([*previous.mentions, *self.cue.mentions])
         return any(one.person == person.id for one in previous.mentions) and means_only(person, everyone)
+
+    def _people_of(self, mentions: list[Mention]) -> list[Person]:
+        return [self.people.get(one.person) or Person("", "") for one in mentions]
 
 
 def retold(before: Description, after: Description, written: Collection[str]) -> list[Cue]:
@@ -52,7 +57,7 @@ def retold(before: Description, after: Description, written: Collection[str]) ->
         previous, old = cues[-1] if cues else None, was.get(cue.id)
         if old and cue.id not in written:
             cue = _following(_Telling(cue, previous, people), old, after.source.kind == "film")
-        cues.append(schedule.placed(_co_referred(cue, previous), old and old.cue))
+        cues.append(schedule.placed(_co_referred(cue, previous), old.cue if old else None))
     return schedule.with_freed_gaps(cues, before.cues)
 
 
@@ -103,23 +108,29 @@ def _worded(
         )
         if is_same and not (earlier and earlier.pronoun and is_recast) and (may or not could):
             return mention.form, words, rest
-        as_pronoun = may or case == Case.REFLEXIVE
+        # "Person 4 lifts their hand" needs no known pronoun.
+        is_own = case == Case.POSSESSIVE and {one.person for one in now.cue.mentions if one.span < mention.span} == {
+            person.id
+        }
+        as_pronoun = may or case == Case.REFLEXIVE or is_own
     else:
         is_free = may and (not could or mention.person != old.person) and now.cue.edited is not True
         as_pronoun = is_free and stands_alone(text, mention.span)
         if len({one.person for one in now.cue.mentions}) == 1:
             rest = _with_own_pronoun(rest, earlier, person, [one.span[0] - end for one in now.cue.mentions])
     is_plural = as_pronoun and person.pronoun == "they" and case == Case.SUBJECT
-    if is_plural != was_plural:
-        agreed = agreeing(rest, is_plural)
-        as_pronoun, rest = (False, rest) if agreed is None else (as_pronoun, agreed)
+    if is_plural and not was_plural:
+        plural = as_plural(rest)
+        as_pronoun, rest = plural is not None, plural or rest
+    elif was_plural and not is_plural:
+        rest = as_singular(rest)
     form: Literal["name", "label", "pronoun"] = "pronoun" if as_pronoun else "name" if person.name else "label"
     if as_pronoun:
-        words = FORMS[person.pronoun or "they"][case]
+        words = PRONOUN_FORMS[person.pronoun or "they"][case]
         if mention.form != "pronoun" and (ending := POSSESSIVE.match(rest)):
             rest = rest[len(ending[0].rstrip()) :]
     elif mention.form == "pronoun":
-        words, rest = called(person), "'s" * (case == Case.POSSESSIVE) + rest
+        words, rest = called(person), "'s" * (case in (Case.POSSESSIVE, Case.INDEPENDENT)) + rest
     elif is_renamed:
         words = called(person)
     else:
@@ -129,7 +140,7 @@ def _worded(
 
 def _with_own_pronoun(rest: str, earlier: Person | None, person: Person, mentioned: list[int]) -> str:
     """ "Lifts their hand" is no mention, but follows its subject where nobody else comes between."""
-    old, new = (FORMS.get((one and one.pronoun) or "they", FORMS["they"]) for one in (earlier, person))
+    old, new = (PRONOUN_FORMS.get((one and one.pronoun) or "they", PRONOUN_FORMS["they"]) for one in (earlier, person))
     found = re.match(rf"( \w+)((?: \w+){{0,2}}?) ({old[Case.POSSESSIVE]}(?= \w)|{old[Case.REFLEXIVE]})\b", rest)
     if not found or found.start(3) in mentioned or any(w in ARTICLES or w.endswith("s") for w in found[2].split()):
         return rest
@@ -138,7 +149,8 @@ def _with_own_pronoun(rest: str, earlier: Person | None, person: Person, mention
 
 
 def _co_referred(cue: Cue, previous: Cue | None) -> Cue:
-    tracks = {one.person: one.track for one in reversed(previous.mentions if previous else []) if one.person}
+    earlier = reversed(previous.mentions if previous else [])
+    tracks: dict[str | None, str | None] = {one.person: one.track for one in earlier if one.person}
     if all(mention.previous_track == tracks.get(mention.person) for mention in cue.mentions):
         return cue
     return replace(cue, mentions=[replace(one, previous_track=tracks.get(one.person)) for one in cue.mentions])

@@ -32,7 +32,10 @@ class Schedule:
             if cue.start != old.start or own[0] > cue.end + _REACH / 2:
                 spoken = None
             elif cue.text != old.text:
-                spoken = self._if_free(own[0], own[0] + speaking_time(cue.text))
+                end = own[0] + speaking_time(cue.text)
+                # A script's author may have found room where we would not.
+                is_longer = speaking_time(cue.text) > speaking_time(old.text)
+                spoken = self._if_free(own[0], end) if is_longer else (own[0], min(round(end, 3), own[1]))
         if spoken and self._has_grown and spoken[0] < self._busy_until - _ROUNDING:
             spoken = None
         spoken = spoken or self._nearest(cue)

@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from kinescribe.description import Cue, Description
+from kinescribe.description import Cue, Description, Person
 from kinescribe.errors import InputError
 from kinescribe.review.mentions import mentions_in
 from kinescribe.review.records import new_id
@@ -14,9 +14,11 @@ from kinescribe.review.word_times import reworded, stretched
 def tidied(description: Description) -> Description:
     if not description.source.duration > 0 or not description.source.fps > 0:
         raise InputError("has a source with no duration or no frame rate; describe the file again")
-    for kind, ids in {"people": description.people, "tracks": description.tracks}.items():
-        if twice := [one for one, times in Counter(record.id for record in ids).items() if times > 1]:
+    ids = {"people": [one.id for one in description.people], "tracks": [one.id for one in description.tracks]}
+    for kind, own in ids.items():
+        if twice := [one for one, times in Counter(own).items() if times > 1]:
             raise InputError(f"has two {kind} with the id {twice[0]}; give each an id of its own")
+    description = replace(description, people=list(map(_spelled_plainly, description.people)))
     cues, taken = list[Cue](), set[str]()
     for cue in sorted(description.cues, key=lambda cue: cue.start):
         if cue.id in taken:
@@ -24,6 +26,11 @@ def tidied(description: Description) -> Description:
         taken.add(cue.id)
         cues.append(_consistent(cue, cues[-1] if cues else None, description))
     return replace(description, cues=cues)
+
+
+def _spelled_plainly(person: Person) -> Person:
+    label, name = person.label.strip() or "somebody", (person.name or "").strip() or None
+    return replace(person, label=label, name=name, pronoun=(person.pronoun or "").casefold() or None)
 
 
 def _consistent(cue: Cue, previous: Cue | None, description: Description) -> Cue:

@@ -12,13 +12,7 @@ from kinescribe.film.joint.model import JointModel
 from kinescribe.film.script.corpus import PERSON_TOKENS
 from kinescribe.film.script.lexicon import FUNCTION_WORDS, JOINERS
 from kinescribe.film.words.sentences import PRONOUN_REACH, Seen, Sentence, capital, means_only
-
-_FORMS = {
-    "he": ("he", "him", "his", "himself"),
-    "she": ("she", "her", "her", "herself"),
-    "they": ("they", "them", "their", "themself"),
-}
-_SUBJECT, _OBJECT, _POSSESSIVE, _REFLEXIVE = range(4)
+from kinescribe.inflection import PRONOUN_FORMS, Case
 
 
 def tell(
@@ -68,21 +62,22 @@ def spelled(tokens: Sequence[str], people: Sequence[Seen], linked: Sequence[bool
         text += " " if text and token[0].isalnum() else ""
         if token in PERSON_TOKENS:
             (person, track), again = waiting.pop(0)
-            case = _POSSESSIVE if after == "'s" else _SUBJECT if last in JOINERS or last in ",." else _OBJECT
+            case = (
+                Case.POSSESSIVE if after == "'s" else Case.SUBJECT if last in JOINERS or last in ",." else Case.OBJECT
+            )
             form: Literal["name", "label", "pronoun"] = "name" if person.name else "label"
             words = person.name or person.label
             # The verb is already written, and is singular. "He and Celia" is left to names too.
-            fits = (person.pronoun, case) != ("they", _SUBJECT) and "and" not in (last, after)
+            fits = (person.pronoun, case) != ("they", Case.SUBJECT) and "and" not in (last, after)
             if again and person.pronoun and fits and means_only(person, everyone):
-                form, words, skip = "pronoun", _FORMS[person.pronoun][case], case == _POSSESSIVE
+                form, words, skip = "pronoun", PRONOUN_FORMS[person.pronoun][case], case == Case.POSSESSIVE
             earlier = next((one.track for one in before if one.person is person), None)
             mentions.append(Mention((len(text), len(text) + len(words)), person.id, form, track, earlier))
-            owner = person if case == _SUBJECT or owner is None else owner
+            owner = person if case == Case.SUBJECT or owner is None else owner
         elif token in ("his", "her", "hers", "himself", "herself"):
-            case = (
-                _REFLEXIVE if "self" in token else _OBJECT if after in FUNCTION_WORDS or after in ",." else _POSSESSIVE
-            )
-            words = _FORMS[owner.pronoun if owner and owner.pronoun and case != _OBJECT else "they"][case]
+            case = Case.OBJECT if after in FUNCTION_WORDS or after in ",." else Case.POSSESSIVE
+            case = Case.REFLEXIVE if "self" in token else case
+            words = PRONOUN_FORMS[owner.pronoun if owner and owner.pronoun and case != Case.OBJECT else "they"][case]
         else:
             words = token
         text += capital(words) if last == "." else words

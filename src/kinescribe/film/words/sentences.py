@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 from kinescribe.description import Mention, Person
 from kinescribe.film.words.claims import OTHER
 from kinescribe.film.words.verbs import conjugated
+from kinescribe.inflection import PRONOUN_FORMS, Case
 
 PRONOUN_REACH = 12.0
 """Seconds after a sentence in which a pronoun may lean on it."""
-_AS_OBJECT = {"he": "him", "she": "her", "they": "them"}
 
 
 class Seen(NamedTuple):
@@ -35,24 +35,24 @@ def compose(
     everyone = [seen.person for seen in (*subjects, *before, *filter(None, [other]))]
     text, mentions = "", []
 
-    def mention(seen: Seen, as_object: bool) -> None:
+    def mention(seen: Seen, case: Case) -> None:
         nonlocal text
         person = seen.person
         earlier = next((earlier.track for earlier in before if earlier.person is person), None)
         form: Literal["name", "label", "pronoun"] = "name" if person.name else "label"
         words = person.name or person.label
         if earlier and len(subjects) == 1 and person.pronoun and means_only(person, everyone) and refers_back(seen):
-            form, words = "pronoun", _AS_OBJECT[person.pronoun] if as_object else person.pronoun
+            form, words = "pronoun", PRONOUN_FORMS[person.pronoun][case]
         mentions.append(Mention((len(text), len(text) + len(words)), person.id, form, seen.track, earlier))
         text += words
 
     for subject in subjects:
         text += " and " if text else ""
-        mention(subject, as_object=False)
+        mention(subject, Case.SUBJECT)
     plural = len(subjects) > 1 or (mentions[0].form == "pronoun" and text == "they")
     text += " " + conjugated(predicate, plural).removesuffix(OTHER)
     if other:
-        mention(other, as_object=True)
+        mention(other, Case.OBJECT)
     return Sentence(capital(text) + ".", mentions)
 
 
