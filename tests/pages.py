@@ -11,7 +11,6 @@ from films import write_film
 import kinescribe
 from kinescribe.files import sha256_of
 from kinescribe.progress import silent
-from kinescribe.review.draft import Draft
 from kinescribe.view.opening import open_file
 from kinescribe.view.routes import application
 
@@ -23,7 +22,7 @@ RATE = 10
 def served(path, **options):
     """The page's address."""
     opened = open_file(path, None, None, silent, **options)
-    app = application(opened, Draft(opened.description, opened.kept_in), SECRET)
+    app = application(opened, opened.draft(), SECRET)
     server = uvicorn.Server(uvicorn.Config(app, lifespan="off", log_level="error", timeout_graceful_shutdown=1))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=[[listener]])

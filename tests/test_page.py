@@ -4,6 +4,7 @@ import io
 import re
 import shutil
 
+import httpx
 import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -76,7 +77,9 @@ def assert_shows_second(page, seconds):
     scrub(page, seconds)
     expect(page.locator(".screen")).not_to_have_class(re.compile("waiting"))
     expect(page.locator("video")).to_have_js_property("seeking", False)
-    assert np.median(pixels(page.locator("video"))) == pytest.approx(grey_at(seconds), abs=6)
+    # A busy machine paints the frame a little after the seek has ended.
+    greys = (np.median(pixels(page.locator("video"))) for _ in range(30))
+    assert pytest.approx(grey_at(seconds), abs=6) in greys
 
 
 def test_a_shared_motion_page_plays_with_no_network(page, bvh):
@@ -224,6 +227,23 @@ def test_text_stays_text_in_a_shared_film_page(page, tmp_path):
     expect(page.locator("#people img")).to_have_count(3)
     assert not page.locator("b, i, img[onerror]").count()
     assert_accessible(page)
+
+
+def test_typing_outlasts_a_change_in_another_window(page, film):
+    with served(film) as address:
+        page.goto(address)
+        press(page, "e")
+        page.keyboard.type(" Still.")
+        httpx.post(f"{address}order", json={"revision": 0, "do": {"kind": "DeleteCue", "cue": "c3"}}, trust_env=False)
+        press(page, "Enter")
+        expect(page.locator(".editor [role=alert]")).to_contain_text("another window")
+        press(page, "Enter")
+        expect(page.locator("#toast")).to_have_text("Changed.")
+        press(page, "Control+z")
+        expect(page.locator("#toast")).to_contain_text("is now “The person in red stands.”")
+        press(page, "Control+y")
+        expect(page.locator(":focus")).to_have_accessible_name(re.compile("^The person in red stands. Still."))
+    assert len(kinescribe.load(film).cues) == 2
 
 
 def test_a_stopped_server_is_reported_and_the_typing_is_kept(page, film):

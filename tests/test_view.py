@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 from drafts import drafted
 from faults import room_for
-from pages import SECRET, served
+from pages import SECRET, saved_with_film, served
 from takes import run
 
 import kinescribe
@@ -55,6 +55,13 @@ def test_the_command_serves_saves_and_stops(bvh):
         finally:
             process.send_signal(signal.SIGINT)
         assert process.wait() == 0 and "Traceback" not in process.stderr.read()
+
+
+def test_a_film_s_description_opens_without_the_film_extra(tmp_path):
+    saved, page = saved_with_film(drafted("[p1 Thom] stands."), tmp_path / "film.webm"), tmp_path / "page.html"
+    core = "import runpy, sys; sys.modules.update(av=None, cv2=None); runpy.run_module('kinescribe', None, '__main__')"
+    result = subprocess.run([sys.executable, "-c", core, "view", saved, "-o", page], capture_output=True, text=True)
+    assert "showing it needs more packages" in result.stderr and "Thom stands." in page.read_text()
 
 
 def test_only_the_page_itself_is_answered(bvh):
@@ -154,10 +161,27 @@ def test_another_program_s_changes_are_kept_and_so_are_ours(tmp_path, monkeypatc
     assert draft.path.read_text() == "theirs" and kinescribe.load(rescued).cues[0].text == "Rain falls."
 
 
+def test_corrections_saved_while_the_file_was_being_described_are_kept(bvh):
+    slow = opened(bvh)
+    theirs = corrected(bvh).read_bytes()
+    with pytest.raises(OutputError, match="another program"):
+        slow.draft().save()
+    assert slow.kept_in.read_bytes() == theirs
+
+
+def test_a_page_is_never_written_through_a_link_to_the_corrections(bvh):
+    saved = corrected(bvh)
+    bvh.with_suffix(".html").symlink_to(saved)
+    assert "also an input" in run("view", bvh, "-o", bvh.with_suffix(".html")).stderr
+    assert kinescribe.load(saved).is_corrected
+
+
 def test_a_shared_page_names_no_folder(bvh):
-    assert run("view", bvh, "-o", bvh.with_suffix(".html")).exit_code == 0
-    page = bvh.with_suffix(".html").read_text()
-    assert "take.bvh" in page and bvh.parent.name not in page
+    saved, page = corrected(bvh), bvh.with_suffix(".html")
+    for _ in ("with the take", "without it"):
+        assert run("view", saved, "-o", page).exit_code == 0
+        assert "take.bvh" in page.read_text() and bvh.parent.name not in page.read_text()
+        bvh.unlink(missing_ok=True)
 
 
 def test_bad_input_gets_one_line(bvh):

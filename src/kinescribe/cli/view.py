@@ -12,10 +12,9 @@ from kinescribe.cli.failure import exit_on_error
 from kinescribe.cli.options import Cast, Fps, Layout, Models, Skeleton, check_order
 from kinescribe.cli.outputs import check_writable
 from kinescribe.cli.progress import progress_bar
-from kinescribe.errors import printable
-from kinescribe.files import check_output
+from kinescribe.errors import OutputError, printable
+from kinescribe.files import check_output, check_room
 from kinescribe.film.suffixes import is_film
-from kinescribe.review.draft import Draft
 from kinescribe.view.opening import Opened, open_file
 from kinescribe.view.server import serve
 from kinescribe.view.sharing import write_page
@@ -67,6 +66,7 @@ def view(
             given = {name: value for name, value in options.items() if value is not None}
             opened = open_file(file, source, save, progress, **given)
             if output:
+                check_output(output, filter(None, [opened.source, opened.kept_in]))
                 write_page(opened, output, progress)
         for note in opened.notes:
             typer.echo(printable(note), err=True)
@@ -77,10 +77,18 @@ def view(
 def _review(opened: Opened, port: int, browser: bool) -> None:
     def on_ready(address: str) -> None:
         typer.echo(address)
-        typer.echo(printable(f"Corrections are saved to {opened.kept_in} as you make them. Ctrl-C stops."), err=True)
+        typer.echo(printable(f"{_where_saved(opened.kept_in)} Ctrl-C stops."), err=True)
         if browser:  # one that runs in the terminal would wait for a server that hasn't started
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
-    draft = Draft(opened.description, opened.kept_in)
+    draft = opened.draft()
     serve(opened, draft, port, on_ready)
     draft.close()
+
+
+def _where_saved(path: Path) -> str:
+    try:
+        check_room(path)
+    except OutputError as error:
+        return f"Corrections can't be saved: {path} {error.cause.partition(';')[0]}. To keep them, give --save."
+    return f"Corrections are saved to {path} as you make them."

@@ -12,6 +12,7 @@ from kinescribe.files import sha256_of
 from kinescribe.film.suffixes import is_film, refuse_picture_or_sound
 from kinescribe.motion.clips import Clip, Request, describe_file
 from kinescribe.progress import Progress
+from kinescribe.review.draft import Draft, Stamp, stamp_of
 from kinescribe.review.keeping import kept_beside, kept_in
 from kinescribe.review.tidying import tidied
 from kinescribe.source_file import find_source
@@ -28,9 +29,13 @@ class Opened:
     description: Description
     kept_in: Path
     """Where corrections go."""
+    stamp: Stamp
     source: Path | None = None
     picture: "Stage | Film | None" = None
     notes: list[str] = field(default_factory=list)
+
+    def draft(self) -> Draft:
+        return Draft(self.description, self.kept_in, self.stamp)
 
 
 def open_file(path: Path, source: Path | None, save: Path | None, progress: Progress, **options: Any) -> Opened:
@@ -45,11 +50,11 @@ def open_file(path: Path, source: Path | None, save: Path | None, progress: Prog
 
 
 def _open_saved(path: Path, source: Path | None, save: Path | None, options: dict[str, Any]) -> Opened:
-    description = tidied(load(path))
+    stamp, description = stamp_of(save or path), tidied(load(path))
     _refuse_options(description, options, "is described already", path)
     if save and save.exists() and not save.samefile(path):
         raise InputError("exists already; choose a new name for --save, or view that file", save)
-    opened = Opened(description, save or path)
+    opened = Opened(description, save or path, stamp)
     try:
         opened.source = find_source(description, path, source)
         opened.picture = _picture(description, opened.source, options)
@@ -65,15 +70,15 @@ def _open_source(path: Path, save: Path | None, progress: Progress, options: dic
     digest, name = (clip.description.source.sha256, clip.description.source.clip) if clip else (sha256_of(path), None)
     is_plain = options.keys() <= {"clip", "models"}
     place, stored = kept_in(save, digest, name, is_plain) if save else kept_beside(path, digest, name, is_plain)
+    stamp = stamp_of(place)
     if stored is None:
         description = clip.description if clip else describe(path, progress=progress, **options)
     else:
         description = tidied(stored)
         _refuse_options(description, options, "holds corrections, and is opened as it is", place)
     is_read = clip and clip.description.source.fps == description.source.fps
-    return Opened(
-        description, place, path, stage_of(clip) if clip and is_read else _picture(description, path, options)
-    )
+    picture = stage_of(clip) if clip and is_read else _picture(description, path, options)
+    return Opened(description, place, stamp, path, picture)
 
 
 def _refuse_options(description: Description, options: dict[str, Any], state: str, path: Path) -> None:
@@ -87,7 +92,7 @@ def _refuse_options(description: Description, options: dict[str, Any], state: st
 def _picture(description: Description, source: Path, options: dict[str, Any]) -> "Stage | Film":
     with reading(source):
         if description.source.kind == "film":
-            require("to be shown, a film", "film")
+            require("is a film, and showing it", "film")
             from kinescribe.film.frames import Film
 
             return Film(source)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,9 +24,13 @@ _MOST_FACES = 2000
 
 def write_page(opened: Opened, path: Path, progress: Progress) -> None:
     picture = opened.picture
-    is_film = picture is not None and not isinstance(picture, Stage)
+    if picture is None:  # the note that says why may name a folder
+        opened = replace(opened, notes=["This page was made without the picture."])
     with replacing(path) as file:
-        file.writelines(_of_film(opened, picture, progress) if is_film else document(opened, picture))
+        if picture is None or isinstance(picture, Stage):
+            file.writelines(document(opened, picture))
+        else:
+            file.writelines(_of_film(opened, picture, progress))
 
 
 def _of_film(opened: Opened, film: "Film", progress: Progress) -> Iterator[bytes]:

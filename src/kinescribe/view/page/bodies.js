@@ -27,12 +27,18 @@ export function showBodies() {
   Object.assign(controls, { enablePan: false, minDistance: leg, maxDistance: 60 * leg, maxPolarAngle: Math.PI / 2 });
 
   let request = 0;
+  let framing = 1;
   const redraw = () => (request ||= requestAnimationFrame(draw));
 
   function draw() {
     const centre = centreOf(bodies, player.time, leg);
     camera.position.add(centre.clone().sub(controls.target));
     controls.target.copy(centre);
+    // The camera backs away as performers part, from wherever the user has put it.
+    const spread = Math.max(...bodies.map((body) => smoothHips(body, player.time).sub(centre).setY(0).length()));
+    const needed = 1 + (spread / leg) * 0.5 * Math.max(1, 1.5 / camera.aspect);
+    camera.position.lerp(centre, 1 - needed / framing);
+    framing = needed;
     controls.update();
     const distance = controls.getDistance();
     Object.assign(scene.fog, { near: distance + leg, far: distance + 11 * leg });
@@ -85,15 +91,18 @@ export function showBodies() {
   }).observe(stage);
   controls.addEventListener("change", redraw);
   on("time", redraw);
-  const spread = Math.max(...bodies.map((body) => body.hipsAt(0).distanceTo(centreOf(bodies, 0, leg))));
-  look(bodies[0].headingAt(0) + 0.5, 1.33, 5 * leg + Math.min(2 * spread, 20 * leg));
+  look(bodies[0].headingAt(0) + 0.5, 1.33, (bodies.every(isUpperOnly) ? 3.8 : 5) * leg);
 }
 
+const isUpperOnly = (body) => body.figure.seen === "upper";
+const meanOf = (points) => points.reduce((sum, one) => sum.add(one), new THREE.Vector3()).divideScalar(points.length);
 // Averaged over a second, so that the camera doesn't bob with each step.
+const smoothHips = (body, time) => meanOf([-0.5, -0.25, 0, 0.25, 0.5].map((later) => body.hipsAt(time + later)));
+
 function centreOf(bodies, time, leg) {
-  const hips = bodies.flatMap((body) => [-0.5, -0.25, 0, 0.25, 0.5].map((later) => body.hipsAt(time + later)));
-  const centre = hips.reduce((sum, one) => sum.add(one), new THREE.Vector3()).divideScalar(hips.length);
-  return centre.setY(clamp(1.08 * leg, centre.y - 0.3 * leg, centre.y + 0.6 * leg));
+  const centre = meanOf(bodies.map((body) => smoothHips(body, time)));
+  if (!data.picture.has_floor) return centre.setY(centre.y + (bodies.every(isUpperOnly) ? 0.45 : 0.15) * leg);
+  return centre.setY(clamp(1.08 * leg, centre.y - 0.15 * leg, centre.y + 0.6 * leg));
 }
 
 function room(hasFloor) {

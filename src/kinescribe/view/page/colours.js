@@ -1,5 +1,7 @@
 // Every colour here is light enough to be text on the page, or to carry dark text.
 
+import { isFilm } from "store";
+
 export const [LEFT, RIGHT] = ["#56b4e9", "#ff9447"];
 export const [INK, MUTED, DARK, LINE, ACCENT, WARNING] = [
   "#eef1f6",
@@ -29,7 +31,8 @@ const hashOf = (text) => [...text].reduce((sum, letter) => (sum * 31 + letter.co
 export function colourOf(person) {
   if (!person) return MUTED;
   const number = +/^p([1-9]\d{0,5})$/.exec(person)?.[1] || hashOf(person) + PEOPLE.length + 1;
-  return PEOPLE[number - 1] ?? `hsl(${(number * 137.5) % 360} 75% ${76 + (number % 3) * 4}%)`;
+  // On a mannequin, blue and orange mean left and right.
+  return PEOPLE[number + (isFilm ? -1 : 1)] ?? `hsl(${(number * 137.5) % 360} 75% ${76 + (number % 3) * 4}%)`;
 }
 
 export const colourOfAction = (action) =>

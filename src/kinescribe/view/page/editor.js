@@ -1,10 +1,10 @@
 // The form that changes or adds a sentence. It opens in the list, so that the picture stays in reach.
-import { button, choice, element, field } from "dom";
+import { $, button, choice, element, field } from "dom";
 import { blankRow, focusOn, rowOf } from "list";
 import { tell } from "messages";
 import { pause, player } from "player";
 import { attempt, send } from "server";
-import { called, choose, chosenCue, hasNoGap, isFilm, source, state } from "store";
+import { called, choose, chosenCue, hasNoGap, isFilm, on, source, state } from "store";
 import { showTab } from "tabs";
 import { clock, secondsIn } from "wording";
 
@@ -12,6 +12,17 @@ const NEW_SECONDS = 2;
 let open = null;
 
 export const hasUnsentChanges = () => Boolean(open?.form.isConnected && Object.keys(open.changes()).length);
+
+// A change made meanwhile may draw the open form's row again, or delete it. What was typed stays.
+export function startEditor() {
+  on("standing", () => {
+    if (!open || open.form.isConnected) return;
+    if (!Object.keys(open.changes()).length) return close();
+    (rowOf(open.cue) ?? blankRow(open.cue.start)).append(open.form);
+    if (open.form.ariaBusy) open.form.elements.text.focus();
+  });
+  $("#add").onclick = add;
+}
 
 export const edit = (cue) => openForm(cue, () => rowOf(cue));
 
@@ -25,6 +36,7 @@ export function add() {
 export async function remove(cue) {
   const at = state.cues.findIndex((one) => one.id === cue.id);
   if (!(await attempt({ kind: "DeleteCue", cue: cue.id }, "Deleted. Undo brings it back."))) return;
+  if (open?.cue.id === cue.id) close();
   focusOn(state.cues[at] ?? state.cues.at(-1));
 }
 
@@ -81,7 +93,7 @@ function openForm(cue, makeHome) {
     form.ariaBusy = null;
     if (refusal) problem.replaceChildren(`${refusal}.`);
   };
-  open = { form, changes };
+  open = { cue, form, changes };
   makeHome().append(form);
   form.elements.text.focus();
   form.elements.text.setSelectionRange(cue.text.length, cue.text.length);
@@ -90,10 +102,12 @@ function openForm(cue, makeHome) {
 
 function fieldsOf(cue) {
   const people = [...state.people.keys()].map((id) => [id, called(id)]);
-  const mentions = (people.length > 1 ? cue.mentions : []).map((mention, at) => {
+  const mentions = (isFilm || people.length > 1 ? cue.mentions : []).map((mention, at) => {
     const words = [...cue.text].slice(...mention.span).join("");
-    const options = state.people.has(mention.person) ? people : [["", "not known"], ...people];
-    return field(`“${words}” means`, choice(options, mention.person, { name: `meant${at}` }));
+    return field(
+      `“${words}” means`,
+      choice([["", "none of these"], ...people], mention.person, { name: `meant${at}` }),
+    );
   });
   const action = element("input", {
     name: "action",
@@ -128,23 +142,18 @@ function timeField(label, name, time) {
 async function submit(cue, typed) {
   const order = cue.id ? { kind: "ChangeCue", cue: cue.id } : { kind: "AddCue" };
   for (const [name, value] of Object.entries(typed)) {
-    if (name.startsWith("meant")) order.meant = cue.mentions.map((_, at) => typed[`meant${at}`] || null);
+    if (name.startsWith("meant")) order.meant = cue.mentions.map((_, at) => typed[`meant${at}`] ?? null);
     else if (name === "text" || name === "action") order[name] = value;
     else if (name === "spoken_from" && !value.trim()) continue;
     else if (Number.isNaN((order[name] = secondsIn(value))))
       return `“${value}” is not a time; write it as 75.5 or 1:15.5`;
   }
   const known = new Set(state.cues.map((one) => one.id));
-  const { refusal } = await send(order);
+  const { refusal, effects } = await send(order);
   if (refusal) return refusal;
   const made = state.cues.find((one) => (cue.id ? one.id === cue.id : !known.has(one.id)));
   close();
   focusOn(made);
-  tell(
-    hasNoGap(made)
-      ? "Changed, but there is no gap to say it in. Shorten it, or move it."
-      : cue.id
-        ? "Changed."
-        : "Added.",
-  );
+  const advice = hasNoGap(made) ? ", but there is no gap to say it in. Shorten it, or move it" : "";
+  tell(`${cue.id ? "Changed" : "Added"}${advice}.${effects}`);
 }

@@ -80,7 +80,9 @@ function moveWithin(cue, way) {
   const { word, mention } = partOf(span);
   jumpTo(span);
   point(mention ?? null, span);
-  announce(`${span.textContent}: ${isFilm ? meaningOf(mention, aloud).join(", ") : aloud((word ?? cue).start)}`);
+  const meaning = isFilm ? meaningOf(mention, aloud) : [aloud((word ?? cue).start)];
+  const isNew = (part) => part.toLowerCase() !== span.textContent.toLowerCase();
+  announce(`${span.textContent}: ${meaning.filter(isNew).join(", ")}`);
 }
 
 function clearCursor() {

@@ -1,7 +1,7 @@
 // Puts the page together.
 import { startCaption } from "caption";
 import { $, element, icon } from "dom";
-import { add, confirm, edit } from "editor";
+import { confirm, edit, startEditor } from "editor";
 import { showFilm } from "film";
 import { startGallery } from "gallery";
 import { startHeader } from "header";
@@ -37,7 +37,7 @@ startGallery();
 startPointing();
 startVoice();
 startKeys();
-if (isEditable) $("#add").onclick = add;
+if (isEditable) startEditor();
 if (isFilm) {
   startPointer();
   showFilm((error) => notice(`The picture can't be shown: ${error.message}.`));

@@ -33,12 +33,10 @@ function form(label, children, order, done) {
   made.onsubmit = async (event) => {
     event.preventDefault();
     const edit = order(new FormData(made));
-    const before = new Map(state.cues.map((cue) => [cue.id, cue.text]));
-    const { refusal, changed } = typeof edit === "string" ? { refusal: edit } : await send(edit);
-    if (refusal) return problem.replaceChildren(`${refusal}.`);
-    tell(
-      `${done(edit)} ${counted(changed.filter((cue) => cue.text !== before.get(cue.id)).length, "sentence")} changed.`,
-    );
+    const { refusal, effects } = typeof edit === "string" ? { refusal: edit } : await send(edit);
+    if (!refusal) tell(done(edit) + effects);
+    else if (made.isConnected) problem.replaceChildren(`${refusal}.`);
+    else tell(`${refusal}.`, true); // news from another window has drawn the page again
   };
   return made;
 }

@@ -11,7 +11,11 @@ export function follow(element) {
   video = element;
   // Keyboards and headphones have play buttons of their own.
   video.onplay = () => video.paused || player.isPlaying || play();
-  video.onpause = () => video.paused && player.isPlaying && pause();
+  video.onpause = () => {
+    if (!video.paused || !player.isPlaying) return;
+    pause();
+    if (video.ended) seek(source.duration);
+  };
   video.onloadedmetadata = () => {
     setRate(player.rate);
     if (player.time) seek(player.time);
@@ -23,7 +27,8 @@ export function seek(time) {
   player.time = clamp(time, 0, source.duration);
   stopAt = Infinity;
   // Stored times are rounded, and just before a cut is the wrong shot.
-  if (video?.readyState) video.currentTime = Math.min(player.time + FRAME / 4, source.duration - FRAME / 2);
+  if (video?.readyState)
+    video.currentTime = Math.min(player.time + Math.min(FRAME / 4, 0.01), source.duration - FRAME / 2);
   emit("time");
 }
 

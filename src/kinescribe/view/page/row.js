@@ -10,13 +10,14 @@ export function row(cue) {
   const sureness = cue.edited ? "checked" : `${Math.round(cue.confidence * 100)}% sure`;
   const speech = (written) =>
     hasNoGap(cue) ? "no gap to say it in" : cue.spoken && `spoken at ${written(cue.spoken[0])}`;
-  const label = [`${clock(cue.start)}, ${cue.text}`, `Lasts ${aloud(cue.end - cue.start)}`, sureness, speech(aloud)];
+  // The sentence comes first, so that a listener can go on as soon as they know it.
+  const details = [sureness, speech(aloud), `from ${clock(cue.start)} for ${aloud(cue.end - cue.start)}`];
   const small = (kind, text) => text && element("span", { class: kind }, text);
   const control = (does, name, ...inside) => button({ "data-does": does, "aria-label": name, tabindex: -1 }, ...inside);
   return element(
     "li",
     { class: hasNoGap(cue) ? "cue unfit" : "cue", "data-id": cue.id },
-    control("go", label.filter(Boolean).join("; "), clock(cue.start)),
+    control("go", `${cue.text} ${details.filter(Boolean).join(", ")}`, clock(cue.start)),
     sentence(cue),
     element(
       "p",

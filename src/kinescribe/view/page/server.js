@@ -1,18 +1,19 @@
 // Sending corrections, one at a time and in order.
 import { tell } from "messages";
-import { emit, state, take } from "store";
+import { emit, hasNoGap, state, take } from "store";
+import { aloud, counted } from "wording";
 
 const GONE =
   "kinescribe has stopped, so this wasn't saved. Run kinescribe view again; all that was saved is still there";
 let queue = Promise.resolve();
 
-// Resolves to the cues that changed, or to `refusal`, a reason.
+// Resolves to `refusal`, a reason, or to `effects`: what it did to sentences that it wasn't aimed at.
 export const send = (order) => (queue = queue.then(() => post(order)));
 
 // The same, and tells the user how it went. Resolves to whether it was done.
 export async function attempt(order, done) {
-  const { refusal } = await send(order);
-  tell(refusal ? `${refusal}.` : done, Boolean(refusal));
+  const { refusal, effects } = await send(order);
+  tell(refusal ? `${refusal}.` : done + effects, Boolean(refusal));
   return !refusal;
 }
 
@@ -27,8 +28,24 @@ async function post(order) {
     return { refusal: GONE };
   }
   const isNews = answer.standing.revision !== state.standing.revision;
+  const effects = effectsOf(answer.change, order);
   state.standing = answer.standing;
   if (isNews) take(answer.change);
   emit("standing");
-  return { refusal: answer.refusal, changed: answer.change.cues };
+  return { refusal: answer.refusal, effects };
+}
+
+function effectsOf(change, order) {
+  const before = new Map(state.cues.map((cue) => [cue.id, cue]));
+  const others = change.cues.filter(({ id }) => (order.kind === "AddCue" ? before.has(id) : id !== order.cue));
+  const reworded = others.filter((cue) => cue.text !== before.get(cue.id)?.text);
+  const silenced = others.filter((cue) => hasNoGap(cue) && before.get(cue.id)?.spoken);
+  return [
+    reworded.length === 1 && ` The sentence at ${aloud(reworded[0].start)} is now “${reworded[0].text}”`,
+    reworded.length > 1 && ` ${counted(reworded.length, "sentence")} changed.`,
+    silenced.length &&
+      ` ${counted(silenced.length, "sentence")} no longer ${silenced.length > 1 ? "fit" : "fits"} a gap.`,
+  ]
+    .filter(Boolean)
+    .join("");
 }
