@@ -91,7 +91,7 @@ export function showBodies() {
   }).observe(stage);
   controls.addEventListener("change", redraw);
   on("time", redraw);
-  look(bodies[0].headingAt(0) + 0.5, 1.33, (bodies.every(isUpperOnly) ? 3.8 : 5) * leg);
+  look(bodies[0].headingAt(0) + 0.5, 1.33, (bodies.every(isUpperOnly) ? 3.8 : 5.4) * leg);
 }
 
 const isUpperOnly = (body) => body.figure.seen === "upper";

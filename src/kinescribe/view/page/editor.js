@@ -97,7 +97,7 @@ function openForm(cue, makeHome) {
   makeHome().append(form);
   form.elements.text.focus();
   form.elements.text.setSelectionRange(cue.text.length, cue.text.length);
-  form.scrollIntoView({ block: "nearest" });
+  form.parentElement.scrollIntoView({ block: "nearest" });
 }
 
 function fieldsOf(cue) {

@@ -34,12 +34,12 @@ function filmLanes() {
 }
 
 function motionLanes() {
-  const who = (cue) => (state.people.size > 1 && cue.mentions.length ? `${called(cue.mentions[0].person)}: ` : "");
+  const who = (cue) => (state.people.size > 1 && cue.mentions.length ? ` · ${called(cue.mentions[0].person)}` : "");
   const action = (cue) => ({
     ...timesOf(cue),
     cue,
     colour: colourOfAction(cue.action),
-    text: who(cue) + (cue.action ?? cue.text),
+    text: (cue.action ?? cue.text) + who(cue),
   });
   const words = (cue) =>
     cue.words.map((word) => ({ ...timesOf(word), colour: GREYS[1], text: word.text, isDark: true, word, under: cue }));
