@@ -109,6 +109,11 @@ def test_clothes_in_a_caption_count_only_when_they_are_the_subjects():
     assert marks("A man is sitting next to a woman in a red dress.") == []
 
 
+def test_a_space_suit_is_not_called_the_suit():
+    for worn, marks in [("a suit", ["in the suit"]), ("a futuristic suit", []), ("a white space suit", ["in white"])]:
+        assert captioned_clothes(captions_of(Scripted(*[f"A person in {worn} is standing."] * 2))).marks == marks
+
+
 def test_labels_differ_but_count_people_only_when_they_were_seen_together():
     red = "in the red shirt"
     people = {"p1": [red, "with glasses"], "p2": [red], "p3": [red], "p4": [red], "p5": []}

@@ -39,9 +39,10 @@ for path in sys.argv[1:]:
 """
 _DECODE = """
 import sys, av
-film = av.open(sys.argv[1])
-film.streams.video[0].thread_type = "AUTO"
-print(sum(1 for _ in film.decode(video=0)))
+for path in sys.argv[1:]:
+    film = av.open(path)
+    film.streams.video[0].thread_type = "AUTO"
+    print(sum(1 for _ in film.decode(video=0)))
 """
 
 
@@ -58,7 +59,7 @@ def shots(data: Path, scratch: Path) -> Iterator[Row]:
     rows = labelled_transitions(data / "shots")
     names = sorted({row["video"] for row in rows})
     paths = [data / "shots" / name for name in names]
-    ours, peer = race(python(_OUR_SHOTS, *paths), python(_THEIR_SHOTS, *paths))
+    ours, peer, decoding = race(*(python(code, *paths) for code in (_OUR_SHOTS, _THEIR_SHOTS, _DECODE)))
     our_f1, their_f1 = (
         f1(rows, dict(zip(names, map(json.loads, one.output.splitlines()), strict=True)), EVERY_KIND)[0]
         for one in (ours, peer)
@@ -67,7 +68,7 @@ def shots(data: Path, scratch: Path) -> Iterator[Row]:
     yield Row(
         "Find the shots of three broadcast clips",
         f"{ours}, F1 {our_f1:.2f}",
-        f"PySceneDetect, adaptive: {peer}, F1 {their_f1:.2f}",
+        f"PySceneDetect, adaptive: {peer}, F1 {their_f1:.2f}; decoding alone: {duration(decoding.seconds)}",
         faster(ratio),
         f"{faster(1.5)}, F1 no lower",
         ratio >= 1.5 and our_f1 >= their_f1,

@@ -20,6 +20,8 @@ _LEAST_ODDS = 2.3
 _HAIR = {"black": "with dark hair", "brown": "with brown hair", "blonde": "with fair hair", "red": "with red hair"}
 _HUES = COLOURS - {"black", "white", "grey"}
 _ORDINALS = ("second", "third", "fourth", "fifth", "sixth")
+_OTHER_SUITS = re.compile(r"(futuristic|space|protective|hazmat|armou?red|diving|wet|bathing) suit", re.IGNORECASE)
+"""None of these is what "the suit" brings to mind."""
 _BRIEFLY = "\nGive a very brief answer."
 
 
@@ -107,7 +109,7 @@ def _words_of(answer: str) -> list[str]:
 
 def _clothes(answer: str) -> list[str]:
     """The ways to say what is worn, from the most exact to the least."""
-    said = _words_of(answer)
+    said = _words_of(_OTHER_SUITS.sub("", answer))
     garment = next((word for word in said if word in GARMENTS), None)
     own = [word for word in (said[: said.index(garment)] if garment else said) if word in COLOURS]
     colours = sorted({word for word in said if word in COLOURS})
