@@ -2,10 +2,12 @@
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from kinescribe.film.boxes import Boxes, Picture
 
-_WINDOW = 5
+_DOWN, _ACROSS = np.mgrid[-5:6, -5:6].reshape(2, -1).astype(np.float32)
+"""The pixels of the patch around a point."""
 
 
 def follow_points(first: Picture, second: Picture, allowed: Picture | None = None) -> tuple[Boxes, Boxes, int]:
@@ -13,12 +15,22 @@ def follow_points(first: Picture, second: Picture, allowed: Picture | None = Non
     corners = cv2.goodFeaturesToTrack(first, 120, 0.01, 5, mask=allowed)
     if corners is None:
         return np.zeros((0, 2)), np.zeros((0, 2)), 0
-    there, found, _ = cv2.calcOpticalFlowPyrLK(first, second, corners, corners.copy(), winSize=(13, 13), maxLevel=3)
-    back, returned, _ = cv2.calcOpticalFlowPyrLK(second, first, there, there.copy(), winSize=(13, 13), maxLevel=3)
-    before, after, again = (np.asarray(points, np.float32).reshape(-1, 2) for points in (corners, there, back))
-    reliable = np.logical_and(found, returned).ravel() & (abs(again - before).max(1) < 1)
-    reliable &= (_patches(first, before) * _patches(second, after)).sum(1) > 0.75
-    return before[reliable], after[reliable], len(corners)
+    before = np.asarray(corners, np.float32).reshape(-1, 2)
+    after, found = _followed(first, second, before)
+    alike = found & ((_patches(first, before) * _patches(second, after)).sum(1) > 0.75)
+    before, after = before[alike], after[alike]
+    if len(before):
+        again, returned = _followed(second, first, after)
+        reliable = returned & (abs(again - before).max(1) < 1)
+        before, after = before[reliable], after[reliable]
+    return before, after, len(corners)
+
+
+def _followed(
+    first: Picture, second: Picture, points: NDArray[np.float32]
+) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+    there, found, _ = cv2.calcOpticalFlowPyrLK(first, second, points, points.copy(), winSize=(13, 13), maxLevel=3)
+    return np.asarray(there, np.float32), found.ravel() > 0
 
 
 def levelled(picture: Picture) -> Picture:
@@ -30,10 +42,8 @@ def levelled(picture: Picture) -> Picture:
 
 
 def _patches(picture: Picture, points: Boxes) -> Boxes:
-    steps = np.arange(-_WINDOW, _WINDOW + 1, dtype=np.float32)
-    across, down = (grid.ravel() for grid in np.meshgrid(steps, steps))
     patches = cv2.remap(
-        picture, points[:, :1] + across, points[:, 1:] + down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+        picture, points[:, :1] + _ACROSS, points[:, 1:] + _DOWN, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
     ).astype(np.float32)
     patches -= patches.mean(1, keepdims=True)
     return patches / (np.linalg.norm(patches, axis=1, keepdims=True) + 1e-3)
