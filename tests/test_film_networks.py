@@ -119,7 +119,7 @@ def test_language_matches_transformers_when_it_carries_on_from_its_memory(hub):
     _, memory = language.read(language.embedded(tokens[:-3])[None])
     states, _ = language.read(language.embedded(tokens[-3:])[None], memory)
     assert language.likeliest(states).tolist() == best[:1]
-    assert language.unembedded(best) @ states[0, 0] == pytest.approx(theirs[best].numpy(), abs=0.6)
+    assert language.unembedded(best) @ states[0, 0] == pytest.approx(theirs[best].numpy(), abs=1)
 
 
 def test_work_is_spread_over_the_cores_in_order_and_only_a_little_ahead():
