@@ -133,3 +133,18 @@ def test_work_is_spread_over_the_cores_in_order_and_only_a_little_ahead():
     results = spread(work, (taken.append(number) or number for number in range(100)))
     assert next(results) == 0 and len(taken) <= 2 * cores() + 1
     assert list(results) == [-number for number in range(1, 100)]
+
+
+def test_work_that_nobody_waits_for_stops_at_its_next_network(product):
+    runs, begun = [], threading.Event()
+
+    def work(number):
+        while number and len(runs) < 2000:
+            begun.set()
+            runs.append(product())
+
+    results = spread(work, range(2))
+    next(results)
+    assert begun.wait(20)
+    results.close()
+    assert len(runs) < 2000

@@ -14,6 +14,7 @@ from platformdirs import user_cache_path
 
 from kinescribe.errors import OutputError
 from kinescribe.files import write_atomically
+from kinescribe.film.cores import stop_if_abandoned
 from kinescribe.film.networks.graph import Graph, Value
 from kinescribe.film.networks.patches import embedded_patches
 from kinescribe.film.networks.runtime import has_gpu, session_of
@@ -34,6 +35,7 @@ class Network:
         self._loading = Lock()
 
     def __call__(self, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
+        stop_if_abandoned()
         with self._loading:
             folder, session = self._loaded = self._loaded or self._load()
         with weights_of(self._name, folder):  # weights of another shape fail only now
