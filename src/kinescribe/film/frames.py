@@ -15,6 +15,7 @@ from av.video.reformatter import VideoReformatter
 from kinescribe.errors import InputError
 from kinescribe.film.boxes import Picture
 from kinescribe.film.container import declared_end, declares_length, ends_early, main_video, open_container, packets
+from kinescribe.film.cores import cores
 
 MAX_HOURS = 6
 _LONGEST_HOLD = 0.45
@@ -133,7 +134,8 @@ class Film:
         """Skips by passing over whole groups of packets, which is exact in containers where seeking is not."""
         with open_container(self.path) as container:
             stream = main_video(container)
-            stream.thread_type = "AUTO"
+            # More threads than cores let the decoder run further ahead while a frame is worked on.
+            stream.thread_type, stream.thread_count = "AUTO", cores() + 4
             tick = float(stream.time_base or 1)
             held: list[av.Packet] = []
 
