@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-import av
 import numpy as np
 from numpy.typing import NDArray
 
-from kinescribe.film.container import open_container, packets
+from kinescribe.film.container import open_container
 from kinescribe.film.frames import Film
+from kinescribe.film.sound import main_sound, stamped_sound
 from kinescribe.progress import Progress
 
 _RATE = 16_000
@@ -16,7 +16,7 @@ _PIECE = 120 * _RATE
 
 def has_sound(film: Film) -> bool:
     with open_container(film.path) as container:
-        return any(stream.codec_context for stream in container.streams.audio)
+        return main_sound(container) is not None
 
 
 def find_speech(film: Film, progress: Progress) -> list[tuple[float, float]]:
@@ -39,34 +39,12 @@ def find_speech(film: Film, progress: Progress) -> list[tuple[float, float]]:
 def _pieces(film: Film) -> Iterator[tuple[float, NDArray[np.float32]]]:
     """Unbroken stretches of mono sound, each with its time from the film's first frame."""
     start, held, length = 0.0, list[NDArray[np.float32]](), 0
-    for time, sound in _sound(film):
+    for time, sound in stamped_sound(film, "mono", _RATE):
         if held and (length >= _PIECE or abs(time - start - length / _RATE) > 0.1):
             yield start, np.concatenate(held)
             held, length = [], 0
         start = start if held else time
-        held.append(sound)
+        held.append(sound[:, 0])
         length += len(sound)
     if held:
         yield start, np.concatenate(held)
-
-
-def _sound(film: Film) -> Iterator[tuple[float, NDArray[np.float32]]]:
-    with open_container(film.path) as container:
-        streams = [stream for stream in container.streams.audio if stream.codec_context]
-        stream = max(streams, key=lambda stream: bool(stream.disposition & av.stream.Disposition.default))
-        # A broadcast can change from stereo to surround partway, and a resampler takes one kind of sound.
-        resamplers: dict[tuple[object, ...], av.AudioResampler] = {}
-        for packet in packets(container, stream, 0.02):
-            time = float((packet.pts or 0) * (stream.time_base or 1)) - film.origin
-            try:
-                frames = stream.decode(packet)
-            except av.FFmpegError:
-                continue
-            for frame in frames:
-                kind = frame.format.name, frame.layout.name, frame.rate
-                if kind not in resamplers:
-                    resamplers[kind] = av.AudioResampler("flt", "mono", _RATE)
-                frame.pts = None
-                for mono in resamplers[kind].resample(frame):
-                    yield time, np.asarray(mono.to_ndarray()[0], np.float32)
-                    time += mono.samples / _RATE

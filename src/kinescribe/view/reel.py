@@ -16,9 +16,9 @@ import av
 import numpy as np
 
 from kinescribe.film.boxes import Picture
-from kinescribe.film.container import open_container
 from kinescribe.film.frames import Film
-from kinescribe.film.sound import RATE, Samples, Sound, main_sound
+from kinescribe.film.sound import RATE, Samples, Sound
+from kinescribe.film.voice import has_sound
 
 _PIECE_SECONDS = 4
 _FASTEST = 31
@@ -32,8 +32,7 @@ _QUICKLY = {"deadline": "realtime", "cpu-used": "-10", "lag-in-frames": "0", "th
 class Reel:
     def __init__(self, film: Film, duration: float, most_bytes: float = math.inf) -> None:
         """The picture gets smaller, and then slower, until the whole reel should fit in `most_bytes`."""
-        with open_container(film.path) as container:
-            self.film, self._has_sound = film, main_sound(container) is not None
+        self.film, self._has_sound = film, has_sound(film)
         self._bits = round(np.clip(8 * most_bytes / duration - _SOUND_BITS, _SOUND_BITS, _MOST_BITS))
         fastest = _FASTEST if self._bits > _MOST_BITS / 4 else _FASTEST / 2
         self._rate = Fraction(film.fps / math.ceil(film.fps / fastest)).limit_denominator(1001)
