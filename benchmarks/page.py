@@ -61,7 +61,7 @@ def measure(page: Page, address: str) -> dict[str, str]:
 
     def jump(to: int) -> None:
         page.get_by_role("slider").fill(str(to))
-        page.locator("video").evaluate("v => v.seeking && new Promise((done) => (v.onseeked = done))")
+        page.locator("video").evaluate("v => v.seeking && new Promise((done) => v.addEventListener('seeked', done))")
 
     def confirm() -> None:
         page.keyboard.press("c")

@@ -65,3 +65,8 @@ def test_describing_needs_no_pytorch(bvh):
         [sys.executable, "-c", program, "describe", bvh], capture_output=True, text=True, check=True
     )
     assert "waves" in result.stdout
+
+
+def test_a_stretch_past_the_end_is_refused_in_the_user_s_own_times(bvh):
+    result = run("describe", bvh, "--from", 60, "--to", 90)
+    assert result.exit_code == 1 and "nothing from 60 s to 90 s" in result.stderr

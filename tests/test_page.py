@@ -78,7 +78,7 @@ def assert_shows_second(page, seconds):
     expect(page.locator(".screen")).not_to_have_class(re.compile("waiting"))
     expect(page.locator("video")).to_have_js_property("seeking", False)
     # A busy machine paints the frame a little after the seek has ended.
-    greys = (np.median(pixels(page.locator("video"))) for _ in range(30))
+    greys = (np.median(pixels(page.locator("video"))) for _ in range(200))
     assert pytest.approx(grey_at(seconds), abs=6) in greys
 
 
@@ -104,9 +104,9 @@ def test_a_shared_motion_page_plays_with_no_network(page, bvh):
     picture = pixels(page.locator("#stage canvas"))[:-60]
     assert np.argwhere(picture[..., 2] - picture[..., 0] > 70)[:, 1].mean() < left[:, 1].mean() - 20
 
-    page.get_by_role("button", name="Play", exact=True).click()
+    page.get_by_role("button", name="Play this sentence").click()
     expect(page.locator("#caption .now")).to_have_text("hand.")
-    press(page, "k")
+    expect(page.locator("#play")).to_have_accessible_name("Play")
     assert not page.get_by_role("button", name="Edit").count()
     assert not [url for url in requests[1:] if not url.startswith(("data:", "blob:"))]
     assert_accessible(page)

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from faults import KINESCRIBE, bound_by_permissions, room_for
-from typer.testing import CliRunner
+from takes import run
 
 for module in ("piper", "pyloudnorm", "onnx"):
     pytest.importorskip(module)
@@ -21,7 +21,6 @@ from av.stream import Disposition  # noqa: E402
 from voices import NOTE, write_voice  # noqa: E402
 
 from kinescribe import Cue, Description, KinescribeError, ModelError, OutputError, Source, speak  # noqa: E402
-from kinescribe.cli import app  # noqa: E402
 from kinescribe.export.spoken.schedule import FASTEST  # noqa: E402
 from kinescribe.export.spoken.voice import Voice  # noqa: E402
 from kinescribe.files import sha256_of  # noqa: E402
@@ -103,7 +102,7 @@ def heard(sound, pitch):
 
 
 def export(*arguments):
-    return CliRunner().invoke(app, ["export", *map(str, arguments)])
+    return run("export", *arguments)
 
 
 @pytest.mark.parametrize("output", ["out.mp4", "out.mkv", "OUT.MOV"])

@@ -6,7 +6,8 @@ from kinescribe.errors import InputError
 
 
 def checked_stretch(start: float | None, end: float | None, duration: float) -> tuple[float, float]:
-    start, end = start or 0.0, min(math.inf if end is None else end, duration)
-    if not 0 <= start < end:
-        raise InputError(f"has nothing from {start:g} s to {end:g} s; choose times within 0-{duration:g} s")
-    return start, end
+    first, last = start or 0.0, min(math.inf if end is None else end, duration)
+    if not 0 <= first < last:
+        until = "on" if end is None else f"to {end:g} s"
+        raise InputError(f"has nothing from {first:g} s {until}; choose times within 0-{duration:g} s")
+    return first, last

@@ -21,6 +21,26 @@ export function follow(element) {
     if (player.time) seek(player.time);
     if (player.isPlaying) play(stopAt);
   };
+  if (video.requestVideoFrameCallback) mendEarlyFrames();
+}
+
+// On a busy machine a seek can leave an earlier frame showing, under the boxes of the right one. It is tried once more.
+function mendEarlyFrames() {
+  let shown, mended, checking;
+  const note = (_, frame) => {
+    shown = frame?.mediaTime;
+    video.requestVideoFrameCallback(note);
+  };
+  const check = () => {
+    const wanted = video.currentTime;
+    if (video.paused && !video.seeking && wanted !== mended && wanted - shown > 1.5 * FRAME)
+      video.currentTime = mended = wanted;
+  };
+  note();
+  video.onseeked = () => {
+    clearTimeout(checking);
+    checking = setTimeout(check, 200);
+  };
 }
 
 export function seek(time) {
