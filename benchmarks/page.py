@@ -57,7 +57,7 @@ def seconds_of(step: Callable[..., object], *arguments: object) -> float:
 def measure(page: Page, address: str) -> dict[str, str]:
     def load() -> None:
         page.goto(address)
-        page.locator(".head").first.wait_for()
+        expect(page.locator("video")).to_have_js_property("readyState", 4, timeout=60_000)
 
     def jump(to: int) -> None:
         page.get_by_role("slider").fill(str(to))
@@ -75,6 +75,8 @@ def measure(page: Page, address: str) -> dict[str, str]:
     found["A jump shows its frame"] = f"{median(seconds_of(jump, to) for to in (6001, 1003, 4507, 7001, 3003)):.1f} s"
     page.locator("#play").click()
     gaps = np.diff(page.evaluate(FRAME_GAPS))
+    played = page.locator("video").evaluate("v => v.currentTime") - 3003
+    found["Playing: the share of the time that the film runs"] = f"{min(1000 * played / gaps.sum(), 1):.0%}"
     found["Playing: redraws a second; the longest wait"] = f"{1000 / gaps.mean():.0f}; {gaps.max():.0f} ms"
     page.locator("#play").click()
     found["A correction is saved and shown"] = (
