@@ -14,7 +14,7 @@ test: .venv/full
 
 pictures: .venv/full
 	$(BIN)/python examples/make_take.py build/synthetic.bvh
-	$(BIN)/python examples/screenshot.py build/synthetic.bvh 1.7 docs/review.png
+	$(BIN)/python examples/screenshot.py build/synthetic.bvh 3.25 docs/review.png
 
 lint: .venv/full
 	$(BIN)/ruff check .

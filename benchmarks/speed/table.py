@@ -31,7 +31,7 @@ def times(ratio: float) -> str:
 
 
 def faster(ratio: float) -> str:
-    return f"{times(ratio)} faster"
+    return f"{times(ratio)} as fast"
 
 
 def updated(page: str, measured: Mapping[str, Iterable[Row]], setup: str, order: Sequence[str]) -> str:
