@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 import kinescribe
 from kinescribe.cli.failure import exit_on_error, report
-from kinescribe.cli.options import Cast, Fps, Layout, Models, Skeleton, check_order
+from kinescribe.cli.options import Cast, End, Fps, Layout, Models, Skeleton, Start, Subtitles, check_order, refuse_given
 from kinescribe.cli.outputs import check_writable
 from kinescribe.cli.progress import progress_bar
 from kinescribe.errors import InputError, KinescribeError, printable
@@ -25,12 +25,10 @@ def describe(
         Path | None, Option("--output", "-o", help="Write a .json, .vtt, .srt, .csv or other file.")
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print one description a line, as JSON.")] = False,
-    start: Annotated[float | None, Option("--from", min=0, help="Describe from this second on.")] = None,
-    end: Annotated[float | None, Option("--to", min=0, help="Describe up to this second.")] = None,
+    start: Start = None,
+    end: End = None,
     cast: Cast = None,
-    subtitles: Annotated[
-        Path | None, Option(help="Film: SRT, WebVTT or ASS, for when people speak.", readable=False)
-    ] = None,
+    subtitles: Subtitles = None,
     models: Models = None,
     clip: Annotated[str | None, Option(help="Motion: describe only this clip of a glTF or FBX file.")] = None,
     fps: Fps = None,
@@ -44,11 +42,11 @@ def describe(
     check_order(start, end)
     films = [path for path in files if is_film(path)]
     if len(films) == len(files):
-        _refuse("is for motion files, not films", clip=clip, fps=fps, layout=layout, skeleton=skeleton)
+        refuse_given("is for motion files, not films", clip=clip, fps=fps, layout=layout, skeleton=skeleton)
     if not films:
-        _refuse("is for films, not motion files", cast=cast, subtitles=subtitles)
+        refuse_given("is for films, not motion files", cast=cast, subtitles=subtitles)
     if len(films) > 1:
-        _refuse("belongs to one film; describe the films one at a time", subtitles=subtitles)
+        refuse_given("belongs to one film; describe the films one at a time", subtitles=subtitles)
     if output:
         if len(files) > 1:
             raise typer.BadParameter("holds one description; for several files use --json", param_hint="-o")
@@ -91,12 +89,6 @@ def describe(
                 _print_cues(description, heading=name if len(files) > 1 or description.source.clip else None)
     if failed:
         raise typer.Exit(1)
-
-
-def _refuse(cause: str, **options: object) -> None:
-    for name, value in options.items():
-        if value is not None:
-            raise typer.BadParameter(cause, param_hint=f"--{name}")
 
 
 def _check_fits_any_film(cast: Path) -> None:

@@ -14,6 +14,9 @@ Layout = Annotated[
 Skeleton = Annotated[Path | None, Option(help='Motion: JSON that names joints: {"left_wrist": "joint7"}.')]
 Model = Annotated[Path | None, Option(help="Motion: a model that `kinescribe train motion` wrote.")]
 Db = Annotated[Path, Option(envvar="KINESCRIBE_DB", help="The index.", readable=False)]
+Start = Annotated[float | None, Option("--from", min=0, help="Describe from this second on.")]
+End = Annotated[float | None, Option("--to", min=0, help="Describe up to this second.")]
+Subtitles = Annotated[Path | None, Option(help="Film: SRT, WebVTT or ASS, for when people speak.", readable=False)]
 Cast = Annotated[
     Path | None,
     Option(
@@ -24,6 +27,12 @@ Models = Annotated[
     Path | None,
     Option(envvar="KINESCRIBE_MODELS", help="Film: a folder that holds the pretrained models, in place of the hub."),
 ]
+
+
+def refuse_given(cause: str, **options: object) -> None:
+    for name, value in options.items():
+        if value is not None:
+            raise BadParameter(cause, param_hint=f"--{name}")
 
 
 def check_order(start: float | None, end: float | None) -> None:

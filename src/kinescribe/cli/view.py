@@ -9,7 +9,7 @@ import typer
 from typer import Argument, BadParameter, Option
 
 from kinescribe.cli.failure import exit_on_error
-from kinescribe.cli.options import Cast, Fps, Layout, Models, Skeleton, check_order
+from kinescribe.cli.options import Cast, End, Fps, Layout, Models, Skeleton, Start, Subtitles, check_order, refuse_given
 from kinescribe.cli.outputs import check_writable
 from kinescribe.cli.progress import progress_bar
 from kinescribe.errors import OutputError, printable
@@ -32,12 +32,10 @@ def view(
     source: Annotated[Path | None, Option(help="The file that was described, if it has moved.", readable=False)] = None,
     port: Annotated[int, Option(min=0, max=65535, help="On 127.0.0.1.", show_default="any free one")] = 0,
     browser: Annotated[bool, Option(help="Open the page in your browser.")] = True,
-    start: Annotated[float | None, Option("--from", min=0, help="Describe from this second on.")] = None,
-    end: Annotated[float | None, Option("--to", min=0, help="Describe up to this second.")] = None,
+    start: Start = None,
+    end: End = None,
     cast: Cast = None,
-    subtitles: Annotated[
-        Path | None, Option(help="Film: SRT, WebVTT or ASS, for when people speak.", readable=False)
-    ] = None,
+    subtitles: Subtitles = None,
     models: Models = None,
     clip: Annotated[str | None, Option(help="Motion: this clip of a glTF or FBX file.")] = None,
     fps: Fps = None,
@@ -52,9 +50,10 @@ def view(
             raise BadParameter(f"must end in {suffixes[0]}", param_hint=flag)
     film = {"cast": cast, "subtitles": subtitles}
     motion = {"clip": clip, "fps": fps, "layout": layout, "skeleton": skeleton}
-    for name, value in (motion if is_film(file) else {} if file.suffix.lower() == ".json" else film).items():
-        if value is not None:
-            raise BadParameter("is for motion files" if name in motion else "is for films", param_hint=f"--{name}")
+    if is_film(file):
+        refuse_given("is for motion files", **motion)
+    elif file.suffix.lower() != ".json":
+        refuse_given("is for films", **film)
     options = film | motion | {"start": start, "end": end, "models": models, "model": model}
     inputs = [path for path in (source, cast, subtitles, skeleton, model) if path]
     with exit_on_error():

@@ -42,9 +42,7 @@ def picture_size(description: Description, options: Options) -> tuple[int, int]:
     from kinescribe.film.frames import Film
 
     with reading(path):
-        film = Film(path)
-    width, height = round(film.stored_width), round(film.stored_height)
-    return (height, width) if film.transposed else (width, height)
+        return Film(path).size
 
 
 def frame_times(description: Description, options: Options) -> NDArray[np.float64]:

@@ -83,6 +83,12 @@ class Film:
         """The displayed width over the displayed height."""
         return (self.stored_width / self.stored_height) ** (-1 if self.transposed else 1)
 
+    @property
+    def size(self) -> tuple[int, int]:
+        """The displayed width and height, in pixels."""
+        width, height = round(self.stored_width), round(self.stored_height)
+        return (height, width) if self.transposed else (width, height)
+
     def frames(self, start: float = 0.0) -> Iterator[Frame]:
         for time, frame in self._decode(lambda: start):
             if time >= start:

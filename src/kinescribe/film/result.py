@@ -34,7 +34,7 @@ def without_sentences(analysis: Analysis, named: Mapping[int, Character]) -> Des
             analysis.duration,
             round(film.fps, 6),
             [*analysis.notes],
-            *(round(side) for side in (film.stored_width, film.stored_height)[:: -1 if film.transposed else 1]),
+            *film.size,
         ),
         model=MODEL,
         cues=[],

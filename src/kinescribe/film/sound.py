@@ -1,6 +1,7 @@
 """A film's sound, streamed on the picture's clock."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
 
 import av
 import numpy as np
@@ -65,6 +66,15 @@ def stamped_sound(
 def samples_of(frame: av.AudioFrame) -> Samples:
     """Of a frame in the packed format `flt`."""
     return np.asarray(frame.to_ndarray(), np.float32).reshape(frame.samples, -1)
+
+
+def as_frames(blocks: Iterable[Samples], layout: str, rate: int = RATE) -> Iterator[av.AudioFrame]:
+    done = 0
+    for block in blocks:
+        frame = av.AudioFrame.from_ndarray(block.reshape(1, -1), "flt", layout)
+        frame.rate, frame.time_base, frame.pts = rate, Fraction(1, rate), done
+        done += len(block)
+        yield frame
 
 
 class Sound:

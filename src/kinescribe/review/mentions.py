@@ -99,9 +99,6 @@ def _ways_to_call(people: list[Person]) -> list[tuple[str, Person, Literal["name
                 for part in name.split()
                 if parts[part] == 1 and part.istitle() and part.casefold().strip(".") not in COMMON | TITLES
             ]
-            ways += [
-                (f"(?i:{re.escape(one[0])}){re.escape(one[1:])}", person, "name") for one in [name] * name.islower()
-            ]
             ways += [(re.escape(one), person, "name") for one in {name, name.upper(), name[0].upper() + name[1:], *own}]
     return sorted(ways, key=lambda way: -len(re.sub(r"\(\?i:|\\|\)", "", way[0])))
 

@@ -7,14 +7,13 @@ import numpy as np
 from msgspec.structs import replace
 
 from kinescribe.description import Cue, Word
+from kinescribe.film.words.sentences import words_of
 
 
 def reworded(cue: Cue, text: str, is_film: bool) -> Cue:
     """A word that stays keeps its start, and new ones share out the time between."""
     if is_film:
-        return replace(
-            cue, text=text, words=[Word(word, cue.start, cue.end) for word in text.removesuffix(".").split()]
-        )
+        return replace(cue, text=text, words=words_of(text, cue.start, cue.end))
     words = text.split()
     starts = {0: cue.start, len(words): cue.end}
     matcher = SequenceMatcher(None, [_bare(word.text) for word in cue.words], list(map(_bare, words)), autojunk=False)

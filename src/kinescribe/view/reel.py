@@ -17,7 +17,7 @@ import numpy as np
 
 from kinescribe.film.boxes import Picture
 from kinescribe.film.frames import Film
-from kinescribe.film.sound import RATE, Samples, Sound
+from kinescribe.film.sound import RATE, Samples, Sound, as_frames
 from kinescribe.film.voice import has_sound
 
 _PIECE_SECONDS = 4
@@ -84,7 +84,7 @@ class Reel:
             assert isinstance(stream, av.VideoStream)
             for number, picture in enumerate(pictures):
                 if number == 0:
-                    stream.height, stream.width = (side + side % 2 for side in picture.shape[:2])
+                    stream.height, stream.width = picture.shape[:2]
                 frame = av.VideoFrame.from_ndarray(picture, "rgb24")
                 frame.pts = number
                 file.mux(stream.encode(frame))
@@ -96,7 +96,6 @@ def _encoded_sound(sound: Samples) -> bytes:
     content = io.BytesIO()
     with av.open(content, "w", "webm") as file:
         stream = file.add_stream("libopus", RATE, layout="mono", bit_rate=_SOUND_BITS)
-        frame = av.AudioFrame.from_ndarray(sound.reshape(1, -1), "flt", "mono")
-        frame.rate, frame.pts = RATE, 0
+        (frame,) = as_frames([sound], "mono")
         file.mux([*stream.encode(frame), *stream.encode()])
     return content.getvalue()

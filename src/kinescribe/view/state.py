@@ -1,11 +1,10 @@
 """What the page is told of a description: at first all of it, and then only what an edit changed."""
 
-from pathlib import PureWindowsPath
-
 from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from kinescribe.description import Cue, Description, Person, Source, Track
+from kinescribe.export.text import source_name
 
 
 class Change(Struct):
@@ -39,5 +38,5 @@ class Fixed(Struct):
 
 def fixed_part(description: Description) -> Fixed:
     """A page may be passed on, so it holds the source's name and none of its folders."""
-    source = replace(description.source, path=PureWindowsPath(description.source.path or "An array").name)
+    source = replace(description.source, path=source_name(description) or "An array")
     return Fixed(source, description.tracks, description.shots, description.dialogue)

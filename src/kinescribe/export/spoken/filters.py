@@ -1,4 +1,4 @@
-"""Samples to and from FFmpeg's frames and filters."""
+"""Samples through FFmpeg's filters."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -7,16 +7,7 @@ from itertools import chain
 
 import av
 
-from kinescribe.film.sound import RATE, Samples, samples_of
-
-
-def as_frames(blocks: Iterable[Samples], layout: str, rate: int = RATE) -> Iterator[av.AudioFrame]:
-    done = 0
-    for block in blocks:
-        frame = av.AudioFrame.from_ndarray(block.reshape(1, -1), "flt", layout)
-        frame.rate, frame.time_base, frame.pts = rate, Fraction(1, rate), done
-        done += len(block)
-        yield frame
+from kinescribe.film.sound import RATE, Samples, as_frames, samples_of
 
 
 def filtered(blocks: Iterable[Samples], layout: str, rate: int, *filters: tuple[str, str]) -> Iterator[Samples]:

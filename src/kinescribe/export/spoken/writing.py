@@ -11,14 +11,13 @@ from av.stream import Disposition
 
 from kinescribe.errors import OutputError
 from kinescribe.export.spoken.copying import Copier
-from kinescribe.export.spoken.filters import as_frames
 from kinescribe.export.spoken.holds import Holds
 from kinescribe.export.spoken.mix import Mix
 from kinescribe.export.spoken.report import TRACK_TITLE
 from kinescribe.export.spoken.tracks import Tracks, add_like, is_programme
 from kinescribe.files import replacing
 from kinescribe.film.frames import Film
-from kinescribe.film.sound import RATE, Samples, Sound
+from kinescribe.film.sound import RATE, Samples, Sound, as_frames
 from kinescribe.progress import Progress
 
 _OPTIONS = {"wav": {"rf64": "auto"}, "mp4": {"movflags": "faststart"}, "mov": {"movflags": "faststart"}}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from kinescribe.description import Cue, Description, Mention, Person, Word
+from kinescribe.description import Cue, Description, Mention, Person
 from kinescribe.errors import InputError
 from kinescribe.film.analysis import Analysis, analyse
 from kinescribe.film.boxes import Boxes
@@ -24,6 +24,7 @@ from kinescribe.film.script.recogniser import Recogniser
 from kinescribe.film.script.records import Role, Script
 from kinescribe.film.subtitles import Line
 from kinescribe.film.words.labels import numbered
+from kinescribe.film.words.sentences import words_of
 from kinescribe.hub import APPEARANCE, NAMES, model_folder
 from kinescribe.progress import Progress
 
@@ -94,7 +95,7 @@ def grounded(analysis: Analysis, script: Script, linking: Linking) -> Descriptio
         ]
         least = min((linking.chances[figure.person, role] for role, figure in figures.items()), default=0)
         start, end, number = sentence.start, sentence.end, len(description.cues) + 1
-        words = [Word(word, start, end) for word in sentence.text.removesuffix(".").split()]
+        words = words_of(sentence.text, start, end)
         confidence = round(min(float(least), 0.99), 2)
         description.cues.append(
             Cue(f"c{number}", start, end, sentence.text, None, confidence, {}, words, mentions, (start, end))

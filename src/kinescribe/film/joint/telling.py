@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from kinescribe.description import Cue, Description, Mention, Word
+from kinescribe.description import Cue, Description, Mention
 from kinescribe.film.gaps import Gaps
 from kinescribe.film.grounding.footage import Figure, Footage
 from kinescribe.film.joint.decoding import choose, write
@@ -11,7 +11,7 @@ from kinescribe.film.joint.inputs import shown
 from kinescribe.film.joint.model import JointModel
 from kinescribe.film.script.corpus import PERSON_TOKENS
 from kinescribe.film.script.lexicon import FUNCTION_WORDS, JOINERS
-from kinescribe.film.words.sentences import PRONOUN_REACH, Seen, Sentence, capital, means_only
+from kinescribe.film.words.sentences import PRONOUN_REACH, Seen, Sentence, capital, means_only, words_of
 from kinescribe.inflection import PRONOUN_FORMS, Case
 
 
@@ -44,7 +44,7 @@ def tell(
             for choice, figure in zip(choices, figures, strict=True)
         ]
         text, mentions = spelled(tokens, list(map(seen, figures)), linked, list(map(seen, previous)))
-        timed = [Word(word, start, end) for word in text.removesuffix(".").split()]
+        timed = words_of(text, start, end)
         spoken = gaps.take(text, (start, end))
         cues.append(Cue(f"c{len(cues) + 1}", start, end, text, None, round(confidence, 2), {}, timed, mentions, spoken))
         previous, last_words = figures, words

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import product
 
-from kinescribe.description import Cue, Description, Word
+from kinescribe.description import Cue, Description
 from kinescribe.film.gaps import Gaps, Span, speaking_time
 from kinescribe.film.words.claims import OTHER, Claim
 from kinescribe.film.words.moments import Moment
-from kinescribe.film.words.sentences import PRONOUN_REACH, Seen, Sentence, compose
+from kinescribe.film.words.sentences import PRONOUN_REACH, Seen, Sentence, compose, words_of
 from kinescribe.film.words.verbs import POSTURES
 
 _MEMORY = {"title": 30.0, "scene": 40.0, "state": 40.0, "change": 8.0}
@@ -112,7 +112,7 @@ class Narrator:
         heard = recent and self._cues[-1].spoken is not None
         wordings = [worded(text, heard) for text in (predicate, gist) if text]
         (text, mentions), spoken = self._fitted(wordings, (start, end)) or (sentence, None)
-        words = [Word(word, start, end) for word in text.removesuffix(".").split()]
+        words = words_of(text, start, end)
         confidence = round(min(1 / (1 + math.exp(-claim.odds)), 0.99), 2)
         number = len(self._cues) + 1
         self._cues.append(Cue(f"c{number}", start, end, text, None, confidence, {}, words, mentions, spoken))

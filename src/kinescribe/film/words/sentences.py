@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from kinescribe.description import Mention, Person
+from kinescribe.description import Mention, Person, Word
 from kinescribe.film.words.claims import OTHER
 from kinescribe.film.words.verbs import conjugated
 from kinescribe.inflection import PRONOUN_FORMS, Case
@@ -60,6 +60,11 @@ def means_only(person: Person, everyone: Sequence[Person]) -> bool:
     """Somebody whose pronoun isn't known could be meant by any, and "they" could mean both."""
     others = [other for other in everyone if other is not person]
     return not any(person.pronoun == "they" or other.pronoun in (None, person.pronoun) for other in others)
+
+
+def words_of(text: str, start: float, end: float) -> list[Word]:
+    """In a film, each word has its whole cue's times."""
+    return [Word(word, start, end) for word in text.removesuffix(".").split()]
 
 
 def capital(text: str) -> str:
