@@ -3,7 +3,7 @@ DATA ?= ../shared/data/motion
 VIDEO ?= ../shared/data/video
 BIN := .venv/bin
 
-.PHONY: demo test lint pictures bench bench-motion bench-page bench-spoken bench-library bench-film bench-grounding bench-live bench-teaching bench-paper bench-scorers
+.PHONY: demo test lint pictures bench bench-motion bench-games bench-markers bench-page bench-spoken bench-dialogue bench-library bench-film bench-grounding bench-live bench-teaching bench-paper bench-scorers
 
 demo: .venv/core
 	$(BIN)/python examples/make_take.py build/synthetic.bvh
@@ -30,8 +30,18 @@ bench-page: .venv/full
 bench-spoken: .venv/bench
 	$(BIN)/python -m benchmarks.spoken --data $(VIDEO)
 
+bench-dialogue: .venv/full
+	$(BIN)/python -m benchmarks.dialogue --data $(VIDEO)
+
 bench-motion: .venv/core
 	$(BIN)/python -m benchmarks --data $(DATA)
+
+# CHECKPOINTS is the folder that `kinescribe train motion` leaves. Without it, only the test clips are scored.
+bench-games: .venv/core
+	$(BIN)/python -m benchmarks.games --data $(DATA) $(if $(CHECKPOINTS),--checkpoints $(CHECKPOINTS))
+
+bench-markers: .venv/core
+	$(BIN)/python -m benchmarks.markers --data $(DATA)
 
 bench-library: .venv/core
 	$(BIN)/python -m benchmarks.library --data $(DATA)
@@ -64,7 +74,7 @@ bench-grounding: .venv/full
 # The bundled models were trained with this release of PyTorch.
 .venv/full: .venv/core
 	$(BIN)/pip install --quiet torch==2.13.0
-	$(BIN)/pip install --quiet --editable ".[evaluate,film,formats,plot,speech,train,tune,test]"
+	$(BIN)/pip install --quiet --editable ".[evaluate,film,formats,ground,plot,speech,train,tune,test]"
 	touch $@
 
 # `trackers` brings the OpenCV that needs a display's libraries, so the headless one is put back.

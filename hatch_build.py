@@ -9,7 +9,7 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 WEB = Path(__file__).parent / "web"
-BUNDLE = Path(__file__).parent / "src/kinescribe/view/page/three.bundle.js"
+BUNDLE = Path(__file__).parent / "src/kinescribe/review/page/scripts/player/three.bundle.js"
 INPUTS = ("package.json", "package-lock.json", "three.js")
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from benchmarks import confidence, continuous, invariance, measures, partial, single_takes
 from benchmarks.common import Described, Result, print_table
 from kinescribe.motion.describe import describe_body
-from kinescribe.motion.model_archive import load_model
-from kinescribe.training.motion.sources import TRAINING_SETS, read_set
-from kinescribe.training.motion.splits import split_of
+from kinescribe.motion.model.files import load_model
+from kinescribe.training.motion.labels.sources import TRAINING_SETS, read_set
+from kinescribe.training.motion.labels.splits import split_of
 
 
 def measure(data: Path, held_out_model: Path, shipped_model: Path | None, split: str) -> list[Result]:

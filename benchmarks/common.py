@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from kinescribe import Cue
-from kinescribe.motion.actions import POSTURE_NAMES
-from kinescribe.training.motion.sources import Recording
+from kinescribe.motion.actions import is_rest
+from kinescribe.training.motion.labels.sources import Recording
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,8 @@ def print_table(results: Iterable[Result]) -> None:
 
 
 def main_cue(cues: list[Cue]) -> Cue:
-    """The longest cue of the action that takes most time. Postures count only alone; `other` can win."""
-    moving = [cue for cue in cues if cue.action not in POSTURE_NAMES] or cues
+    """The longest cue of the action that takes most time. Postures and stances count only alone; `other` can win."""
+    moving = [cue for cue in cues if not is_rest(cue.action)] or cues
     seconds: Counter = Counter()
     for cue in moving:
         seconds[cue.action] += cue.end - cue.start

@@ -1,12 +1,16 @@
-"""Whether confident cues are right, by the frame labels of held-out takes."""
+"""Whether confident cues are right, by the frame labels of held-out takes.
+
+A cue is right if the labels allow its action for at least half of it. Cues that lie mostly in unlabelled time aren't
+scored. A cue of `other` counts among all cues, and is never right.
+"""
 
 from itertools import pairwise
 
 from benchmarks.common import Described, Result, share
 from kinescribe.motion.actions import OTHER, POSTURE_NAMES
-from kinescribe.motion.joints import FPS
+from kinescribe.motion.kinematics.joints import FPS
 from kinescribe.training.motion.calibration import is_right
-from kinescribe.training.motion.labels import frame_labels
+from kinescribe.training.motion.labels.frame_labels import frame_labels
 
 
 def score(takes: list[Described]) -> list[Result]:

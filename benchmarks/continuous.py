@@ -1,12 +1,18 @@
-"""Segments of real continuous takes, against their publishers' timed labels."""
+"""Segments of real continuous takes, against their publishers' timed labels.
+
+The takes are UTKinect's recordings and CMU 86. UTKinect labels under half of its time, so a right cue may outlast its
+label; the trimmed rows cut it back, which flatters them. A cue matches one segment of the same action, and a missed
+segment scores 0. Element-of is the share of a cue's words, from the verb on, that start inside the segment.
+"""
 
 from dataclasses import replace
 
 from benchmarks.common import Described, Result
 from kinescribe.motion.actions import OTHER, POSTURE_NAMES
-from kinescribe.motion.grammar import SUBJECT
-from kinescribe.scoring.timing import Timed, can_be_judged, overlap, timing_scores
-from kinescribe.training.motion.classes import action_of_class
+from kinescribe.motion.model.grammar import SUBJECT
+from kinescribe.motion.text.timed import Timed
+from kinescribe.scoring.timing import can_be_judged, element_of, iop, iou, matched, overlap, segment_f1
+from kinescribe.training.motion.labels.classes import action_of_class
 
 _TARGETS = {
     "f1": ("segment F1 at IoU 0.5", 0.8),
@@ -45,13 +51,19 @@ def predictions(take: Described, labelled: list[Timed], trim: bool) -> list[Time
     return found
 
 
+def timing_scores(takes: list[tuple[list[Timed], list[Timed]]]) -> dict[str, float]:
+    """Segment F1, and eq. 14-16 averaged within each take and then over takes. A missed reference scores 0."""
+    scores = {"f1": segment_f1(takes)}
+    for name, measure in {"iou": iou, "iop": iop, "element_of": element_of}.items():
+        means = (sum(measure(*pair) for pair in matched(*take)) / len(take[1]) for take in takes)
+        scores[name] = sum(means) / len(takes)
+    return scores
+
+
 def score(takes: list[Described]) -> list[Result]:
     takes = [take for take in takes if take.recording.segments]
-    results = []
-    for name, trim in (
-        ("Continuous takes, labelled time", True),
-        ("Continuous takes, cues untrimmed", False),
-    ):
+    results, size = [], f"{sum(len(references(take)) for take in takes)} segments in {len(takes)} takes"
+    for name, trim in (("Continuous takes", False), ("Continuous takes, with cues trimmed to the labels", True)):
         pairs = [(predictions(take, references(take), trim), references(take)) for take in takes]
         by_source = {
             source: timing_scores(
@@ -61,5 +73,6 @@ def score(takes: list[Described]) -> list[Result]:
         }
         for key, value in timing_scores(pairs).items():
             detail = ", ".join(f"{source} {scores[key]:.2f}" for source, scores in by_source.items())
-            results.append(Result(f"{name}: {_TARGETS[key][0]}", value, _TARGETS[key][1] if trim else None, detail))
+            what, target = _TARGETS[key]
+            results.append(Result(f"{name}: {what}", value, target, f"{size}; {detail}"))
     return results

@@ -6,9 +6,9 @@ from scipy.spatial.transform import Rotation
 
 import kinescribe
 from benchmarks.common import Described, Result, mean_over_groups, share
-from kinescribe.motion.features import mirrored
-from kinescribe.motion.joints import FPS
-from kinescribe.motion.model import Model
+from kinescribe.motion.kinematics.features import mirrored
+from kinescribe.motion.kinematics.joints import FACE, FPS
+from kinescribe.motion.model.networks import Model
 
 _RATES = (24, 25, 50, 59.99999, 120, 250)
 _SWAPPED = {"left": "right", "right": "left"}
@@ -32,7 +32,7 @@ def score(takes: list[Described], model: Model) -> list[Result]:
 
     spatial, temporal, reflected = [], [], []
     for take in takes[::3]:
-        positions = take.recording.body.positions * take.recording.body.leg_metres
+        positions = take.recording.body.positions[:, :FACE] * take.recording.body.leg_metres
         original = cues(positions)
         changes = {
             "millimetres": 1000 * np.eye(3),

@@ -9,9 +9,9 @@ from benchmarks.common import Described, Result, main_cue, mean_over_groups, sha
 from benchmarks.single_takes import UNSEEN_STUDIOS, unseen_action
 from kinescribe.motion.actions import ACTIONS
 from kinescribe.motion.describe import describe_body
-from kinescribe.motion.model import Model
-from kinescribe.training.motion.classes import action_of_take
-from kinescribe.training.motion.clips import Clip, joined
+from kinescribe.motion.model.networks import Model
+from kinescribe.training.motion.examples.clips import Clip, joined
+from kinescribe.training.motion.labels.classes import action_of_take
 
 # Classes that their publishers define as one repetition.
 _ONE_REPETITION = r"squat.*|hop on both legs|front kick.*|rotate both arms.*|elbow to knee.*|forward lunge.*"
@@ -41,7 +41,10 @@ def sides(takes: list[Described]) -> list[Result]:
 
 
 def counts(takes: list[Described], model: Model) -> list[Result]:
-    """Each repetition is joined to itself 1 to 8 times, at a slightly new tempo each time."""
+    """One repetition is pasted onto itself 1 to 8 times, at a slightly new tempo each time.
+
+    That is easier than a real series, whose repetitions differ. None of the sets labels such a series with its count.
+    """
     random = np.random.default_rng(0)
     verdicts, withheld = [], 0
     for take in takes:
@@ -56,5 +59,6 @@ def counts(takes: list[Described], model: Model) -> list[Result]:
             cue = main_cue(describe_body(replace(body, positions=clip.positions()), model))
             verdicts.append((action, (cue.action, cue.facts.get("count")) == (action, count)))
             withheld += "count" not in cue.facts
-    detail = f"{withheld} with no count given; {mean_over_groups(verdicts)[1]}"
-    return [Result("Exact count", share(right for _, right in verdicts), 0.9, detail)]
+    detail = f"{len(verdicts)} pasted takes, {withheld} with no count given; {mean_over_groups(verdicts)[1]}"
+    what = "Exact count, of one repetition pasted onto itself 1 to 8 times"
+    return [Result(what, share(right for _, right in verdicts), 0.9, detail)]

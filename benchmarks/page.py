@@ -15,7 +15,7 @@ from playwright.sync_api import Page, expect, sync_playwright
 
 import kinescribe
 from kinescribe import Cue, Description, Mention, Person, Source, Track
-from kinescribe.files import sha256_of
+from kinescribe.storage.files import sha256_of
 
 SECONDS, CUES, PEOPLE, MAIN_PEOPLE = 7200, 1500, 300, 5
 FRAME_GAPS = """() => new Promise((resolve) => {

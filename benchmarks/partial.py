@@ -1,4 +1,8 @@
-"""Takes with something taken away: the legs, the arms, or depth. What is still said must be right."""
+"""Takes with something taken away: the legs, the arms, or depth.
+
+One row scores the model against itself: an action passes if the model also says it of the whole capture, right or
+wrong. So each view first has a row that counts only the publisher's label.
+"""
 
 from collections.abc import Callable
 
@@ -7,11 +11,11 @@ import numpy as np
 import kinescribe
 from benchmarks.common import Described, Result, main_cue, share
 from kinescribe.motion.actions import ACTIONS, OTHER, POSTURE_NAMES
-from kinescribe.motion.joints import ADULT_LEG_METRES, FPS, HEAD, HIPS, Array
-from kinescribe.motion.model import Model
-from kinescribe.motion.readers.layouts import LAYOUTS
-from kinescribe.training.motion.camera import facing_camera, filmed
-from kinescribe.training.motion.classes import action_of_take
+from kinescribe.motion.kinematics.joints import ADULT_LEG_METRES, FACE, FPS, HEAD, HIPS, Array
+from kinescribe.motion.model.networks import Model
+from kinescribe.motion.readers.points.layouts import LAYOUTS
+from kinescribe.training.motion.examples.camera import facing_camera, filmed
+from kinescribe.training.motion.labels.classes import action_of_take
 
 Random = np.random.Generator
 
@@ -42,17 +46,12 @@ def readings(takes: list[Described], model: Model, view: str) -> list[tuple[Desc
     """Each take of one known action, with its cues in that view. A refusal has none."""
     found = []
     for number, take in enumerate(take for take in takes if action_of_take(take.recording) in ACTIONS):
-        joints, layout = VIEWS[view](take.recording.body.positions, np.random.default_rng(number))
+        joints, layout = VIEWS[view](take.recording.body.positions[:, :FACE], np.random.default_rng(number))
         try:
             found.append((take, kinescribe.describe(joints, fps=FPS, layout=layout, model=model).cues))
         except kinescribe.InputError:
             found.append((take, []))
     return found
-
-
-def is_true(action: str | None, take: Described) -> bool:
-    """By the publisher's label, or by what is said of the whole capture."""
-    return action == action_of_take(take.recording) or action in {cue.action for cue in take.cues}
 
 
 def score(takes: list[Described], model: Model) -> list[Result]:
@@ -61,8 +60,11 @@ def score(takes: list[Described], model: Model) -> list[Result]:
         read = readings(takes, model, view)
         named = [(take, main_cue(cues)) for take, cues in read if cues]
         named = [(take, cue) for take, cue in named if cue.action not in (OTHER, *POSTURE_NAMES)]
-        right = share(is_true(cue.action, take) for take, cue in named)
-        results.append(
-            Result(f"{view}: named actions that are right", right, None, f"{len(named)} of {len(read)} named")
-        )
+        labelled = [cue.action == action_of_take(take.recording) for take, cue in named]
+        repeated = [cue.action in {whole.action for whole in take.cues} for take, cue in named]
+        either, detail = map(max, labelled, repeated), f"{len(named)} of {len(read)} named"
+        results += [
+            Result(f"{view}: named actions that match the label", share(labelled), None, detail),
+            Result(f"{view}: or match the model's own reading of the whole take", share(either), None, detail),
+        ]
     return results

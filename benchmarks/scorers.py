@@ -1,6 +1,9 @@
 """Our text scores against the reference scorers, on five published models' captions of HumanML3D's test set.
 
 Needs the `evaluate` and `bench-scorers` extras, and Java for the COCO scorer's tokeniser.
+
+The captions are those collected in the Motius repository. The scores aren't the models' published ones, whose protocols
+may differ.
 """
 
 import argparse
@@ -13,7 +16,7 @@ from itertools import chain
 from pathlib import Path
 from statistics import fmean
 
-from kinescribe.hub import SENTENCE_MEANING, TOKEN_MEANING
+from kinescribe.models.pins import SENTENCE_MEANING, TOKEN_MEANING
 from kinescribe.scoring.meaning import BertScore, Similarity
 from kinescribe.scoring.text import text_scores
 
@@ -59,10 +62,10 @@ def bertscore(systems: Systems, references: References) -> Row:
     ours = BertScore()
     baseline = Path(bert_score.__file__).parent / "rescale_baseline" / "en" / "roberta-large.tsv"
     theirs = bert_score.BERTScorer(
-        TOKEN_MEANING, 17, nthreads=0, idf=True, lang="en", rescale_with_baseline=True, baseline_path=baseline
+        TOKEN_MEANING.name, 17, nthreads=0, idf=True, lang="en", rescale_with_baseline=True, baseline_path=baseline
     )
     # bert-score asks for the leading space and for an empty sentence in ways that transformers 5 has dropped.
-    tokenizer = theirs._tokenizer = AutoTokenizer.from_pretrained(TOKEN_MEANING, add_prefix_space=True)
+    tokenizer = theirs._tokenizer = AutoTokenizer.from_pretrained(TOKEN_MEANING.name, add_prefix_space=True)
     tokenizer.build_inputs_with_special_tokens = lambda ids: [tokenizer.bos_token_id, *ids, tokenizer.eos_token_id]
     theirs.compute_idf(list(chain(*references)))
     scores = theirs.score(list(chain(*systems.values())), references * len(systems))[2].view(len(systems), -1)
@@ -78,7 +81,9 @@ def similarity(systems: Systems, references: References) -> Row:
     from sentence_transformers import SentenceTransformer, util
 
     ours, sentences = Similarity(), list(set(chain(*systems.values(), *references)))
-    vectors = dict(zip(sentences, SentenceTransformer(SENTENCE_MEANING, device="cpu").encode(sentences), strict=True))
+    vectors = dict(
+        zip(sentences, SentenceTransformer(SENTENCE_MEANING.name, device="cpu").encode(sentences), strict=True)
+    )
 
     def theirs(predictions: list[str]) -> float:
         pairs = zip(predictions, references, strict=True)

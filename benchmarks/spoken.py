@@ -1,4 +1,8 @@
-"""Export descriptions as speech, and listen to the result with speech recognisers."""
+"""Export descriptions as speech, and listen to the result with speech recognisers.
+
+Whisper (base) transcribes each sentence. Its word times are too coarse for the start, so that comes from aligning the
+sentence's letters with wav2vec 2.0. The targets are 90% of the words, and a start within 0.2 s for every cue.
+"""
 
 import argparse
 import csv
@@ -15,11 +19,11 @@ from transformers import AutoModelForCTC, AutoProcessor, pipeline
 import kinescribe
 from benchmarks.common import Result, print_table, share
 from kinescribe import Cue, Description, Source
-from kinescribe.export.spoken.schedule import FASTEST
-from kinescribe.export.spoken.voice import Voice
-from kinescribe.files import sha256_of
-from kinescribe.film.frames import Film
-from kinescribe.film.gaps import Gaps, speaking_time
+from kinescribe.film.media.frames import Film
+from kinescribe.speech.fitting import FASTEST
+from kinescribe.speech.scheduler import Scheduler, speaking_time
+from kinescribe.speech.voice import Voice
+from kinescribe.storage.files import sha256_of
 
 RATE = 16_000
 WORDS, LETTERS = "openai/whisper-base", "facebook/wav2vec2-base-960h"
@@ -105,7 +109,7 @@ def listen(name, description, extended, voice, listener):
 def over_battle(film, sentences):
     """Describers' sentences from other films, packed end to end over gunfire and music."""
     length = Film(film).length
-    gaps, cues = Gaps([], length), []
+    gaps, cues = Scheduler([], length), []
     for text in sentences:
         if spoken := gaps.take(text, (0, length)):
             cues.append(Cue(f"c{len(cues) + 1}", *spoken, text, spoken=spoken))

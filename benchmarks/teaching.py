@@ -1,4 +1,12 @@
-"""Teach the held-out model one move at a time from ten examples, and print what it gains and loses."""
+"""Teach the held-out model one move at a time from ten examples, and print what it gains and loses.
+
+A move is found alone if it is the take's main action. A false alarm is any cue of the move in another take of the test
+performers or the unseen studios. The settings were tuned on other moves, against the validation performers.
+`--without-memory` shows what the memory is for: without it, false alarms rise and the old actions suffer.
+
+"Swings a sword" is taught from ten game clips, with and without half of the library's other clips as counter-examples.
+False alarms are counted on the other half. The model that is taught has trained on that library.
+"""
 
 import argparse
 import time
@@ -11,25 +19,28 @@ from rich.console import Console
 
 from benchmarks import single_takes
 from benchmarks.common import Described, main_cue, mean_over_groups
-from benchmarks.teaching_moves import Move, moves_of
+from benchmarks.teaching_moves import EXAMPLES, Move, moves_of
 from kinescribe.motion.actions import ACTIONS
-from kinescribe.motion.body import Body
+from kinescribe.motion.body.canonical import Body
 from kinescribe.motion.describe import describe_body
-from kinescribe.motion.joints import FPS
-from kinescribe.motion.model import Model
-from kinescribe.scoring.timing import Timed, overlap
-from kinescribe.training.motion.classes import action_of_take
-from kinescribe.training.motion.clips import Clip, joined
-from kinescribe.training.motion.datasets.row import Row
+from kinescribe.motion.kinematics.joints import FPS
+from kinescribe.motion.model.networks import Model
+from kinescribe.motion.text.timed import Timed
+from kinescribe.scoring.timing import overlap
+from kinescribe.training.motion.datasets.own.row import Row
+from kinescribe.training.motion.examples.clips import Clip, joined
+from kinescribe.training.motion.labels.classes import action_of_take
+from kinescribe.training.motion.labels.games import GameClip, read_games
+from kinescribe.training.motion.labels.sources import TRAINING_SETS, Recording, read_set
+from kinescribe.training.motion.labels.splits import split_of
 from kinescribe.training.motion.memory import Memory
-from kinescribe.training.motion.sources import TRAINING_SETS, Recording, read_set
-from kinescribe.training.motion.splits import split_of
 from kinescribe.training.motion.teaching.learning import STEPS, learn
-from kinescribe.training.motion.teaching.planning import plan_lessons
-from kinescribe.training.motion.teaching.pupil import Pupil
+from kinescribe.training.motion.teaching.model_file import ModelFile
+from kinescribe.training.motion.teaching.planning import plan_moves
 from kinescribe.training.motion.teaching.traits import moving_part
 
 _BLEND = 8
+_SWINGS = {"slash", "chop", "stab", "spin attack"}
 _THINNING = 10  # of Bandai Namco's second set, which has hundreds of takes an action
 _COLUMNS = (
     "Move",
@@ -71,7 +82,9 @@ def old_action(take: Recording, unvalidated: Sequence[str]) -> str | None:
 
 def old_accuracy(takes: Sequence[Described], unvalidated: Sequence[str]) -> float:
     pairs = [(old_action(take.recording, unvalidated), main_cue(take.cues).action) for take in takes]
-    return mean_over_groups((action, said == action) for action, said in pairs if action)[0]
+    return mean_over_groups((action, single_takes.is_unseen_action(said, action)) for action, said in pairs if action)[
+        0
+    ]
 
 
 def is_found_within(body: Body, neighbours: Sequence[Body], name: str, model: Model) -> bool:
@@ -86,23 +99,23 @@ def is_found_within(body: Body, neighbours: Sequence[Body], name: str, model: Mo
     return any(overlap(one, wanted) >= 0.5 * (one.seconds + wanted.seconds - overlap(one, wanted)) for one in found)
 
 
-def taught(move: Move, examples: list[Body], pupil: Pupil) -> tuple[Model, str]:
+def taught(move: Move, examples: list[Body], model_file: ModelFile, others: Sequence[Body] = ()) -> tuple[Model, str]:
     """The model, and its name for the move."""
     bodies = examples + move.plain_walks
     sentences = [move.sentence] * len(examples) + ["A person walks."] * len(move.plain_walks)
     rows = [Row(Path(str(at)), text, f"take {at}") for at, text in enumerate(sentences)]
-    lessons, _ = plan_lessons(rows, lambda row: bodies[int(row.file.name)], pupil.model())
-    return learn(pupil, lessons, "taught", STEPS, Console(quiet=True)).model(), lessons[0].action.name
+    moves, _ = plan_moves(rows, lambda row: bodies[int(row.file.name)], model_file.model())
+    return learn(model_file, moves, "taught", STEPS, Console(quiet=True), others).model(), moves[0].action.name
 
 
-def row_of(move: Move, pupil: Pupil, before: Sequence[Described]) -> list[str]:
+def row_of(move: Move, model_file: ModelFile, before: Sequence[Described]) -> list[str]:
     before = [take for take in before if not move.may_show_it(take.recording)]
     before = [take for take in before if all(take.recording.body is not body for body in move.plain_walks)]
     brief = [take.recording.body for take in before if len(take.recording.body.positions) < 6 * FPS]
     random, tally = np.random.default_rng(0), _Tally()
     for number, (examples, tests) in enumerate(move.rounds):
         began = time.process_time()
-        model, name = taught(move, examples, pupil)
+        model, name = taught(move, examples, model_file)
         tally.seconds.append(time.process_time() - began)
         for body in tests:
             cue = main_cue(describe_body(body, model))
@@ -119,18 +132,32 @@ def row_of(move: Move, pupil: Pupil, before: Sequence[Described]) -> list[str]:
         move.kind,
         *(f"{sum(verdicts)} of {len(verdicts)}" for verdicts in (tally.alone, tally.within)),
         f"{len(alarms)} of {len(before)}",
-        *(f"{old_accuracy(takes, pupil.settings.unvalidated):.3f}" for takes in (before, tally.after)),
+        *(f"{old_accuracy(takes, model_file.settings.unvalidated):.3f}" for takes in (before, tally.after)),
         "; ".join(f"{np.median(values):.2f}" if values else "none" for values in (tally.confidences, alarms)),
         f"{np.mean(tally.seconds):.0f}",
     ]
 
 
-def print_results(recordings: Sequence[Recording], pupil: Pupil, split: str) -> None:
-    model = pupil.model()
+def print_results(recordings: Sequence[Recording], model_file: ModelFile, split: str) -> None:
+    model = model_file.model()
     before = [Described(take, describe_body(take.body, model)) for take in other_takes(recordings, split)]
     print(f"| {' | '.join(_COLUMNS)} |\n{'|---' * len(_COLUMNS)}|")
     for move in moves_of(split, recordings):
-        print(f"| {' | '.join(row_of(move, pupil, before))} |", flush=True)
+        print(f"| {' | '.join(row_of(move, model_file, before))} |", flush=True)
+
+
+def print_sword(games: Sequence[GameClip], model_file: ModelFile) -> None:
+    swings = [clip.body for clip in games if clip.actions[0] == "slash" and len(clip.body.positions) > 0.8 * FPS]
+    others = [clip.body for clip in games if _SWINGS.isdisjoint(clip.actions) and clip.body.seen == "whole"]
+    examples = swings[:: len(swings) // EXAMPLES][:EXAMPLES]
+    tests = [body for body in swings if all(body is not example for example in examples)]
+    for kind, against in (("game clips", []), ("the same, with counter-examples", others[::2])):
+        model, name = taught(Move("A person swings a sword.", kind, []), examples, model_file, against)
+        found, alarms = (
+            f"{sum(any(cue.action == name for cue in describe_body(body, model)) for body in own)} of {len(own)}"
+            for own in (tests, others[1::2])
+        )
+        print(f"| {name} | {kind} | {found} | | {alarms} |", flush=True)
 
 
 def main() -> None:
@@ -140,10 +167,12 @@ def main() -> None:
     parser.add_argument("--split", choices=["validation", "test"], default="test")
     parser.add_argument("--without-memory", action="store_true", help="as for a model that was stored without one")
     options = parser.parse_args()
-    pupil = Pupil.read(options.held_out_model)
+    model_file = ModelFile.read(options.held_out_model)
     sources = (*TRAINING_SETS, *single_takes.UNSEEN_STUDIOS)
     recordings = [take for source in sources for take in read_set(options.data, source)]
-    print_results(recordings, replace(pupil, memory=Memory.empty()) if options.without_memory else pupil, options.split)
+    model_file = replace(model_file, memory=Memory.empty()) if options.without_memory else model_file
+    print_results(recordings, model_file, options.split)
+    print_sword(list(read_games(options.data / "games")), model_file)
 
 
 if __name__ == "__main__":

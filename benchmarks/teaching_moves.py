@@ -1,17 +1,23 @@
-"""The moves that the teaching benchmark teaches: ten examples of each, and other takes to find it in."""
+"""The moves that the teaching benchmark teaches: ten examples of each, and other takes to find it in.
+
+Bandai Namco's `guide` is the only real move that is outside the vocabulary and has enough takes. That set names no
+performers, so its teaching and test takes probably share them. The encoder has already learnt the side kick and the
+cross from other performers, as `kick` and `draw`. Procedural moves vary less than people do.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from kinescribe.motion.body import Body
-from kinescribe.motion.joints import ADULT_LEG_METRES
-from kinescribe.performer import Controls, novelties, pose
-from kinescribe.training.motion.augment import on_another_rig, through_another_sensor
-from kinescribe.training.motion.clips import Clip
-from kinescribe.training.motion.sources import Recording
-from kinescribe.training.motion.splits import split_of
+from benchmarks import novelties
+from kinescribe.motion.body.canonical import Body
+from kinescribe.motion.kinematics.joints import ADULT_LEG_METRES
+from kinescribe.performer import Controls, pose
+from kinescribe.training.motion.examples.augment import on_another_rig, through_another_sensor
+from kinescribe.training.motion.examples.clips import Clip
+from kinescribe.training.motion.labels.sources import Recording
+from kinescribe.training.motion.labels.splits import split_of
 
 EXAMPLES = 10
 _MOST_TESTS = 20
@@ -32,7 +38,6 @@ class Move:
 def moves_of(split: str, recordings: Sequence[Recording]) -> list[Move]:
     if split == "validation":
         return [
-            _by_style("A person bows.", "bow", recordings, "real, like a known action"),
             _gait("A person hobbles.", ("elderly", "old"), recordings),
             _by_performer("A person draws a triangle.", "draw triangle", recordings),
             _procedural("A person flaps the elbows.", lambda style, _: novelties.flap(style)),
@@ -47,10 +52,10 @@ def moves_of(split: str, recordings: Sequence[Recording]) -> list[Move]:
         replace(trudge, kind="the same, with ten plain walks", plain_walks=plain_walks),
         _by_performer("A person does a side kick.", "side kick", recordings),
         _by_performer("A person draws a cross.", "draw x", recordings),
-        _procedural("A person salutes.", novelties.salute),
+        _procedural("A person twirls a lasso.", novelties.lasso),
         _procedural("A person dabs.", novelties.dab),
         _procedural("Someone is curtsying.", novelties.curtsy),
-        _procedural("A person limps.", novelties.limp),
+        _procedural("A person waddles.", novelties.waddle),
     ]
 
 

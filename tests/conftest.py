@@ -1,11 +1,12 @@
+import shutil
 from pathlib import Path
 
 import pytest
+from downloads import pretrained
 from hypothesis import settings
 from takes import perform, style
 
-from kinescribe import ModelError
-from kinescribe.hub import APPEARANCE, WORDING, model_folder
+from kinescribe.models.pins import APPEARANCE, WORDING
 from kinescribe.performer import gaits, gestures, moves, to_bvh
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -46,9 +47,10 @@ def video_data():
 
 @pytest.fixture(scope="session", autouse=True)
 def film_cache(tmp_path_factory):
-    """Tests neither read nor fill the user's own cache."""
+    """Tests neither read nor fill the user's own cache, or their log of outputs."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("KINESCRIBE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         patch.delenv("KINESCRIBE_MODELS", raising=False)
         yield
 
@@ -56,7 +58,27 @@ def film_cache(tmp_path_factory):
 @pytest.fixture(scope="session")
 def hub():
     """The pretrained models' folders."""
-    try:
-        return {name: model_folder(name, None) for name in (APPEARANCE, WORDING)}
-    except ModelError as error:
-        pytest.skip(str(error))
+    return {pin.name: pretrained(pin) for pin in (APPEARANCE, WORDING)}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not program:
+        pytest.skip("needs Chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--enable-unsafe-swiftshader"])
+
+
+@pytest.fixture
+def page(browser):
+    from browsers import LAPTOP
+
+    with browser.new_context(viewport=LAPTOP) as context:
+        context.set_default_timeout(60_000)
+        page, errors = context.new_page(), []
+        page.on("pageerror", lambda error: errors.append(error.message))
+        yield page
+    assert not errors

@@ -1,4 +1,9 @@
-"""Heads found, heads covered by a track, and pairs of heads judged to be one person."""
+"""Heads found, heads covered by a track, and pairs of heads judged to be one person.
+
+The labels are on frames 2 or 3 s apart, and were drawn without seeing any detector's output. A track's box is
+interpolated to the labelled time. A pair is any two labelled heads of known people in different shots of one clip.
+They are judged the same if their tracks have one person, so a head with no track matches nobody.
+"""
 
 from bisect import bisect
 from itertools import combinations
@@ -7,18 +12,18 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from benchmarks.common import Result, share
 from benchmarks.film.labels import LabelledFrame, labelled_frames
+from benchmarks.film.tally import Tally
 from kinescribe import Description
-from kinescribe.film.boxes import areas, iou, shared_area
-from kinescribe.film.frames import Film
-from kinescribe.film.heads import DETECTOR_PIXELS, HeadDetector
+from kinescribe.film.media.boxes import areas, iou, shared_area
+from kinescribe.film.media.frames import Film
+from kinescribe.film.tracking.head_detector import DETECTOR_PIXELS, HeadDetector
 
 _SCORE = 0.5
 """The paper's threshold on detections."""
 
 
-def detection(films: list[Path]) -> list[Result]:
+def detection(films: list[Path]) -> list[Tally]:
     detector, found, right = HeadDetector(), [], []
     for path in films:
         frames = labelled_frames(path.name)
@@ -27,10 +32,10 @@ def detection(films: list[Path]) -> list[Result]:
             matches, verdicts = _matched(frame, boxes[boxes[:, 4] >= _SCORE])
             found += [head in matches for head in range(len(frame.heads))]
             right += verdicts
-    return [_counted("Head recall", found, 0.90), _counted("Head precision", right, 0.90)]
+    return [Tally("Head recall", found, 0.90), Tally("Head precision", right, 0.90)]
 
 
-def tracking(tracked: dict[Path, Description]) -> list[Result]:
+def tracking(tracked: dict[Path, Description]) -> list[Tally]:
     covered, right, pairs = [], [], []
     for path, description in tracked.items():
         heads, cuts = [], [start for start, _ in description.shots]
@@ -51,15 +56,11 @@ def tracking(tracked: dict[Path, Description]) -> list[Result]:
             if one[0] != other[0]
         ]
     return [
-        _counted("Labelled heads covered by a track", covered, 0.88),
-        _counted("Track boxes that are labelled heads", right, None),
-        _counted("Same person across shots, precision", [true for true, judged in pairs if judged], 0.95),
-        _counted("Same person across shots, recall", [judged for true, judged in pairs if true], 0.80),
+        Tally("Labelled heads covered by a track", covered, 0.88),
+        Tally("Track boxes that are labelled heads", right),
+        Tally("Same person across shots, precision", [true for true, judged in pairs if judged], 0.95),
+        Tally("Same person across shots, recall", [judged for true, judged in pairs if true], 0.80),
     ]
-
-
-def _counted(what: str, verdicts: list[bool], target: float | None) -> Result:
-    return Result(what, share(verdicts), target, f"{sum(verdicts)} of {len(verdicts)}")
 
 
 def _tracks_at(description: Description, time: float) -> tuple[list[str], np.ndarray]:

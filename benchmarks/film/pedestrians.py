@@ -1,4 +1,8 @@
-"""The first level of tracking on the TUD sequences, given their detections, beside SORT."""
+"""The first level of tracking on the TUD sequences, given their detections, beside SORT.
+
+The detections are the whole-body boxes that SORT's authors published for MOT15. SORT is the `trackers` package's, with
+its defaults. It works frame by frame, whereas ours sees the whole sequence and fills gaps in a track.
+"""
 
 from pathlib import Path
 
@@ -8,8 +12,8 @@ import supervision
 from trackers import SORTTracker
 
 from benchmarks.common import Result
-from kinescribe.film.boxes import iou
-from kinescribe.film.tracks import tracks_among
+from kinescribe.film.media.boxes import iou
+from kinescribe.film.tracking.tracks import tracks_among
 
 _FPS = 25
 

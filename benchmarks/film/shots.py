@@ -1,17 +1,29 @@
-"""Shot boundaries against labelled transitions, beside PySceneDetect."""
+"""Shot boundaries against labelled transitions, beside PySceneDetect.
+
+The clips are three broadcasts with their publisher's labels. A boundary may be two frames off. PySceneDetect runs with
+its defaults.
+"""
 
 import csv
+from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
 import scenedetect
 
 from benchmarks.common import Result
-from kinescribe.film.frames import Film
-from kinescribe.film.shots import first_frames
+from kinescribe.film.media.frames import Film, Frame
+from kinescribe.film.tracking.shots import Thumbnail, find_boundaries
 
 EVERY_KIND = {"cut", "gradual"}
 _SLACK = 2
 """Frames by which a boundary may miss its transition."""
+
+
+def first_frames(frames: Iterable[Frame]) -> list[int]:
+    """Where in a short film each new shot starts. `scan` takes a long one a piece at a time."""
+    thumbnails = list(map(Thumbnail.of, frames))
+    return np.searchsorted([thumbnail.time for thumbnail in thumbnails], find_boundaries(thumbnails)).tolist()
 
 
 def score(folder: Path) -> list[Result]:

@@ -10,19 +10,19 @@ from rich.console import Console
 from benchmarks.common import Result, print_table
 from benchmarks.grounding import captions, names
 from benchmarks.grounding.clips import real_clips
-from kinescribe.files import write_atomically
-from kinescribe.film.grounding.linker import link
-from kinescribe.film.joint.model import JointModel, bundled_joint, load_joint
+from benchmarks.grounding.halves import METHODS
+from kinescribe.film.grounding.joint.model import JointModel, bundled_joint, load_joint
+from kinescribe.film.grounding.linker.link import link
 from kinescribe.progress import silent
 from kinescribe.scoring.film.heads import count_found
 from kinescribe.scoring.film.linking import LinkingCounts, count_links
 from kinescribe.scoring.film.table import Row, score_systems
-from kinescribe.training.film.joint_examples import examples_of
-from kinescribe.training.film.joint_recipe import train_joint
-from kinescribe.training.film.stand_in import CASTINGS, NOT_SIMULATED, simulated_films
+from kinescribe.storage.files import write_atomically
+from kinescribe.training.film.joint.data import CASTINGS, NOT_SIMULATED, simulated_films
+from kinescribe.training.film.joint.examples import examples_of
+from kinescribe.training.film.joint.recipe import train_joint
 
 _PARTS = ("names", "linking", "joint", "captions")
-_METHODS = ("both", "grounder", "consensus")
 _ABLATIONS = ("attention", "supervision", "statistics", "previous-grounding")
 
 
@@ -32,19 +32,19 @@ def linking(data: Path, split: str) -> Iterator[Result]:
     heads = sum(len(clip.heads) for clip in clips)
     for what, count in zip(("Detection", "Track"), map(sum, zip(*found, strict=True)), strict=True):
         yield Result(f"Real: {what} recall", count / heads, None, f"{count} of {heads}")
-    for method in _METHODS:
+    for name, method in METHODS.items():
         counts = count_links((clip.linked(clip.read_script, method), clip.true_script) for clip in clips)
-        yield from _linking_results(f"Real, {method}", counts, 0.9 if method == "both" else None)
+        yield from _linking_results(f"Real, {name}", counts, None if method else 0.9)
     counts = count_links((clip.linked(clip.true_script), clip.true_script) for clip in clips)
     yield from _linking_results("Real, with every pronoun known", counts)
     for what, episodes in (("episodes", 1), ("series", 100)):
         films = list(simulated_films(data, split, 1, silent, episodes))
-        for method in _METHODS:
+        for name, method in METHODS.items():
             linked = [
-                film if method == "both" else replace(film, linking=link(film.footage, film.script, method=method))
+                replace(film, linking=link(film.footage, film.script, method=method)) if method else film
                 for film in films
             ]
-            yield from _linking_results(f"Simulated {what}, {method}", count_links((one, one.script) for one in linked))
+            yield from _linking_results(f"Simulated {what}, {name}", count_links((one, one.script) for one in linked))
 
 
 def _linking_results(what: str, counts: LinkingCounts, target: float | None = None) -> Iterator[Result]:

@@ -5,18 +5,18 @@ from pathlib import Path
 
 from rich.console import Console
 
-from kinescribe.film.analysis import analyse
-from kinescribe.film.frames import Film
-from kinescribe.film.grounding.surroundings import with_surroundings
-from kinescribe.film.joint.decoding import write
-from kinescribe.film.joint.inputs import Shown, shown
-from kinescribe.film.looks import LookEncoder
-from kinescribe.film.script.corpus import plain_tokens
+from kinescribe.film.grounding.joint.decoding import write
+from kinescribe.film.grounding.joint.inputs import ClipFeatures, shown
+from kinescribe.film.grounding.joint.surroundings import with_surroundings
+from kinescribe.film.grounding.script.corpus import plain_tokens
+from kinescribe.film.identity.analysis import analyse
+from kinescribe.film.identity.looks import LookEncoder
+from kinescribe.film.media.frames import Film
 from kinescribe.progress import silent
 from kinescribe.scoring.film.table import Row, sentence_scores
-from kinescribe.training.film.joint_examples import Example
-from kinescribe.training.film.joint_recipe import train_joint
-from kinescribe.training.film.pictures import read_captions
+from kinescribe.training.film.data.pictures import read_captions
+from kinescribe.training.film.joint.examples import Example
+from kinescribe.training.film.joint.recipe import train_joint
 
 _VARIANTS = {
     "With body features": [],
@@ -34,11 +34,11 @@ def score(data: Path, scratch: Path) -> Iterator[Row]:
     references = [own for _, own in test]
     for name, without in _VARIANTS.items():
         model = train_joint(examples, name, without, None, scratch / f"captions {name}.checkpoint", console)
-        yield Row(name, "", sentence_scores([" ".join(write(model, clip, []).tokens) for clip, _ in test], references))
+        yield Row(name, "", sentence_scores([" ".join(write(model, clip, [])[0]) for clip, _ in test], references))
     yield Row('Always "a man is talking"', "", sentence_scores(["a man is talking"] * len(test), references))
 
 
-def _shown(path: Path, encoder: LookEncoder) -> Shown:
+def _shown(path: Path, encoder: LookEncoder) -> ClipFeatures:
     analysis = analyse(Film(path), encoder, silent)
     footage = with_surroundings(analysis, encoder, silent)
     return shown(footage, footage.clip(0, analysis.duration), [])

@@ -1,4 +1,8 @@
-"""The real clips, with the model-written scripts and model-labelled people of `scripts.txt`."""
+"""The real clips, with the model-written scripts and model-labelled people of `scripts.txt`.
+
+Each cue is timed to what it describes. The linker and the joint model were tuned on the validation clips, and one fix
+to the joint model, found there, followed its first test run.
+"""
 
 import re
 from dataclasses import dataclass
@@ -7,17 +11,16 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.film.labels import FILMS, labelled_frames
-from kinescribe.film.analysis import analyse
-from kinescribe.film.frames import Film
-from kinescribe.film.grounding.footage import Footage
-from kinescribe.film.grounding.labels import NamedHead, true_links
-from kinescribe.film.grounding.linker import link
-from kinescribe.film.grounding.scripted import ScriptedFilm
-from kinescribe.film.looks import LookEncoder
-from kinescribe.film.script.reading import understand
-from kinescribe.film.script.recogniser import Recogniser
-from kinescribe.film.script.records import Reference, Role, Script, Sentence
-from kinescribe.film.subtitles import Line
+from kinescribe.film.grounding.linker.link import LinkedFilm, Method, link
+from kinescribe.film.grounding.linker.truth import NamedHead, true_links
+from kinescribe.film.grounding.script.parse import parse_script
+from kinescribe.film.grounding.script.recogniser import Recogniser
+from kinescribe.film.grounding.script.records import Reference, Role, Script, Sentence
+from kinescribe.film.identity.analysis import analyse
+from kinescribe.film.identity.footage import Footage
+from kinescribe.film.identity.looks import LookEncoder
+from kinescribe.film.media.frames import Film
+from kinescribe.film.media.subtitles import Line
 from kinescribe.progress import silent
 
 _MENTION = re.compile(r"\[(.+?)\|(\w)\]")
@@ -32,10 +35,10 @@ class RealClip:
     """What `ground` makes of the plain text, with no cast."""
     heads: list[NamedHead]
 
-    def linked(self, script: Script, method: str = "both") -> ScriptedFilm:
+    def linked(self, script: Script, method: Method | None = None) -> LinkedFilm:
         linking = link(self.footage, script, method=method)
         truth = true_links(self.footage.tracks, self.true_script, linking.clips, self.heads)
-        return ScriptedFilm(self.footage, script, linking, truth)
+        return LinkedFilm(self.footage, script, linking, truth)
 
 
 def real_clips(data: Path, split: str) -> list[RealClip]:
@@ -56,7 +59,7 @@ def real_clips(data: Path, split: str) -> list[RealClip]:
         ]
         for _, time, person, *box in (row.split() for row in rows if row[0] == "+"):
             heads.append(NamedHead(float(time), letters[person], np.array(box, float)))
-        read = understand([Line(one.start, one.end, one.text) for one in script.sentences], [], recogniser)
+        read = parse_script([Line(one.start, one.end, one.text) for one in script.sentences], [], recogniser)
         path = data / "films" / film
         clips.append(RealClip(path, Footage.of(analyse(Film(path), encoder, silent)), script, read, heads))
     return clips

@@ -1,4 +1,8 @@
-"""Names, and he and she, against the model-labelled TV-AD sentences of `names.csv`."""
+"""Names, and he and she, against the model-labelled TV-AD sentences of `names.csv`.
+
+Nearly all the names are common first names. The labels were written before the rules, by the model that then wrote the
+rules. Nothing was tuned on these episodes.
+"""
 
 import csv
 from collections import Counter
@@ -6,10 +10,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.common import Result
-from kinescribe.film.script.aliases import Name
-from kinescribe.film.script.recogniser import Recogniser
+from kinescribe.film.grounding.script.aliases import Name
+from kinescribe.film.grounding.script.recogniser import Recogniser
 from kinescribe.progress import silent
-from kinescribe.training.film.simulation.episodes import read_episodes
+from kinescribe.training.film.data.simulation.episodes import read_episodes
 
 
 def score(data: Path) -> Iterator[Result]:

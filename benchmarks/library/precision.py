@@ -1,4 +1,8 @@
-"""Whether the first ten takes found show what was asked for, by their publishers' labels."""
+"""Whether the first ten takes found show what was asked for, by their publishers' labels.
+
+The queries' verbs are entries of the search's own synonym table. So this measures the recognition and ranking behind a
+query, and not how many of users' own wordings are understood.
+"""
 
 import re
 from collections import defaultdict
@@ -66,7 +70,8 @@ def of_queries(db: Path, truths: dict[str, Truth]) -> list[Result]:
         right = [_answers(truths[Path(one.path).name], patterns, one.start, one.end) for one in found]
         verdicts += [(query, verdict) for verdict in right + [False] * (wanted - len(found))]
     value, listing = mean_over_groups(verdicts)
-    return [Result(f"Precision at 10, {len(dict(verdicts))} queries on {len(truths)} takes", value, 0.9, listing)]
+    what = f"Precision at 10, {len(dict(verdicts))} queries worded from the synonym table, on {len(truths)} takes"
+    return [Result(what, value, 0.9, listing)]
 
 
 def of_examples(db: Path, truths: dict[str, Truth], rates: dict[Path, float | None], model: Path) -> list[Result]:

@@ -1,4 +1,8 @@
-"""Each format sample whose action is known, under a name that says nothing."""
+"""Each format sample whose action is known, under a name that says nothing.
+
+The action must be named, and nothing untrue. The expected actions are the publishers' or model-labelled. The samples
+were looked at while the readers were written, so this is not a blind test.
+"""
 
 import re
 import shutil

@@ -9,11 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.single_takes import UNSEEN_STUDIOS, is_tuning_take
-from kinescribe.motion.geometry import middle
-from kinescribe.motion.joints import SHOULDERS
-from kinescribe.training.motion.clips import Clip, joined
-from kinescribe.training.motion.sources import GIVEN, TRAINING_SETS, Recording, read_set, unpacked
-from kinescribe.training.motion.splits import split_of
+from kinescribe.motion.kinematics.joints import FACE
+from kinescribe.training.motion.examples.clips import Clip, joined
+from kinescribe.training.motion.labels.sources import GIVEN, TRAINING_SETS, Recording, read_set, unpacked
+from kinescribe.training.motion.labels.splits import split_of
 
 _MOST_OF_A_LABEL = 30
 """Or Bandai Namco's thousands of walks and waves would be the whole library."""
@@ -68,5 +67,4 @@ def _repeated(take: Recording, count: int) -> np.ndarray:
     once = clip = Clip.of(take.body.positions, np.zeros((len(take.body.positions), 2), int))
     for _ in range(count - 1):
         clip = joined(clip, once, blend=3)
-    positions = clip.positions()
-    return np.concatenate([positions, middle(positions, SHOULDERS)[:, None] + [0, 0.2, 0]], axis=1)
+    return clip.positions()[:, :FACE]

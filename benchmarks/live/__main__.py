@@ -9,9 +9,9 @@ from benchmarks import single_takes
 from benchmarks.common import Result, print_table
 from benchmarks.live import accuracy, cost
 from benchmarks.live.replays import Replayed, replay_all
-from kinescribe.motion.model_archive import load_model
-from kinescribe.training.motion.sources import TRAINING_SETS, read_set
-from kinescribe.training.motion.splits import split_of
+from kinescribe.motion.model.files import load_model
+from kinescribe.training.motion.labels.sources import TRAINING_SETS, read_set
+from kinescribe.training.motion.labels.splits import split_of
 
 _ONE_BANDAI_TAKE_IN = 5
 
@@ -21,7 +21,7 @@ def scores(held_out: list[Replayed], unseen: list[Replayed]) -> Iterator[Result]
     single = [take for take in held_out if not take.recording.segments]
     yield accuracy.delay("Continuous takes", long)
     yield accuracy.delay("Single takes", single)
-    yield accuracy.segments(long)
+    yield from (accuracy.segments(long, trim) for trim in (False, True))
     yield accuracy.wrong_words("Continuous takes", long, accuracy.by_frame_labels)
     yield accuracy.wrong_words("Single takes", single, accuracy.by_frame_labels)
     yield accuracy.wrong_words("Unseen studios", unseen, accuracy.by_take_label)

@@ -1,4 +1,9 @@
-"""How soon the words come, and how often they are wrong."""
+"""How soon the words come, and how often they are wrong.
+
+The delay runs from an action's labelled start to the frame that let its verb be said. A word is wrong if the frame
+labels don't allow its action for half of its cue; postures and `other` aren't scored. Early verbs that proved wrong
+count against the segment F1.
+"""
 
 from collections.abc import Callable
 
@@ -7,15 +12,16 @@ import numpy as np
 from benchmarks import continuous
 from benchmarks.common import Described, Result, main_cue, share
 from benchmarks.live.replays import Replayed
-from benchmarks.single_takes import unseen_action
+from benchmarks.single_takes import is_unseen_action, unseen_action
 from kinescribe import Cue
 from kinescribe.motion.actions import ACTIONS, OTHER, POSTURE_NAMES
-from kinescribe.motion.joints import FPS
-from kinescribe.scoring.timing import Timed, overlap, timing_scores
+from kinescribe.motion.kinematics.joints import FPS
+from kinescribe.motion.text.timed import Timed
+from kinescribe.scoring.timing import overlap, segment_f1
 from kinescribe.training.motion.calibration import is_right
-from kinescribe.training.motion.classes import action_of_take
-from kinescribe.training.motion.label_sets import allowed, track_of
-from kinescribe.training.motion.labels import frame_labels
+from kinescribe.training.motion.labels.classes import action_of_take
+from kinescribe.training.motion.labels.frame_labels import frame_labels
+from kinescribe.training.motion.labels.label_sets import allowed, track_of
 
 Judge = Callable[[Replayed, Cue], bool | None]
 
@@ -63,15 +69,16 @@ def delay(name: str, takes: list[Replayed]) -> Result:
     return Result(f"{name}: median seconds to the action word (1 or less)", float(np.median(said)), None, detail)
 
 
-def segments(takes: list[Replayed]) -> Result:
+def segments(takes: list[Replayed], trim: bool) -> Result:
     def f1(cues_of: Callable[[Replayed], list[Cue]]) -> float:
         described = [Described(take.recording, cues_of(take)) for take in takes]
         labels = [continuous.references(take) for take in described]
-        pairs = [(continuous.predictions(*pair, True), pair[1]) for pair in zip(described, labels, strict=True)]
-        return timing_scores(pairs)["f1"]
+        pairs = [(continuous.predictions(*pair, trim), pair[1]) for pair in zip(described, labels, strict=True)]
+        return segment_f1(pairs)
 
     offline = f1(lambda take: take.described)
-    return Result("Continuous takes: segment F1", f1(lambda take: take.cues), offline - 0.05, f"describe {offline:.3f}")
+    what = f"Continuous takes{', with cues trimmed to the labels' * trim}: segment F1"
+    return Result(what, f1(lambda take: take.cues), offline - 0.05, f"describe {offline:.3f}")
 
 
 def by_frame_labels(take: Replayed, cue: Cue) -> bool | None:
@@ -81,7 +88,7 @@ def by_frame_labels(take: Replayed, cue: Cue) -> bool | None:
 def by_take_label(take: Replayed, cue: Cue) -> bool | None:
     """Harsh, since a step before a kick is wrong too."""
     action = unseen_action(take.recording.label)
-    return None if action is None else cue.action == action
+    return None if action is None else is_unseen_action(cue.action, action)
 
 
 def wrong_words(name: str, takes: list[Replayed], judge: Judge) -> Result:

@@ -9,11 +9,11 @@ from kinescribe import Cue
 from kinescribe.motion.clips import Request
 from kinescribe.motion.describe import describe_body
 from kinescribe.motion.live import Ended, Event, Said
+from kinescribe.motion.live.inputs.sources import opened
 from kinescribe.motion.live.scene import Scene
-from kinescribe.motion.live.sources import opened
-from kinescribe.motion.model import Model
+from kinescribe.motion.model.networks import Model
 from kinescribe.motion.readers import Given
-from kinescribe.training.motion.sources import GIVEN, Recording, unpacked
+from kinescribe.training.motion.labels.sources import GIVEN, Recording, unpacked
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,10 @@
-"""Train the paper's variants with no timing labels, and print its Tables 2-4, 6, 7 and 9. A second run resumes."""
+"""Train the paper's variants with no timing labels, and print its Tables 2-4, 6, 7 and 9. A second run resumes.
+
+Each take joins one to three real examples of twelve actions, with two generated sentences. Every variant trains with
+the `quick` preset, untuned. Tight takes have so little between their actions that evenly spread words are timed nearly
+as well as the models', so read "Table 9 with rests" for timing. Seeds change the weights and batches, whereas the
+paper's Table 7 changes the split. In tables of one seed, differences under 3 points of BLEU-4 mean little.
+"""
 
 import argparse
 import sys
@@ -8,12 +14,14 @@ from pathlib import Path
 
 import loky
 
+from benchmarks.paper.rests import with_rests
 from benchmarks.paper.runs import RESTING, RUNS, carry_out
 from benchmarks.paper.tables import ENCODERS, Tables
+from kinescribe.plots import save_figure, threshold_figure
 from kinescribe.scoring.meaning import Similarity
-from kinescribe.training.motion.datasets import SPLITS, public
+from kinescribe.training.motion.datasets import SPLITS
+from kinescribe.training.motion.datasets.published import public
 from kinescribe.training.motion.paper.config import read_config
-from kinescribe.view.figures import save_figure, threshold_figure
 
 
 def main() -> None:
@@ -28,7 +36,10 @@ def main() -> None:
     base, similarity = read_config(options.config), Similarity()
     splits = SPLITS[: SPLITS.index(options.split) + 1]
     recordings = public.recordings_in(options.data, splits)
-    examples = {rests: public.examples_of(recordings, splits, 0, rests) for rests in (False, True)}
+    examples = {
+        False: public.examples_of(recordings, splits, 0),
+        True: public.examples_of(recordings, splits, 0, with_rests),
+    }
     work = partial(carry_out, split=options.split, work=options.work)
     outcomes = {}
     with loky.ProcessPoolExecutor(options.jobs, env={"OMP_NUM_THREADS": "1"}) as pool:

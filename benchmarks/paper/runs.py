@@ -8,13 +8,13 @@ import numpy as np
 import torch
 from rich.console import Console
 
-from kinescribe.files import write_atomically
-from kinescribe.motion.caption import Caption
-from kinescribe.motion.captioning import caption_body
-from kinescribe.motion.captioning.phrases import phrases_of
-from kinescribe.motion.features import STEPS_PER_SECOND
-from kinescribe.motion.model_archive import load_model
+from kinescribe.motion.caption_take import caption_body
+from kinescribe.motion.kinematics.features import STEPS_PER_SECOND
+from kinescribe.motion.model.files import load_model
+from kinescribe.motion.text.caption import Caption
+from kinescribe.motion.text.captioning.phrases import phrases_of
 from kinescribe.scoring.segmentation import Segmentation, score_segmentation
+from kinescribe.storage.files import write_atomically
 from kinescribe.training.motion.datasets import Example
 from kinescribe.training.motion.paper.config import Config, changed
 from kinescribe.training.motion.paper.recipe import train_captioner

@@ -1,4 +1,4 @@
-"""Time kinescribe beside its peers, print the table, and write it into docs/speed.md."""
+"""Time kinescribe beside its peers, print the table, and write it into docs/benchmarks.md."""
 
 import argparse
 import os
@@ -11,7 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from benchmarks.speed.table import HEADING, updated
-from kinescribe.files import write_atomically
+from kinescribe.storage.files import write_atomically
 
 _FOLDER_OPTIONS = {"motion": "data", "library": "data", "film": "video"}
 
@@ -20,7 +20,7 @@ def setup(packages: Iterable[str]) -> str:
     listing = Path("/proc/cpuinfo")
     named = re.search(r"model name\s*: (.*)", listing.read_text()) if listing.exists() else None
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    versions = ", ".join(f"{name} {version(name)}" for name in packages)
+    versions = ", ".join(f"{name} {version(name)}" for name in ("kinescribe", *packages))
     return f"{named[1] if named else platform.machine()}, {cores} cores; Python {platform.python_version()}, {versions}"
 
 
@@ -31,7 +31,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, help="the folder of motion sets")
     parser.add_argument("--video", type=Path, help="the folder of video sets")
     parser.add_argument("--only", nargs="+", choices=names, default=names, help="replace just these rows")
-    parser.add_argument("--page", type=Path, default=Path(__file__).parents[2] / "docs" / "speed.md")
+    parser.add_argument("--page", type=Path, default=Path(__file__).parents[2] / "docs" / "benchmarks.md")
     options = parser.parse_args()
     chosen = {module: [name for name in module.MEASURES if name in options.only] for module in modules}
     for module, option in modules.items():

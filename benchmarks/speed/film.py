@@ -1,4 +1,7 @@
-"""Films beside PySceneDetect, beside decoding alone, and beside the time that they play."""
+"""Films beside PySceneDetect, and beside the time that they play.
+
+`track` and `describe` are timed once on each clip, with nothing of it in the cache and the models already converted.
+"""
 
 import json
 import os
@@ -11,38 +14,32 @@ import av
 
 from benchmarks.film.labels import subtitles_of
 from benchmarks.film.shots import EVERY_KIND, f1, labelled_transitions
-from benchmarks.speed.table import Row, faster, times
-from benchmarks.speed.timing import Timing, duration, kinescribe, python, race, run
+from benchmarks.speed.table import Row, times
+from benchmarks.speed.timing import Timing, kinescribe, python, race, run
 
 PACKAGES = ("onnxruntime", "av", "opencv-python-headless", "scenedetect-headless")
 
 _LONG_MINUTES = float(os.environ.get("FILM_MINUTES", 15))
-_CUES_BEFORE = {
+_FEWEST_CUES = {
     ("star_trek_angel_one.webm",): 11,
     ("tears_of_steel_opening.mp4",): 17,
     ("tears_of_steel_battle.webm",): 13,
     ("mary_poppins.mp4", "friends.mp4", "hamilton_white_house.mp4", "chaplin.mp4", "his_girl_friday.mp4"): 19,
 }
-"""In release 0.4, which took about three times a film's length."""
+"""The fewest cues that each draft may have, so that `describe` can't get faster by saying less."""
 # Each prints, for each film, the first frame of every shot but the first.
 _OUR_SHOTS = """
-import pathlib, sys
-from kinescribe.film.frames import Film
-from kinescribe.film.shots import first_frames
+import pathlib, sys, numpy
+from kinescribe.film.media.frames import Film
+from kinescribe.film.tracking.shots import Thumbnail, find_boundaries
 for path in sys.argv[1:]:
-    print(first_frames(Film(pathlib.Path(path)).frames()))
+    thumbnails = list(map(Thumbnail.of, Film(pathlib.Path(path)).frames()))
+    print(numpy.searchsorted([one.time for one in thumbnails], find_boundaries(thumbnails)).tolist())
 """
 _THEIR_SHOTS = """
 import sys, scenedetect
 for path in sys.argv[1:]:
     print([start.frame_num for start, _ in scenedetect.detect(path, scenedetect.AdaptiveDetector())[1:]])
-"""
-_DECODE = """
-import sys, av
-for path in sys.argv[1:]:
-    film = av.open(path)
-    film.streams.video[0].thread_type = "AUTO"
-    print(sum(1 for _ in film.decode(video=0)))
 """
 
 
@@ -59,18 +56,17 @@ def shots(data: Path, scratch: Path) -> Iterator[Row]:
     rows = labelled_transitions(data / "shots")
     names = sorted({row["video"] for row in rows})
     paths = [data / "shots" / name for name in names]
-    ours, peer, decoding = race(*(python(code, *paths) for code in (_OUR_SHOTS, _THEIR_SHOTS, _DECODE)))
+    ours, peer = race(*(python(code, *paths) for code in (_OUR_SHOTS, _THEIR_SHOTS)))
     our_f1, their_f1 = (
         f1(rows, dict(zip(names, map(json.loads, one.output.splitlines()), strict=True)), EVERY_KIND)[0]
         for one in (ours, peer)
     )
     ratio = peer.seconds / ours.seconds
     yield Row(
-        "Find the shots of three broadcast clips",
-        f"{ours}, F1 {our_f1:.2f}",
-        f"PySceneDetect, adaptive: {peer}, F1 {their_f1:.2f}; decoding alone: {duration(decoding.seconds)}",
-        faster(ratio),
-        f"{faster(1.5)}, F1 no lower",
+        "Three clips",
+        ours,
+        f"{times(ratio)} PySceneDetect's speed",
+        f"{times(1.5)}, F1 no lower",
         ratio >= 1.5 and our_f1 >= their_f1,
     )
 
@@ -78,11 +74,9 @@ def shots(data: Path, scratch: Path) -> Iterator[Row]:
 def track(data: Path, scratch: Path) -> Iterator[Row]:
     for name in ("star_trek_angel_one.webm", "tears_of_steel_battle.webm", "mary_poppins.mp4"):
         film = data / "films" / name
-        ours, decoding = race(_afresh(scratch, "track", film), python(_DECODE, film), repeats=1)
+        (ours,) = race(_afresh(scratch, "track", film), repeats=1)
         share = ours.seconds / _length(ours)
-        ratio = f"{times(share)} its length; {times(ours.seconds / decoding.seconds)} decoding"
-        work, target = f"`track` {film.stem} ({_length(ours):.0f} s)", f"{times(0.5)} its length"
-        yield Row(work, ours, f"Decoding alone: {decoding}", ratio, target, share <= 0.5)
+        yield Row(film.stem, ours, f"{times(share)} its length", times(0.5), share <= 0.5)
 
 
 def describe(data: Path, scratch: Path) -> Iterator[Row]:
@@ -91,33 +85,32 @@ def describe(data: Path, scratch: Path) -> Iterator[Row]:
         return _afresh(scratch, "describe", film, *(["--subtitles", subtitles] if subtitles else []))()
 
     described("chaplin.mp4")  # the first run after an install converts the models
-    for names, before in _CUES_BEFORE.items():
+    for names, fewest in _FEWEST_CUES.items():
         runs = list(map(described, names))
         seconds, length = sum(one.seconds for one in runs), sum(map(_length, runs))
         cues = sum(len(json.loads(one.output)["cues"]) for one in runs)
         ours = Timing(seconds, sum(one.processor_seconds for one in runs), max(one.peak_bytes for one in runs), "")
-        what = f"{len(names)} short clips, one by one" if names[1:] else Path(names[0]).stem
+        what = f"{len(names)} short clips" if names[1:] else Path(names[0]).stem
         yield Row(
-            f"`describe` {what} ({length:.0f} s)",
-            f"{ours}, {cues} cues",
-            f"Release 0.4: {before} cues",
+            f"{what}, {cues} cues",
+            ours,
             f"{times(seconds / length)} its length",
-            f"{times(1)}, no fewer cues",
-            seconds <= length and cues >= before,
+            f"{times(1)}, {fewest} cues",
+            seconds <= length and cues >= fewest,
         )
 
 
 def long_film(data: Path, scratch: Path) -> Iterator[Row]:
+    """One clip over and over, for 15 minutes, or for as many as FILM_MINUTES says."""
     source = data / "films" / "tears_of_steel_battle.webm"
     films = [_looped(source, scratch / f"{part}.mkv", 60 * _LONG_MINUTES / part) for part in (1, 10)]
     long, short = race(*(_afresh(scratch, "track", film) for film in films), repeats=1, warm_up=False)
     ratio = long.seconds / short.seconds
     yield Row(
-        f"`track` a film of {_length(long) / 60:.0f} minutes",
+        f"`track`, {_length(long) / 60:.0f} minutes",
         long,
-        f"Its first {duration(_length(short))}: {short}",
-        times(ratio),
-        f"{times(11)}, in under 2 GB",
+        f"{times(ratio)} a tenth of it",
+        f"{times(11)}, under 2 GB",
         ratio <= 11 and long.peak_bytes < 2e9,
     )
 

@@ -8,7 +8,7 @@ from contextlib import closing
 from functools import cache, partial
 from pathlib import Path
 
-from benchmarks.speed.table import Row, faster, times
+from benchmarks.speed.table import Row, times
 from benchmarks.speed.timing import Timing, kinescribe, race, run
 
 PACKAGES = ("numpy", "onnxruntime", "loky")
@@ -65,21 +65,21 @@ def index(data: Path, scratch: Path) -> Iterator[Row]:
     first, again = partial(_first_index, folder, db), kinescribe("index", folder, "--db", db)
     one, two, unchanged = race(partial(first, 1), partial(first, 2), again, repeats=3, warm_up=False)
     ratio = one.seconds / two.seconds
-    yield Row(f"Index {_TAKES:,} takes on two cores", two, f"one core: {one}", faster(ratio), faster(1.8), ratio >= 1.8)
+    yield Row(f"{_TAKES:,} takes", two, f"{times(ratio)} one core's speed", times(1.8), ratio >= 1.8)
     ratio = two.seconds / unchanged.seconds
-    yield Row("Index them again, unchanged", unchanged, "the first time", faster(ratio), faster(20), ratio >= 20)
+    yield Row("Again, unchanged", unchanged, f"{times(ratio)} the first run's speed", times(20), ratio >= 20)
 
 
 def find(data: Path, scratch: Path) -> Iterator[Row]:
+    """The row is that of the search which slows down most in the larger index."""
     folder, small, large = _library(data, scratch), scratch / "small.db", scratch / "large.db"
     run(kinescribe("index", folder, "--db", small))
     _multiplied(small, large)
     searches = [*([query] for query in _QUERIES), ["--like", folder / "cmu" / "05_13.bvh"]]
     pairs = [race(*(kinescribe("find", *search, "--db", db) for db in (large, small))) for search in searches]
     many, few = max(pairs, key=lambda pair: pair[0].seconds / pair[1].seconds)
-    work = f"`find` in {_TAKES * _COPIES:,} takes ({large.stat().st_size / 1e6:,.0f} MB), the worst of eight searches"
     ratio = many.seconds / few.seconds
-    yield Row(work, many, f"in {_TAKES:,}: {few}", times(ratio), f"at most {times(2)}", ratio <= 2)
+    yield Row(f"{_TAKES * _COPIES:,} takes", many, f"{times(ratio)} searching {_TAKES:,}", times(2), ratio <= 2)
 
 
 MEASURES = {"index": index, "find": find}

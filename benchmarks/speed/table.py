@@ -4,34 +4,31 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-HEADING = "| Name | Work | Ours | Peer or baseline | Ratio | Target | Result |\n|---|---|---|---|---|---|---|"
+from benchmarks.speed.timing import Timing
+
+HEADING = "| Name | Work | Seconds | Peak MB | Result | Target |\n|---|---|---|---|---|---|"
 _BETWEEN_MARKERS = re.compile(r"(?<=<!-- results -->\n).*?(?=<!-- end of results -->)", re.DOTALL)
 
 
 @dataclass(frozen=True)
 class Row:
-    """For instance `Row("Read a BVH", ours, f"`pybvh`: {peer}", faster(ratio), faster(3), ratio >= 3)`."""
+    """For instance `Row("A BVH", ours, f"{times(ratio)} as fast as pybvh", times(3), ratio >= 3)`."""
 
     work: str
-    ours: object
-    """A `Timing`, or text."""
-    peer: str
-    ratio: str
-    target: str = ""
-    met: bool | None = None
-    """None where there is no target."""
+    ours: Timing
+    result: str
+    target: str
+    met: bool
 
     def line(self, name: str) -> str:
-        result = {True: "met", False: "**missed**", None: ""}[self.met]
-        return f"| `{name}` | {self.work} | {self.ours} | {self.peer} | {self.ratio} | {self.target} | {result} |"
+        seconds = f"{self.ours.seconds:,.0f}" if self.ours.seconds >= 100 else f"{self.ours.seconds:.3g}"
+        megabytes = f"{self.ours.peak_bytes / 1e6:,.0f}"
+        target = self.target if self.met else f"{self.target} (**missed**)"
+        return f"| `{name}` | {self.work} | {seconds} | {megabytes} | {self.result} | {target} |"
 
 
 def times(ratio: float) -> str:
     return f"{ratio:.3g}\N{MULTIPLICATION SIGN}"
-
-
-def faster(ratio: float) -> str:
-    return f"{times(ratio)} as fast"
 
 
 def updated(page: str, measured: Mapping[str, Iterable[Row]], setup: str, order: Sequence[str]) -> str:

@@ -24,13 +24,6 @@ class Timing:
     output: str
     """What the last run printed, by which a measure checks that the work was done."""
 
-    def __str__(self) -> str:
-        return f"{duration(self.seconds)}, {self.peak_bytes / 1e6:,.0f} MB"
-
-
-def duration(seconds: float) -> str:
-    return f"{seconds:,.{0 if seconds >= 100 else 1 if seconds >= 10 else 2 if seconds >= 1 else 3}f} s"
-
 
 def kinescribe(*arguments: object) -> Command:
     """The installed command."""

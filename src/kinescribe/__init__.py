@@ -1,4 +1,4 @@
-"""Who does what, and when."""
+"""The public calls and types of kinescribe, which says who does what, and when, in motion capture and film."""
 
 import os
 from importlib import import_module
@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from kinescribe.api import caption, describe, describe_all, ground, track
-    from kinescribe.description import Cue, Description, Facts, Mention, Person, Source, Track, Word, load
+    from kinescribe.description import Cue, Description, Facts, Mention, Person, Source, Track, Word
     from kinescribe.errors import InputError, KinescribeError, ModelError, OutputError, SkeletonError
     from kinescribe.export import save
     from kinescribe.export.spoken import Spoken, speak
-    from kinescribe.library.finding import find
-    from kinescribe.library.indexing import Indexed, index
+    from kinescribe.library.index.indexing import Indexed, index
     from kinescribe.library.records import Found, Match
-    from kinescribe.motion.caption import Caption
+    from kinescribe.library.search.finding import find
     from kinescribe.motion.live import Ended, Live, Said
+    from kinescribe.motion.text.caption import Caption
+    from kinescribe.storage.descriptions import load
 
 # ONNX Runtime would otherwise report on its use to its makers. It reads this as it starts.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -22,14 +23,15 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 # Each is imported on first use, so that a command loads only what it needs.
 _NAMES_IN = {
     "api": "caption describe describe_all ground track",
-    "description": "Cue Description Facts Mention Person Source Track Word load",
+    "description": "Cue Description Facts Mention Person Source Track Word",
     "errors": "InputError KinescribeError ModelError OutputError SkeletonError",
     "export": "save",
     "export.spoken": "Spoken speak",
-    "library.finding": "find",
-    "library.indexing": "Indexed index",
+    "library.search.finding": "find",
+    "library.index.indexing": "Indexed index",
     "library.records": "Found Match",
-    "motion.caption": "Caption",
+    "motion.text.caption": "Caption",
+    "storage.descriptions": "load",
     "motion.live": "Ended Live Said",
 }
 

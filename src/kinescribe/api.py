@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 from kinescribe.description import Description
 from kinescribe.errors import InputError, reading
 from kinescribe.extras import require
-from kinescribe.film.suffixes import is_film, refuse_picture_or_sound
+from kinescribe.film.media.suffixes import is_film, refuse_picture_or_sound
 from kinescribe.progress import Progress, silent
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-    from kinescribe.motion.caption import Caption
-    from kinescribe.motion.model import AnyModel
+    from kinescribe.motion.model.networks import AnyModel
+    from kinescribe.motion.text.caption import Caption
 
 
 def describe(
@@ -25,8 +25,10 @@ def describe(
     fps: float | None = None,
     layout: str | None = None,
     skeleton: Mapping[str, str] | str | PathLike[str] | None = None,
+    up: str | None = None,
     model: "str | PathLike[str] | AnyModel | None" = None,
     clip: str | None = None,
+    show_joints: bool = False,
     start: float | None = None,
     end: float | None = None,
     cast: str | PathLike[str] | None = None,
@@ -39,21 +41,22 @@ def describe(
     `start` and `end` limit the seconds described; times still count from the first frame.
 
     Motion: `fps` replaces a file's own frame rate; an array needs it. `layout` names the order of joints that
-    have no names. `skeleton` maps canonical joints to the file's names, as a dict or a JSON file. A file of
-    several clips needs `clip`, or `describe_all`.
+    have no names. `skeleton` maps canonical joints to the file's names, as a dict or a JSON file. `up` is the
+    axis that points up, such as "z" or "-y". A file of several clips needs `clip`, or `describe_all`.
+    `show_joints` adds to the notes which joint was taken for which, even where that is in no doubt.
 
     Film: `subtitles` says when people speak. `model` is a file from `train film`, which then writes the sentences.
     The other options are those of `track`.
 
     Raises KinescribeError on bad input.
     """
-    motion = {"fps": fps, "layout": layout, "skeleton": skeleton, "model": model, "clip": clip}
+    motion = {"fps": fps, "layout": layout, "skeleton": skeleton, "up": up, "model": model, "clip": clip}
     film = {"cast": cast, "subtitles": subtitles, "models": models}
-    return _describe(source, True, start, end, progress, **motion, **film)[0]
+    return _describe(source, True, start, end, progress, show_joints, **motion, **film)[0]
 
 
 def describe_all(source: "str | PathLike[str] | ArrayLike", **options: Any) -> list[Description]:
-    """One description for each clip, with the options of `describe`. Only glTF and FBX hold more than one."""
+    """One description for each clip, with the options of `describe`."""
     return _describe(source, False, **options)
 
 
@@ -62,7 +65,7 @@ def caption(source: "str | PathLike[str] | ArrayLike", *, beam: int = 1, **optio
 
     A `beam` of 1 is greedy decoding. A wider one gives up to that many captions, the likeliest first.
     """
-    from kinescribe.motion.captioning import caption_body
+    from kinescribe.motion.caption_take import caption_body
     from kinescribe.motion.clips import Request, sole_body
 
     request = Request.of(**options)
@@ -85,7 +88,7 @@ def track(
     with reading(film):
         refuse_picture_or_sound(Path(film))
         require("a film", "film")
-        from kinescribe.film.track import track_film
+        from kinescribe.film.track_film import track_film
 
         return track_film(Path(film), _path(cast), _path(models), progress)
 
@@ -105,7 +108,7 @@ def ground(
     """
     with reading(film):
         refuse_picture_or_sound(Path(film))
-        require("a film", "film")
+        require("grounding a script", "film", "ground")
         from kinescribe.film.grounding.ground import ground_film
 
         return ground_film(Path(film), Path(script), _path(cast), _path(models), progress)
@@ -117,27 +120,33 @@ def _describe(
     start: float | None = None,
     end: float | None = None,
     progress: Progress = silent,
+    show_joints: bool = False,
     **options: Any,
 ) -> list[Description]:
     film = {name: options.pop(name, None) for name in ("cast", "subtitles", "models")}
-    motion = {name: options.pop(name, None) for name in ("fps", "layout", "skeleton", "model", "clip")}
+    motion = {name: options.pop(name, None) for name in ("fps", "layout", "skeleton", "up", "model", "clip")}
     if options:
         raise TypeError(f"there is no option {next(iter(options))!r}")
     if isinstance(source, str | PathLike) and is_film(Path(source)):
         with reading(source):
             model = motion.pop("model")
-            _refuse_options("a film", motion)
+            _refuse_options("a film", motion | {"show_joints": show_joints or None})
             if not isinstance(model, str | PathLike | None):
                 raise InputError("was given a motion model; give the path of one that `kinescribe train film` wrote")
             require("a film", "film")
-            from kinescribe.film.describe import describe_film
+            if model:
+                require("a film's own model", "film", "ground")
+            from kinescribe.film.describe_film import default_perceivers, describe_film
 
             cast, subtitles, models = map(_path, film.values())
-            return [describe_film(Path(source), cast, subtitles, models, _path(model), start, end, progress)]
+            perceivers = default_perceivers(models)
+            return [
+                describe_film(Path(source), perceivers, cast, subtitles, models, _path(model), start, end, progress)
+            ]
     _refuse_options("motion", film)
     from kinescribe.motion.clips import Request, describe_array, describe_file
 
-    request = Request.of(**motion, start=start, end=end, only_one=only_one)
+    request = Request.of(**motion, start=start, end=end, only_one=only_one, show_joints=show_joints)
     if not isinstance(source, str | PathLike):
         return [clip.description for clip in describe_array(source, request)]
     with reading(source):

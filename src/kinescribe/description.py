@@ -1,13 +1,9 @@
 """The result of describing something, and its JSON form. Times are seconds from the source's first frame."""
 
-from os import PathLike
-from pathlib import Path
 from typing import Literal, NotRequired, TypedDict
 
 import msgspec
 from msgspec import UNSET, Struct, UnsetType, field
-
-from kinescribe.errors import InputError, reading
 
 FORMAT = 1
 
@@ -16,7 +12,7 @@ Direction = Literal["forward", "backward", "left", "right", "in place"]
 
 
 class Facts(TypedDict):
-    """Only what was measured; a key is absent when the measurement was unclear."""
+    """What was measured of a movement. A key is absent when the measurement was unclear."""
 
     part: NotRequired[str]
     side: NotRequired[Side]
@@ -26,6 +22,11 @@ class Facts(TypedDict):
     """Degrees, left positive."""
     speed: NotRequired[float]
     """Metres a second."""
+    meanwhile: NotRequired[str]
+    """An action that the arms keep up during a gait."""
+    impact_frame: NotRequired[int]
+    """Frames are numbered as in the source."""
+    release_frame: NotRequired[int]
 
 
 class Word(Struct):
@@ -36,11 +37,13 @@ class Word(Struct):
 
 class Mention(Struct):
     span: tuple[int, int]
-    """Its characters in the cue's text."""
+    """The range of characters in the cue's text."""
     person: str | None
     form: Literal["name", "label", "pronoun"]
     track: str | None = None
     previous_track: str | None = None
+    by_hand: bool | UnsetType = UNSET
+    """True where a person chose whom the words mean, or that they mean nobody."""
 
 
 class Cue(Struct):
@@ -57,11 +60,51 @@ class Cue(Struct):
     """In a film, when to say it, or None when no gap in the dialogue is long enough."""
     edited: bool | UnsetType = UNSET
     """True once a person has written, changed or confirmed it."""
+    from_script: bool | UnsetType = UNSET
+    """True where a describer wrote it."""
+    doubt: str | UnsetType = UNSET
+    """Why it needs a second look, after an edit made it doubtful."""
+
+    @property
+    def is_reworded(self) -> bool:
+        """Whether its text was changed in a text editor, which leaves the old `words` behind."""
+        told = " ".join(word.text for word in self.words) or self.text
+        return told.rstrip(".").split() != self.text.rstrip(".").split()
+
+    @property
+    def is_checked(self) -> bool:
+        """Whether a person wrote or ticked it, and no later edit has made it doubtful."""
+        return self.edited is True and not self.doubt
+
+    @property
+    def holds_work(self) -> bool:
+        """Whether it has been corrected, so that it can't be made again from the source or a script."""
+        return self.edited is True or self.is_reworded
+
+    @property
+    def is_authored(self) -> bool:
+        """Whether a person chose its words, in a script or a correction."""
+        return self.from_script is True or self.holds_work
 
     @property
     def shown_text(self) -> str:
         """The text for formats that have no other place to say that there is no gap."""
         return f"[no gap] {self.text}" if self.spoken is None else self.text
+
+
+class Contacts(Struct):
+    """The first and last frame of each time that a foot is on the ground."""
+
+    left: list[tuple[int, int]]
+    right: list[tuple[int, int]]
+
+
+class Animation(Struct):
+    """What was measured of one performer's whole clip. Only `loops` is known if the capture has no legs or no path."""
+
+    loops: bool
+    root_motion: bool | UnsetType = UNSET
+    contacts: Contacts | UnsetType = UNSET
 
 
 class Person(Struct):
@@ -71,6 +114,7 @@ class Person(Struct):
     pronoun: str | None = None
     portraits: list[bytes] | UnsetType = UNSET
     """Small JPEGs, with which a grounded description serves as another film's cast."""
+    animation: Animation | UnsetType = UNSET
 
 
 class Track(Struct):
@@ -88,11 +132,17 @@ class Source(Struct):
     fps: float
     notes: list[str] = field(default_factory=list)
     width: int | UnsetType = UNSET
-    """Of a film's picture as a player shows it, in pixels."""
+    """The width of a film's picture as a player shows it, in pixels."""
     height: int | UnsetType = UNSET
+    stretch: tuple[float, float] | UnsetType = UNSET
+    """The seconds that were described, where that is not all of them."""
+
+    @property
+    def described(self) -> tuple[float, float]:
+        return self.stretch or (0.0, self.duration)
 
 
-class Description(Struct, kw_only=True):
+class Description(Struct, kw_only=True, dict=True):
     format: int = FORMAT
     source: Source
     model: str
@@ -108,23 +158,19 @@ class Description(Struct, kw_only=True):
     def is_corrected(self) -> bool:
         return self.edited is True or any(cue.edited is True for cue in self.cues)
 
+    @property
+    def holds_work(self) -> bool:
+        return self.edited is True or any(cue.holds_work for cue in self.cues)
+
+    @property
+    def version(self) -> str:
+        """A digest of the file that this was loaded from or last saved as, or else empty. It isn't stored."""
+        return vars(self).get("version", "")
+
+    @version.setter
+    def version(self, digest: str) -> None:
+        vars(self)["version"] = digest
+
     def to_json(self) -> str:
         """The stored form, on one line."""
         return msgspec.json.encode(self).decode()
-
-
-class _Versioned(Struct):
-    format: int
-
-
-def load(path: str | PathLike[str]) -> Description:
-    """Read a description that was saved as JSON."""
-    with reading(path):
-        try:
-            text = Path(path).read_text(encoding="utf-8-sig")
-            stored = msgspec.json.decode(text, type=_Versioned).format
-            if stored > FORMAT:
-                raise InputError(f"is in format {stored}, and this release reads up to {FORMAT}; upgrade kinescribe")
-            return msgspec.json.decode(text, type=Description)
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-            raise InputError(f"is not a description ({error}); load a .json file that kinescribe saved") from error

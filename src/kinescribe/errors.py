@@ -6,12 +6,12 @@ from os import PathLike
 
 
 def printable(text: str) -> str:
-    """One line, with nothing from a file or its name that a terminal would act on."""
+    """The text on one line, with every control character replaced by a space, so that a terminal only prints it."""
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def some_of(names: Sequence[str], most: int = 3) -> str:
-    """A list that is short enough for one line."""
+    """The first few names, joined into a list that is short enough for one line."""
     return ", ".join(names[:most]) + " and more" * (len(names) > most)
 
 
@@ -39,6 +39,10 @@ class NoRateError(InputError):
     """A file holds no frame rate, and none was given."""
 
 
+class SeveralClipsError(InputError):
+    """A file holds several clips, and none was chosen."""
+
+
 class SkeletonError(InputError):
     """The joints can't be matched to a human body."""
 
@@ -49,6 +53,13 @@ class ModelError(KinescribeError):
 
 class OutputError(KinescribeError):
     """A result can't be written."""
+
+
+def cause_of_fault(error: Exception) -> str:
+    """The message for an unexpected error, so that a batch can report it and go on to the next file."""
+    if isinstance(error, MemoryError):
+        return "needs more memory than is free; split it into shorter takes, or close other programs"
+    return f"met a fault in kinescribe ({error!r:.200}); please report it"
 
 
 @contextmanager

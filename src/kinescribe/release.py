@@ -1,3 +1,3 @@
 """The package's version. The build reads it from here."""
 
-RELEASE = "0.5.0"
+RELEASE = "0.6.0"

@@ -2,6 +2,8 @@
 
 import math
 
+from msgspec import UNSET, UnsetType
+
 from kinescribe.errors import InputError
 
 
@@ -11,3 +13,9 @@ def checked_stretch(start: float | None, end: float | None, duration: float) -> 
         until = "on" if end is None else f"to {end:g} s"
         raise InputError(f"has nothing from {first:g} s {until}; choose times within 0-{duration:g} s")
     return first, last
+
+
+def partial_stretch(start: float | None, end: float | None, duration: float) -> tuple[float, float] | UnsetType:
+    """The stretch as a description stores it: UNSET where it is the whole source."""
+    first, last = checked_stretch(start, end, duration)
+    return UNSET if (first, last) == (0, duration) else (float(first), float(last))

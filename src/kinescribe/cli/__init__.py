@@ -2,13 +2,14 @@
 
 import gc
 import pkgutil
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
-from kinescribe.cli.failure import guarded_output
-from kinescribe.cli.interrupts import exit_on_signal
+from kinescribe.cli.common.failure import exit_on_error, guarded_output
+from kinescribe.cli.common.interrupts import exit_on_signal
+from kinescribe.release import RELEASE
 
 # A function, or a Typer of subcommands. Its module is imported only when it runs, or when help lists it.
 _COMMANDS = {
@@ -16,7 +17,7 @@ _COMMANDS = {
     "view": "view:view",
     "export": "export:export",
     "track": "track:track",
-    "ground": "ground:ground",
+    "ground": "track:ground",
     "live": "live:live",
     "index": "index:index",
     "find": "find:find",
@@ -42,12 +43,24 @@ class _LazyGroup(TyperGroup):
             holder.command(cmd_name)(found)
         return typer.main.get_group(holder).commands[cmd_name]
 
+    def invoke(self, ctx: Any) -> Any:
+        with exit_on_error():
+            return super().invoke(ctx)
+
 
 app = typer.Typer(cls=_LazyGroup, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"kinescribe {RELEASE}")
+        raise typer.Exit
+
+
 @app.callback()
-def _kinescribe() -> None:
+def _kinescribe(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
     """Who does what, and when."""
 
 

@@ -1,39 +1,49 @@
-"""`kinescribe describe`."""
+"""`kinescribe describe`, which prints or saves descriptions of films and motion files."""
 
 import os
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer import Argument, Option
+from msgspec import UNSET
+from typer import Option
 
 import kinescribe
-from kinescribe.cli.failure import exit_on_error, report
-from kinescribe.cli.options import Cast, End, Fps, Layout, Models, Skeleton, Start, Subtitles, check_order, refuse_given
-from kinescribe.cli.outputs import check_writable
-from kinescribe.cli.progress import progress_bar
-from kinescribe.errors import InputError, KinescribeError, printable
+from kinescribe.cli.common.arguments import check_order, input_argument, output_option, refuse_given
+from kinescribe.cli.common.failure import exit_on_error, note, report
+from kinescribe.cli.common.options import Cast, End, Fps, Layout, Models, Skeleton, Start, Subtitles, Up
+from kinescribe.cli.common.progress import progress_bar
+from kinescribe.errors import InputError, KinescribeError, cause_of_fault, printable
 from kinescribe.export import writer_for
-from kinescribe.film.suffixes import is_film
+from kinescribe.film.media.suffixes import is_film
 from kinescribe.progress import silent
+from kinescribe.storage.corrections import SavedDescriptions
+from kinescribe.storage.files import check_output
+from kinescribe.storage.folders import with_its_name
+from kinescribe.storage.outputs import check_writable
+
+_LONGEST_CLIP = 6  # seconds
+_MOMENTS = ("impact", "release")
 
 
 def describe(
-    files: Annotated[list[Path], Argument(help="Films or motion files.", readable=False, show_default=False)],
-    output: Annotated[
-        Path | None, Option("--output", "-o", help="Write a .json, .vtt, .srt, .csv or other file.")
-    ] = None,
+    files: Annotated[list[Path], input_argument("Films, motion files or OpenPose folders.")],
+    output: Annotated[Path | None, output_option("Write a .json, .vtt, .srt, .csv or other file.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print one description a line, as JSON.")] = False,
     start: Start = None,
     end: End = None,
     cast: Cast = None,
     subtitles: Subtitles = None,
     models: Models = None,
-    clip: Annotated[str | None, Option(help="Motion: describe only this clip of a glTF or FBX file.")] = None,
+    clip: Annotated[str | None, Option(help="Motion: describe only this clip of a file of several.")] = None,
     fps: Fps = None,
     layout: Layout = None,
     skeleton: Skeleton = None,
+    show_joints: Annotated[bool, Option("--show-joints", help="Motion: say which joint was taken for which.")] = False,
+    up: Up = None,
     model: Annotated[
         Path | None, Option(help="A model from `kinescribe train motion`, or for films alone, from `train film`.")
     ] = None,
@@ -41,8 +51,9 @@ def describe(
     """Say what happens in each film or motion-capture file, in timed sentences."""
     check_order(start, end)
     films = [path for path in files if is_film(path)]
+    motion: dict[str, Any] = {"clip": clip, "fps": fps, "layout": layout, "skeleton": skeleton, "up": up}
     if len(films) == len(files):
-        refuse_given("is for motion files, not films", clip=clip, fps=fps, layout=layout, skeleton=skeleton)
+        refuse_given("is for motion files, not films", **motion | {"show-joints": show_joints or None})
     if not films:
         refuse_given("is for films, not motion files", cast=cast, subtitles=subtitles)
     if len(films) > 1:
@@ -54,19 +65,19 @@ def describe(
             writer_for(output)
     if not films:  # OpenBLAS's threads would only spin, on the cores that a long take's blocks need
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    with exit_on_error():
-        if output:
-            check_writable(output, [*files, skeleton, model, cast, subtitles])
-        from kinescribe.motion.model_archive import load_model
-        from kinescribe.motion.rig.mapping import read_mapping
+    if output:
+        # A take is quick to describe, and a file that holds the very same result may then stay.
+        (check_writable if films else check_output)(output, [*files, skeleton, model, cast, subtitles])
+    from kinescribe.motion.body.rig.mapping import read_mapping
+    from kinescribe.motion.model.files import load_model
 
-        if len(films) > 1 and cast:
-            _check_fits_any_film(cast)
-        loaded = load_model(model) if len(films) < len(files) else None
-        mapping = read_mapping(skeleton)
+    if len(films) > 1 and cast:
+        _check_fits_any_film(cast)
+    loaded = load_model(model) if len(films) < len(files) else None
+
     film: dict[str, Any] = {"cast": cast, "subtitles": subtitles, "models": models, "model": None if loaded else model}
-    motion: dict[str, Any] = {"clip": clip, "fps": fps, "layout": layout, "skeleton": mapping, "model": loaded}
-    failed = False
+    motion |= {"skeleton": read_mapping(skeleton), "show_joints": show_joints, "model": loaded}
+    failed, saved_in = False, cache(SavedDescriptions.in_folder)
     for path in files:
         try:
             with progress_bar() if path in films else nullcontext(silent) as progress:
@@ -76,13 +87,17 @@ def describe(
                 )
             if output:
                 kinescribe.save(described[0], output)
-        except KinescribeError as error:
-            report(error)
+        except Exception as error:
+            report(error if isinstance(error, KinescribeError) else KinescribeError(cause_of_fault(error), path))
             failed = True
             continue
         for description in described:
             name = printable(f"{path} [{description.source.clip}]" if description.source.clip else str(path))
-            typer.echo(f"{name}: {printable('; '.join(description.source.notes))}", err=True)
+            note(f"{name}: {'; '.join(description.source.notes)}")
+            for line in [] if as_json or output else _animation_notes(description):
+                note(f"{name}: {line}")
+            for line in _corrections_passed_over(with_its_name(path), description, saved_in):
+                note(line)
             if as_json:
                 typer.echo(description.to_json())
             elif not output:
@@ -91,8 +106,36 @@ def describe(
         raise typer.Exit(1)
 
 
+def _animation_notes(description: kinescribe.Description) -> Iterator[str]:
+    """What an animator asks of a short clip with one performer. A longer take's would fill the screen."""
+    if description.source.duration > _LONGEST_CLIP or len(description.people) != 1:
+        return
+    if not (animation := description.people[0].animation):
+        return
+    facts = ["loops" if animation.loops else "doesn't loop"]
+    facts += {True: ["root motion"], False: ["in place"], UNSET: []}[animation.root_motion]
+    for cue in description.cues:
+        facts += [
+            f"{kind} at frame {cue.facts.get(f'{kind}_frame')}" for kind in _MOMENTS if f"{kind}_frame" in cue.facts
+        ]
+    if contacts := animation.contacts:
+        for side, times in (("left", contacts.left), ("right", contacts.right)):
+            frames = ", ".join(f"{first}-{last}" for first, last in times)
+            facts.append(f"{side} foot down at frames {frames}" if times else f"{side} foot never down")
+    yield "; ".join(facts)
+
+
+def _corrections_passed_over(
+    path: Path, draft: kinescribe.Description, saved_in: Callable[[Path], SavedDescriptions]
+) -> list[str]:
+    """Notes on saved corrections of this source, which the new draft doesn't hold."""
+    found = saved_in(path.parent).corrections_of(path, draft.source.sha256).of_clip(draft.source.clip)
+    fix = "to use them, give that file to `kinescribe export`"
+    return [*(f"{one.path} holds corrections that this draft lacks; {fix}" for one in found.current), *found.notes()]
+
+
 def _check_fits_any_film(cast: Path) -> None:
-    from kinescribe.film.cast import read_cast
+    from kinescribe.film.identity.cast import read_cast
 
     if read_cast(cast).points_at_people:
         raise InputError("points at people such as p1, who differ from film to film; use photographs", cast)

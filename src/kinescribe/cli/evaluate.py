@@ -1,4 +1,4 @@
-"""`kinescribe evaluate`."""
+"""`kinescribe evaluate`, which scores a motion model or a file of sentences."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -6,15 +6,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
 from kinescribe.cli import evaluate_film
-from kinescribe.cli.failure import exit_on_error
-from kinescribe.cli.options import Fps, Layout, Model, Skeleton
-from kinescribe.cli.outputs import check_writable
-from kinescribe.cli.progress import progress_bar
-from kinescribe.errors import printable
-from kinescribe.motion.limits import MAX_BEAM
+from kinescribe.cli.common.arguments import check_suffix, input_argument, output_option
+from kinescribe.cli.common.failure import note
+from kinescribe.cli.common.options import Fps, Layout, Model, Skeleton
+from kinescribe.cli.common.progress import progress_bar
+from kinescribe.cli.common.training import reading_options
+from kinescribe.motion.kinematics.limits import MAX_BEAM
+from kinescribe.storage.outputs import check_writable
 
 if TYPE_CHECKING:
     from kinescribe.scoring.evaluation import Evaluation
@@ -38,7 +39,7 @@ Models = Annotated[
     Option(envvar="KINESCRIBE_MODELS", help="A folder that holds the pretrained models, in place of the hub."),
 ]
 AsJson = Annotated[bool, Option("--json", help="Print each system's scores as one line of JSON.")]
-Output = Annotated[Path | None, Option("--output", "-o", help="Also write the scores to a .json file.")]
+Output = Annotated[Path | None, output_option("Also write the scores to a .json file.")]
 
 
 @app.command()
@@ -56,21 +57,18 @@ def motion(
     skeleton: Skeleton = None,
 ) -> None:
     """Score a motion model's sentences, and their timing, on a data set."""
-    with exit_on_error():
-        _check_output(output, [data, model, skeleton])
-        from kinescribe.scoring.motion import evaluate_motion
+    _check_output(output, [data, model, skeleton])
+    from kinescribe.scoring.motion import evaluate_motion
 
-        options = {"split": split.value, "beam": beam, **_reading(fps, layout, skeleton)}
-        with progress_bar() as progress:
-            evaluation = evaluate_motion(data, model, meaning=_meaning(neural, models), progress=progress, **options)
-        _show([evaluation], as_json, output)
+    options = {"split": split.value, "beam": beam, **reading_options(fps, layout, skeleton)}
+    with progress_bar() as progress:
+        evaluation = evaluate_motion(data, model, meaning=_meaning(neural, models), progress=progress, **options)
+    _show([evaluation], as_json, output)
 
 
 @app.command()
 def text(
-    file: Annotated[
-        Path, Argument(help="Sentences, as CSV, JSON, JSON lines or plain lines.", readable=False, show_default=False)
-    ],
+    file: Annotated[Path, input_argument("Sentences, as CSV, JSON, JSON lines or plain lines.")],
     references: Annotated[
         list[Path] | None,
         Option(help="A file like that, or a data set. Repeatable. Not needed if FILE holds them too.", readable=False),
@@ -90,32 +88,20 @@ def text(
     skeleton: Skeleton = None,
 ) -> None:
     """Score another system's sentences."""
-    with exit_on_error():
-        _check_output(output, [file, *(references or []), skeleton])
-        from kinescribe.scoring.systems import evaluate_text
+    _check_output(output, [file, *(references or []), skeleton])
+    from kinescribe.scoring.systems import evaluate_text
 
-        options: dict[str, Any] = {"system": system, "split": split.value, "only_shared": only_shared}
-        options |= {"meaning": _meaning(neural, models), "seed": seed, **_reading(fps, layout, skeleton)}
-        with progress_bar() as progress:
-            evaluations = evaluate_text(file, *references or [], progress=progress, **options)
-        _show(evaluations, as_json, output)
+    options: dict[str, Any] = {"system": system, "split": split.value, "only_shared": only_shared}
+    options |= {"meaning": _meaning(neural, models), "seed": seed, **reading_options(fps, layout, skeleton)}
+    with progress_bar() as progress:
+        evaluations = evaluate_text(file, *references or [], progress=progress, **options)
+    _show(evaluations, as_json, output)
 
 
 def _check_output(output: Path | None, inputs: Sequence[Path | None]) -> None:
     if output:
-        if output.suffix.lower() != ".json":
-            raise typer.BadParameter("must be a .json file", param_hint="-o")
+        check_suffix(output, (".json",), "must be a .json file")
         check_writable(output, inputs)
-        from kinescribe.scoring.evaluation import check_replaceable
-
-        check_replaceable(output, [path for path in inputs if path and path.is_dir()])
-
-
-def _reading(fps: float | None, layout: str | None, skeleton: Path | None) -> dict[str, Any]:
-    from kinescribe.motion.readers import Given
-    from kinescribe.motion.rig.mapping import read_mapping
-
-    return {"given": Given(fps, layout), "mapping": read_mapping(skeleton)}
 
 
 def _meaning(neural: bool, models: Path | None) -> "Meaning":
@@ -129,8 +115,8 @@ def _show(evaluations: Sequence["Evaluation"], as_json: bool, output: Path | Non
     from kinescribe.scoring.report import report
 
     for evaluation in evaluations:
-        for note in evaluation.notes:
-            typer.echo(printable(f"{evaluation.system}: {note}"), err=True)
+        for line in evaluation.notes:
+            note(f"{evaluation.system}: {line}")
     typer.echo("\n".join(one.to_json() for one in evaluations) if as_json else report(evaluations))
     if output:
         save_evaluations(evaluations, output)

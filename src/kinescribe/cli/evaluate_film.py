@@ -1,15 +1,16 @@
-"""`kinescribe evaluate film`."""
+"""`kinescribe evaluate film`, which scores the film models on films with scripts."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import msgspec
 import typer
-from typer import Argument, Option
+from typer import Option
 
-from kinescribe.cli.failure import exit_on_error
-from kinescribe.cli.options import Cast, Models
-from kinescribe.cli.progress import progress_bar
+from kinescribe.cli.common.arguments import input_argument
+from kinescribe.cli.common.failure import note
+from kinescribe.cli.common.options import Cast, Models
+from kinescribe.cli.common.progress import progress_bar
 from kinescribe.errors import printable
 from kinescribe.extras import require
 
@@ -28,9 +29,7 @@ _HEADINGS = {
 
 
 def film(
-    data: Annotated[
-        Path, Argument(help="A folder of films with scripts, or MPII-MD or LSMDC.", readable=False, show_default=False)
-    ],
+    data: Annotated[Path, input_argument("A folder of films with scripts, or MPII-MD or LSMDC.")],
     model: Annotated[
         list[Path] | None, Option(help="A model that `train film` wrote, in place of the bundled one. Repeatable.")
     ] = None,
@@ -39,14 +38,13 @@ def film(
     models: Models = None,
 ) -> None:
     """Score tracks, linking, grounding, co-reference and sentences, beside the baselines."""
-    with exit_on_error():
-        require("scoring films", "film")
-        from kinescribe.scoring.film.evaluation import evaluate_films
+    require("scoring films", "film", "ground")
+    from kinescribe.scoring.film.evaluation import evaluate_films
 
-        with progress_bar() as progress:
-            evaluation = evaluate_films(data, model or [], cast, models, progress)
-    for note in evaluation.notes:
-        typer.echo(printable(note), err=True)
+    with progress_bar() as progress:
+        evaluation = evaluate_films(data, model or [], cast, models, progress)
+    for line in evaluation.notes:
+        note(line)
     typer.echo(msgspec.json.encode(evaluation).decode() if as_json else _report(evaluation))
 
 

@@ -1,41 +1,34 @@
-"""`kinescribe export`."""
+"""`kinescribe export`, which writes a saved description in another format or speaks it."""
 
 from pathlib import Path
 from typing import Annotated
 
-import typer
-from typer import Argument, Option
+from typer import Option
 
-from kinescribe.cli.failure import exit_on_error
-from kinescribe.cli.options import Models
-from kinescribe.cli.progress import progress_bar
-from kinescribe.description import Description, load
-from kinescribe.errors import InputError, OutputError, printable, reading
+from kinescribe.cli.common.arguments import input_argument, output_option
+from kinescribe.cli.common.failure import exit_on_error, note
+from kinescribe.cli.common.options import Models
+from kinescribe.cli.common.progress import progress_bar
+from kinescribe.description import Description
+from kinescribe.errors import InputError, OutputError, reading
 from kinescribe.export import FORMATS, Format, Options, write, writer_for
-from kinescribe.export.spoken import Spoken, speak
-from kinescribe.export.spoken.report import SUFFIXES, TRACK_TITLE
-from kinescribe.film.suffixes import is_film
+from kinescribe.export.formats import SPOKEN_SUFFIXES, TRACK_TITLE
+from kinescribe.export.spoken import Spoken
+from kinescribe.extras import require
+from kinescribe.film.media.suffixes import is_film, is_script
+from kinescribe.motion.readers.keypoints.series import is_keypoints
+from kinescribe.storage.descriptions import load
 
 _NAMES = ", ".join(one.name for one in FORMATS)
 _EXTENSIONS = " ".join(dict.fromkeys(suffix for one in FORMATS for suffix in one.extensions.split()))
-_SPOKEN = " ".join(SUFFIXES)
+_SPOKEN = " ".join(SPOKEN_SUFFIXES)
+_INPUTS = "A .json file that kinescribe saved, or a script to speak: WebVTT, SRT or ASS."
+_OUTPUTS = f"Its extension picks the format: {_EXTENSIONS}. Spoken: {_SPOKEN}."
 
 
 def export(
-    saved: Annotated[
-        Path,
-        Argument(metavar="DESCRIPTION", help="A .json file that kinescribe saved.", readable=False, show_default=False),
-    ],
-    output: Annotated[
-        Path,
-        Option(
-            "--output",
-            "-o",
-            help=f"Its extension picks the format: {_EXTENSIONS}. Spoken: {_SPOKEN}.",
-            readable=False,
-            show_default=False,
-        ),
-    ],
+    saved: Annotated[Path, input_argument(_INPUTS, metavar="DESCRIPTION")],
+    output: Annotated[Path, output_option(_OUTPUTS, readable=False, show_default=False)],
     name: Annotated[
         str | None, Option("--format", metavar="NAME", help=f"In place of the extension's: {_NAMES}.")
     ] = None,
@@ -48,65 +41,71 @@ def export(
     non_drop: Annotated[
         bool, Option("--non-drop", help="Script: at 29.97 or 59.94, skip no frame numbers. Drop-frame is the default.")
     ] = False,
-    source: Annotated[Path | None, Option(help="The film that was described, if it has moved.", readable=False)] = None,
+    source: Annotated[Path | None, Option(help="The film, for a script or if it has moved.", readable=False)] = None,
     extended: Annotated[
         bool, Option("--extended", help="Spoken: hold the picture for each sentence that doesn't fit its gap.")
     ] = False,
     voice: Annotated[
-        str | None,
-        Option(metavar="NAME", help="Spoken: a Piper voice, such as en_US-john-medium, or its .onnx file."),
+        str | None, Option(metavar="NAME", help="Spoken: a Piper voice, such as en_US-john-medium, or its .onnx file.")
     ] = None,
+    subtitles: Annotated[
+        Path | None, Option(help="Spoken: when people speak, as SRT, WebVTT or ASS.", readable=False)
+    ] = None,
+    over_dialogue: Annotated[
+        bool, Option("--over-dialogue", help="Spoken: say each sentence at its time, even while people speak.")
+    ] = False,
     models: Models = None,
 ) -> None:
-    """Write a saved description in another format, or say it aloud over its film."""
-    options = Options(
-        start_timecode=start_timecode,
-        timecode_rate=timecode_rate,
-        non_drop=non_drop,
-        source=source,
-        saved=saved,
-        output=output,
-    )
-    is_spoken = name is None and output.suffix.lower() in SUFFIXES
+    """Write a saved description in another format, or say it or your own script aloud over its film."""
+    options = Options(start_timecode, timecode_rate, non_drop, source, saved, output)
+    is_spoken = name is None and output.suffix.lower() in SPOKEN_SUFFIXES
     with exit_on_error(2):
         if not is_spoken:
             writer_for(output, name=name)
         if is_spoken and options.sets_timecode:
             raise OutputError("has no use for a timecode; leave that option out, or write a .csv or .ttml", output)
-        if not is_spoken and (extended or voice):
-            raise OutputError(
-                f"isn't spoken; leave out --extended and --voice, or end it with one of {_SPOKEN}", output
-            )
-    with exit_on_error():
-        description = _load(saved)
+        speech = {"--extended": extended, "--voice": voice, "--subtitles": subtitles, "--over-dialogue": over_dialogue}
+        if not is_spoken and (given := [option for option, value in speech.items() if value]):
+            raise OutputError(f"isn't spoken; leave out {' and '.join(given)}, or end it with one of {_SPOKEN}", output)
     if is_spoken:
-        with exit_on_error(), progress_bar() as bar:
-            spoken = speak(saved, output, extended=extended, voice=voice, source=source, models=models, progress=bar)
+        to_say = saved if is_script(saved) else _load(saved)
+        require("speaking a description", "speech")
+        from kinescribe.export.spoken.production import Request, produce
+
+        request = Request(source, subtitles, extended, over_dialogue, voice, models, saved)
+        with progress_bar() as progress:
+            spoken = produce(to_say, output, request, progress)
         return _report(spoken, output, extended)
+    description = _load(saved)
     with exit_on_error(2), reading(saved):
         kind = description.source.kind
         chosen = writer_for(output, kind, name, wants_timecode=kind == "film" or options.sets_timecode)
         chosen.check(options)
         notes = _notes(description, chosen, options)
-    with exit_on_error(), reading(saved):
+    with reading(saved):
         write(description, output, chosen, options)
-    typer.echo(printable(f"{output}: {'; '.join(notes)}"), err=True)
+    note(f"{output}: {'; '.join(notes)}")
 
 
 def _load(saved: Path) -> Description:
+    """Load a description. A script, a film or a motion file is refused with the command to run first."""
+    if is_script(saved) and saved.is_file():
+        fix = f"end the output with one of {_SPOKEN}, or first run kinescribe ground on it with -o NAME.json"
+        raise InputError(f"is a script, which can only be spoken; {fix}", saved)
     if not is_film(saved):
         try:
             return load(saved)
         except InputError:
-            if saved.suffix.lower() == ".json" or not saved.is_file():
-                raise
+            with reading(saved):
+                if not is_keypoints(saved) and (saved.suffix.lower() == ".json" or not saved.is_file()):
+                    raise
     raise InputError("is not a description; first run kinescribe describe on it with -o NAME.json", saved)
 
 
 def _notes(description: Description, chosen: Format, options: Options) -> list[str]:
     notes = [chosen.title]
     if chosen.has_timecode:
-        from kinescribe.export.timecode import Timecode
+        from kinescribe.export.common.timecode import Timecode
 
         timecode = Timecode.of(description, options)
         notes.append(f"timecode at {timecode} from {timecode.at(0)}")
@@ -116,11 +115,16 @@ def _notes(description: Description, chosen: Format, options: Options) -> list[s
 
 
 def _report(spoken: Spoken, output: Path, extended: bool) -> None:
-    from kinescribe.export.times import clock, seen
+    from kinescribe.export.common.times import clock, seen
 
     lines = [
         f"left out {one.cue.id} at {clock(seen(one.cue)[0])}, which {one.reason}: {one.cue.text}"
         for one in spoken.left_out
+    ]
+    lines += [
+        f"said {one.cue.id} at {clock(round(one.start * 1000))}, {one.late:.1f} s late: {one.cue.text}"
+        for one in spoken.said
+        if one.late
     ]
     told = f"{len(spoken.said)} of {len(spoken.said) + len(spoken.left_out)} sentences said"
     notes = [told if output.suffix.lower() == ".wav" else f'{told} in the track "{TRACK_TITLE}"']
@@ -128,6 +132,6 @@ def _report(spoken: Spoken, output: Path, extended: bool) -> None:
         notes.append(f"the picture is held for {len(holds)} of them, {sum(holds):.1f} s in all")
     notes += spoken.notes
     if spoken.left_out and not extended:
-        notes.append("shorten the others, or hold the picture for them with --extended")
+        notes.append("shorten or move the others, or hold the picture for them with --extended")
     for line in [*lines, f"{output}: {'; '.join(notes)}"]:
-        typer.echo(printable(line), err=True)
+        note(line)

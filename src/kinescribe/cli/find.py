@@ -1,4 +1,4 @@
-"""`kinescribe find`."""
+"""`kinescribe find`, which searches an index."""
 
 import json
 from pathlib import Path
@@ -9,8 +9,8 @@ import typer
 from typer import Argument, Option
 
 import kinescribe
-from kinescribe.cli.failure import exit_on_error
-from kinescribe.cli.options import Db, Fps, Layout, Model, Skeleton
+from kinescribe.cli.common.failure import note
+from kinescribe.cli.common.options import Db, Fps, Layout, Model, Skeleton
 from kinescribe.errors import printable
 from kinescribe.library import DEFAULT_DB
 
@@ -47,12 +47,11 @@ def find(
         raise typer.BadParameter("give either a query or --like FILE")
     if text and any(value is not None for value in example.values()):
         raise typer.BadParameter("--from, --to, --clip, --fps, --layout, --skeleton and --model go with --like")
-    with exit_on_error():
-        found = kinescribe.find(text, db, like=like, limit=limit, cut=cut, **example)
+    found = kinescribe.find(text, db, like=like, limit=limit, cut=cut, **example)
     for match in found:
         typer.echo(json.dumps(msgspec.structs.asdict(match)) if as_json else _line(match))
-    for note in [*["nothing matches"] * (not found), *found.notes]:
-        typer.echo(printable(note), err=True)
+    for line in [*["nothing matches"] * (not found), *found.notes]:
+        note(line)
 
 
 def _line(match: kinescribe.Match) -> str:

@@ -1,4 +1,4 @@
-"""`kinescribe train`."""
+"""`kinescribe train`, which trains the motion models, the head detector and the depth network."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,12 +7,13 @@ import typer
 from typer import Option
 
 from kinescribe.cli import train_film
-from kinescribe.cli.failure import exit_on_error
-from kinescribe.cli.options import Fps, Layout, Skeleton
-from kinescribe.cli.training import check_output_file, read_data, training_console
+from kinescribe.cli.common.arguments import output_option
+from kinescribe.cli.common.options import Fps, Layout, Skeleton
+from kinescribe.cli.common.training import check_output_file, read_data, reading_options, training_console
 from kinescribe.errors import InputError, reading
 from kinescribe.extras import require
-from kinescribe.files import check_output, check_room, path_as_text, write_atomically
+from kinescribe.storage.files import check_output, check_room, path_as_text
+from kinescribe.storage.outputs import write_output
 
 app = typer.Typer(help="Make a model.", no_args_is_help=True)
 app.command()(train_film.film)
@@ -27,12 +28,16 @@ def motion(
             readable=False,
         ),
     ] = Path("../shared/data/motion"),
-    output: Annotated[Path, Option("--output", "-o", help="The model to write.")] = Path("motion-1.model"),
+    output: Annotated[Path, output_option("The model to write.")] = Path("motion-2.model"),
     config: Annotated[
         str | None, Option(help="Train the paper's model from scratch: kit-ml, humanml3d, quick, or a TOML file.")
     ] = None,
     base: Annotated[
         Path | None, Option("--from", help="The model to add your moves to.", show_default="the bundled one")
+    ] = None,
+    others: Annotated[
+        Path | None,
+        Option(help="A folder of takes that don't show your moves, to lower and count false alarms.", readable=False),
     ] = None,
     steps: Annotated[int | None, Option(min=1, help="How many batches to train on.")] = None,
     fps: Fps = None,
@@ -46,70 +51,67 @@ def motion(
     """
     if config and base:
         raise typer.BadParameter("starts from scratch, so it can't go with --from", param_hint="--config")
-    with exit_on_error():
-        require("training", "train")
-        check_output_file(output, "model", ".model")
-        from kinescribe.training.motion.datasets import kind_of
+    require("training", "train")
+    check_output_file(output, "model", ".model")
+    from kinescribe.training.motion.datasets import kind_of
 
-        kind, console, checkpoints = kind_of(data), training_console(), output.with_suffix(".checkpoint")
-        if base and kind != "own":
-            raise InputError("is a published set, and --from adds your own moves; leave --from out", data)
-        if kind == "own" and not config:
-            from kinescribe.motion.readers import Given
-            from kinescribe.motion.rig.mapping import read_mapping
-            from kinescribe.training.motion.teaching import teach
+    kind, console, checkpoints = kind_of(data), training_console(), output.with_suffix(".checkpoint")
+    if base and kind != "own":
+        raise InputError("is a published set, and --from adds your own moves; leave --from out", data)
+    if others and (config or kind != "own"):
+        raise typer.BadParameter("is only for teaching your own moves", param_hint="--others")
+    if kind == "own" and not config:
+        from kinescribe.training.motion.teaching import teach
 
-            teach(data, base, output, console, Given(fps, layout), read_mapping(skeleton), steps)
-        elif kind == "public" and not config:
-            from kinescribe.training.motion.recipe import STEPS, read_training_sets, train
+        teach(data, base, output, console, steps=steps, others=others, **reading_options(fps, layout, skeleton))
+    elif kind == "public" and not config:
+        from kinescribe.training.motion.recipe import STEPS, read_training_sets, train
 
-            train(read_training_sets(data, console), output, checkpoints, steps or STEPS, console)
-        else:
-            from kinescribe.training.motion.paper.config import changed, read_config, usual_preset
-            from kinescribe.training.motion.paper.recipe import train_captioner
+        train(read_training_sets(data, console), output, checkpoints, steps or STEPS, console)
+    else:
+        from kinescribe.training.motion.paper.config import changed, read_config, usual_preset
+        from kinescribe.training.motion.paper.recipe import train_captioner
 
-            chosen = read_config(config or usual_preset(kind))
-            chosen = changed(chosen, {"batches": steps} if steps else {})
-            examples = read_data(data, chosen.split_seed, fps, layout, skeleton, console)
-            with reading(data):
-                trained = train_captioner(examples, chosen, path_as_text(output.stem), checkpoints, console)
-            write_atomically(output, trained.model)
-        console.print(f"wrote {output}")
+        chosen = read_config(config or usual_preset(kind))
+        chosen = changed(chosen, {"batches": steps} if steps else {})
+        examples = read_data(data, chosen.split_seed, reading_options(fps, layout, skeleton), console)
+        with reading(data):
+            trained = train_captioner(examples, chosen, path_as_text(output.stem), checkpoints, console)
+        write_output(output, trained.model)
+    console.print(f"wrote {output}")
 
 
 @app.command()
 def heads(
     data: Annotated[Path, Option(help="The folder of video sets.")] = Path("../shared/data/video"),
-    output: Annotated[Path, Option("--output", "-o", help="The folder to write the weights in.")] = Path("film-1"),
+    output: Annotated[Path, output_option("The folder to write the weights in.")] = Path("film-1"),
     steps: Annotated[int, Option(min=1, help="Batches for the detector; the other stages scale with it.")] = 7500,
 ) -> None:
-    """Rebuild the bundled head detector and the judge of looks. Run it again to resume from OUTPUT/checkpoints."""
-    with exit_on_error():
-        require("training on film", "film", "train")
-        check_output(output)
-        check_room(output / "checkpoint" if output.is_dir() else output)
+    """Rebuild the bundled head detector and the head classifier. Run it again to resume from OUTPUT/checkpoints."""
+    require("training on film", "film", "ground", "train")
+    check_output(output)
+    check_room(output / "checkpoint" if output.is_dir() else output)
 
-        from kinescribe.training.film.recipe import train
+    from kinescribe.training.film.recipe import train
 
-        console = training_console()
-        train(data, output, steps, console)
-        console.print(f"wrote {output}")
+    console = training_console()
+    train(data, output, steps, console)
+    console.print(f"wrote {output}")
 
 
 @app.command()
 def depth(
     data: Annotated[Path, Option(help="The folder of motion sets.")] = Path("../shared/data/motion"),
-    output: Annotated[Path, Option("--output", "-o", help="The network to write.")] = Path("depth-1.onnx"),
+    output: Annotated[Path, output_option("The network to write.")] = Path("depth-1.onnx"),
     steps: Annotated[int, Option(min=1, help="Batches.")] = 12_000,
 ) -> None:
     """Rebuild the bundled network that gives depth to points in a picture. Run it again to resume from OUTPUT.pt."""
-    with exit_on_error():
-        require("training", "train")
-        check_output_file(output, "network", ".onnx")
+    require("training", "train")
+    check_output_file(output, "network", ".onnx")
 
-        from kinescribe.training.motion.depth_recipe import train
-        from kinescribe.training.motion.recipe import read_training_sets
+    from kinescribe.training.motion.depth_recipe import train
+    from kinescribe.training.motion.recipe import read_recordings
 
-        console = training_console()
-        train(read_training_sets(data, console), output, steps, console)
-        console.print(f"wrote {output}")
+    console = training_console()
+    train(read_recordings(data, console), output, steps, console)
+    console.print(f"wrote {output}")

@@ -1,18 +1,19 @@
-"""`kinescribe train film`."""
+"""`kinescribe train film`, which trains the joint model."""
 
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
-from kinescribe.cli.failure import exit_on_error
-from kinescribe.cli.options import Cast, Models
-from kinescribe.cli.progress import progress_bar
-from kinescribe.cli.training import check_output_file, training_console
+from kinescribe.cli.common.arguments import input_argument, output_option
+from kinescribe.cli.common.options import Cast, Models
+from kinescribe.cli.common.progress import progress_bar
+from kinescribe.cli.common.training import check_output_file, training_console
 from kinescribe.extras import require
-from kinescribe.files import check_output, path_as_text, write_atomically
+from kinescribe.storage.files import check_output, path_as_text
+from kinescribe.storage.outputs import write_output
 
 
 class Part(StrEnum):
@@ -25,15 +26,8 @@ class Part(StrEnum):
 
 
 def film(
-    data: Annotated[
-        Path,
-        Argument(
-            help="Films with scripts or corrected descriptions, or MPII-MD or LSMDC.",
-            readable=False,
-            show_default=False,
-        ),
-    ],
-    output: Annotated[Path, Option("--output", "-o", help="The model to write.")] = Path("film.model"),
+    data: Annotated[Path, input_argument("Films with scripts or corrected descriptions, or MPII-MD or LSMDC.")],
+    output: Annotated[Path, output_option("The model to write.")] = Path("film.model"),
     steps: Annotated[int | None, Option(min=1, help="Batches. By default, enough for ten passes.")] = None,
     without: Annotated[list[Part] | None, Option(case_sensitive=False, help="Leave a part out. Repeatable.")] = None,
     simulate: Annotated[
@@ -45,24 +39,20 @@ def film(
     """Learn whom to mention, and in what words. Run it again to resume from OUTPUT.checkpoint."""
     if simulate and cast:
         raise typer.BadParameter("doesn't go with --simulate", param_hint="--cast")
-    with exit_on_error():
-        require("training on film", "film")
-        check_output_file(output, "model", ".model")
-        check_output(output, filter(None, [cast]))
+    require("training on film", "film", "ground")
+    check_output_file(output, "model", ".model")
+    check_output(output, [cast])
 
-        from kinescribe.training.film.joint_data import examples_in, simulated_examples
-        from kinescribe.training.film.joint_recipe import train_joint
-        from kinescribe.training.film.stand_in import NOT_SIMULATED
+    from kinescribe.training.film.joint.data import NOT_SIMULATED, examples_in, simulated_examples
+    from kinescribe.training.film.joint.recipe import train_joint
 
-        console, checkpoint = training_console(), output.with_suffix(".checkpoint")
-        parts: set[Any] = {part.value for part in without or []} | set(NOT_SIMULATED if simulate else ())
-        with progress_bar() as progress:
-            if simulate:
-                examples = simulated_examples(data, parts, progress)
-            else:
-                examples = examples_in(data, cast, models, parts, console, progress)
-        write_atomically(
-            output, train_joint(examples, path_as_text(output.stem), parts, steps, checkpoint, console).to_bytes()
-        )
-        checkpoint.unlink()
-        console.print(f"wrote {output}")
+    console, checkpoint = training_console(), output.with_suffix(".checkpoint")
+    parts: set[Any] = {part.value for part in without or []} | set(NOT_SIMULATED if simulate else ())
+    with progress_bar() as progress:
+        if simulate:
+            examples = simulated_examples(data, parts, progress)
+        else:
+            examples = examples_in(data, cast, models, parts, console, progress)
+    write_output(output, train_joint(examples, path_as_text(output.stem), parts, steps, checkpoint, console).to_bytes())
+    checkpoint.unlink()
+    console.print(f"wrote {output}")

@@ -1,4 +1,4 @@
-"""`kinescribe tune`."""
+"""`kinescribe tune`, which searches for a sentence model's best settings."""
 
 import json
 from functools import partial
@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
-from kinescribe.cli.failure import exit_on_error
-from kinescribe.cli.options import Fps, Layout, Skeleton
-from kinescribe.cli.training import check_output_file, read_data, training_console
+from kinescribe.cli.common.arguments import output_option
+from kinescribe.cli.common.options import Fps, Layout, Skeleton
+from kinescribe.cli.common.training import check_output_file, read_data, reading_options, training_console
 from kinescribe.errors import KinescribeError, printable, reading
 from kinescribe.extras import require
-from kinescribe.files import path_as_text, write_atomically
+from kinescribe.storage.files import path_as_text
+from kinescribe.storage.outputs import write_output
 
 if TYPE_CHECKING:
     from kinescribe.training.motion.paper.tuning import Trial
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 def tune(
     data: Annotated[Path, Option(help="A data set, as for `train motion`.", readable=False, show_default=False)],
-    output: Annotated[Path, Option("--output", "-o", help="Where to write the best model.")] = Path("best.model"),
+    output: Annotated[Path, output_option("Where to write the best model.")] = Path("best.model"),
     config: Annotated[
         str | None, Option(help="A preset, or a TOML file whose lists are the grid.", show_default="the paper's grid")
     ] = None,
@@ -33,26 +34,24 @@ def tune(
     skeleton: Skeleton = None,
 ) -> None:
     """Search a grid of sentence models with Ray Tune. Run it again to resume from OUTPUT.checkpoint."""
-    with exit_on_error():
-        require("tuning", "train", "tune")
-        check_output_file(output, "model", ".model")
-        from kinescribe.training.motion.datasets import kind_of
-        from kinescribe.training.motion.paper.config import usual_preset
-        from kinescribe.training.motion.paper.grid import read_grid
-        from kinescribe.training.motion.paper.tuning import Search, run_search
+    require("tuning", "train", "tune")
+    check_output_file(output, "model", ".model")
+    from kinescribe.training.motion.datasets import kind_of
+    from kinescribe.training.motion.paper.config import read_grid, usual_preset
+    from kinescribe.training.motion.paper.tuning import Search, run_search
 
-        grid, console = read_grid(config or usual_preset(kind_of(data)), steps), training_console()
-        examples = read_data(data, grid.configs[0].split_seed, fps, layout, skeleton, console)
-        search = Search(grid.configs, path_as_text(output.stem), output.with_suffix(".checkpoint").absolute())
-        console.print(f"{len(grid.configs)} trials")
-        with reading(data):
-            trials = run_search(search, examples, ray, jobs, partial(_report, grid.axes))
-            if trials[0].failure:
-                raise KinescribeError(f"every trial failed, the first with: {trials[0].failure}")
-        typer.echo("\n".join(["BLEU-4  on the validation takes", *(_row(trial, grid.axes) for trial in trials)]))
-        with reading(trials[0].model):
-            write_atomically(output, trials[0].model.read_bytes())
-        console.print(f"wrote {output}")
+    grid, console = read_grid(config or usual_preset(kind_of(data)), steps), training_console()
+    examples = read_data(data, grid.configs[0].split_seed, reading_options(fps, layout, skeleton), console)
+    search = Search(grid.configs, path_as_text(output.stem), output.with_suffix(".checkpoint").absolute())
+    console.print(f"{len(grid.configs)} trials")
+    with reading(data):
+        trials = run_search(search, examples, ray, jobs, partial(_report, grid.axes))
+        if trials[0].failure:
+            raise KinescribeError(f"every trial failed, the first with: {trials[0].failure}")
+    typer.echo("\n".join(["BLEU-4  on the validation takes", *(_row(trial, grid.axes) for trial in trials)]))
+    with reading(trials[0].model):
+        write_output(output, trials[0].model.read_bytes())
+    console.print(f"wrote {output}")
     if trials[-1].failure:
         raise typer.Exit(1)
 

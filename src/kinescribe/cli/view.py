@@ -1,35 +1,35 @@
-"""`kinescribe view`."""
+"""`kinescribe view`, which serves the review page or writes it to a file."""
 
 import threading
 import webbrowser
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Argument, BadParameter, Option
+from typer import Option
 
-from kinescribe.cli.failure import exit_on_error
-from kinescribe.cli.options import Cast, End, Fps, Layout, Models, Skeleton, Start, Subtitles, check_order, refuse_given
-from kinescribe.cli.outputs import check_writable
-from kinescribe.cli.progress import progress_bar
-from kinescribe.errors import OutputError, printable
-from kinescribe.files import check_output, check_room
-from kinescribe.film.suffixes import is_film
-from kinescribe.view.opening import Opened, open_file
-from kinescribe.view.server import serve
-from kinescribe.view.sharing import write_page
+from kinescribe.cli.common.arguments import check_order, check_suffix, input_argument, output_option, refuse_given
+from kinescribe.cli.common.failure import note
+from kinescribe.cli.common.options import Cast, End, Fps, Layout, Models, Skeleton, Start, Subtitles, Up
+from kinescribe.cli.common.progress import progress_bar
+from kinescribe.errors import OutputError
+from kinescribe.film.media.suffixes import is_film
+from kinescribe.review.opening.opened import Opened, is_saved_description, open_file
+from kinescribe.review.page.sharing import write_page
+from kinescribe.review.server.serving import serve
+from kinescribe.storage.files import check_output, check_room
+from kinescribe.storage.outputs import check_writable
 
 
 def view(
-    file: Annotated[
-        Path,
-        Argument(help="A motion file, a film, or a description saved as .json.", readable=False, show_default=False),
-    ],
-    output: Annotated[
-        Path | None, Option("--output", "-o", help="Write a .html page to share, instead of serving one.")
-    ] = None,
+    file: Annotated[Path, input_argument("A motion file, a film, or a description saved as .json.")],
+    output: Annotated[Path | None, output_option("Write a .html page to share, instead of serving one.")] = None,
     save: Annotated[Path | None, Option(help="The .json file for corrections. Usually beside the source.")] = None,
     source: Annotated[Path | None, Option(help="The file that was described, if it has moved.", readable=False)] = None,
+    carry_over: Annotated[
+        bool, Option("--carry-over", help="Take over the corrections of an earlier version of the take or film.")
+    ] = False,
     port: Annotated[int, Option(min=0, max=65535, help="On 127.0.0.1.", show_default="any free one")] = 0,
     browser: Annotated[bool, Option(help="Open the page in your browser.")] = True,
     start: Start = None,
@@ -37,52 +37,54 @@ def view(
     cast: Cast = None,
     subtitles: Subtitles = None,
     models: Models = None,
-    clip: Annotated[str | None, Option(help="Motion: this clip of a glTF or FBX file.")] = None,
+    clip: Annotated[str | None, Option(help="Motion: this clip of a file of several.")] = None,
     fps: Fps = None,
     layout: Layout = None,
     skeleton: Skeleton = None,
+    up: Up = None,
     model: Annotated[Path | None, Option(help="A model from `kinescribe train motion` or `train film`.")] = None,
 ) -> None:
     """Watch a take or a film beside its description, and correct it."""
     check_order(start, end)
-    for path, suffixes, flag in ((output, (".html", ".htm"), "-o"), (save, (".json",), "--save")):
-        if path and path.suffix.lower() not in suffixes:
-            raise BadParameter(f"must end in {suffixes[0]}", param_hint=flag)
+    check_suffix(output, (".html", ".htm"), "must end in .html")
+    check_suffix(save, (".json",), "must end in .json", "--save")
     film = {"cast": cast, "subtitles": subtitles}
-    motion = {"clip": clip, "fps": fps, "layout": layout, "skeleton": skeleton}
+    motion = {"clip": clip, "fps": fps, "layout": layout, "skeleton": skeleton, "up": up}
+    is_saved = is_saved_description(file)
     if is_film(file):
         refuse_given("is for motion files", **motion)
-    elif file.suffix.lower() != ".json":
+    elif not is_saved:
         refuse_given("is for films", **film)
     options = film | motion | {"start": start, "end": end, "models": models, "model": model}
     inputs = [path for path in (source, cast, subtitles, skeleton, model) if path]
-    with exit_on_error():
+    if output:
+        check_writable(output, [file, *inputs])
+    if save:
+        check_output(save, inputs)
+    with progress_bar() as progress:
+        given = {name: value for name, value in options.items() if value is not None}
+        opened = open_file(file, source, save, progress, carry_over, **given)
         if output:
-            check_writable(output, [file, *inputs])
-        if save:
-            check_output(save, inputs)
-        with progress_bar() as progress:
-            given = {name: value for name, value in options.items() if value is not None}
-            opened = open_file(file, source, save, progress, **given)
-            if output:
-                check_output(output, filter(None, [opened.source, opened.kept_in]))
-                write_page(opened, output, progress)
-        for note in opened.notes:
-            typer.echo(printable(note), err=True)
-        if not output:
-            _review(opened, port, browser)
+            check_output(output, [opened.source, opened.kept_in])
+            write_page(replace(opened, description=opened.as_asked()), output, progress)
+    if opened.clips and not clip:
+        note(f"Clip {opened.description.source.clip}, of {len(opened.clips)}.")
+    if is_film(file) and not opened.stamp:
+        note(f"{file}: {'; '.join(opened.description.source.notes)}")
+    for line in opened.notes:
+        note(line)
+    if not output:
+        _review(opened, port, browser)
 
 
 def _review(opened: Opened, port: int, browser: bool) -> None:
     def on_ready(address: str) -> None:
         typer.echo(address)
-        typer.echo(printable(f"{_where_saved(opened.kept_in)} Ctrl-C stops."), err=True)
+        note(f"{_where_saved(opened.kept_in)} Ctrl-C stops.")
         if browser:  # one that runs in the terminal would wait for a server that hasn't started
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
-    draft = opened.draft()
-    serve(opened, draft, port, on_ready)
-    draft.close()
+    serve(opened, port, on_ready)
 
 
 def _where_saved(path: Path) -> str:

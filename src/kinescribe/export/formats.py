@@ -1,4 +1,4 @@
-"""The formats, and which one a file name asks for."""
+"""The export formats, and which one a file name asks for."""
 
 from pathlib import Path
 from pkgutil import resolve_name
@@ -7,19 +7,24 @@ from msgspec import Struct
 
 from kinescribe.description import Description
 from kinescribe.errors import OutputError
-from kinescribe.export.options import Options
-from kinescribe.export.spoken.report import SUFFIXES as SPOKEN_SUFFIXES
+from kinescribe.export.common.options import Options
 
 _KINDS = {"motion": "motion capture", "film": "a film"}
+
+
+FILM_FORMATS = {".mp4": "mp4", ".m4v": "mp4", ".mkv": "matroska", ".mov": "mov"}
+"""FFmpeg's name for each extension's container."""
+SPOKEN_SUFFIXES = (*FILM_FORMATS, ".wav")
+TRACK_TITLE = "Audio description"
 
 
 class Format(Struct, frozen=True):
     name: str
     title: str
     extensions: str
-    """The usual one first."""
+    """Its extensions, with spaces between them and the usual one first."""
     writer: str
-    """`module:function` in this package, imported on first use. It takes a description and options, and gives text."""
+    """`module:function` in `writers`, imported on first use. It takes a description and options, and gives text."""
     only: str | None = None
     """The one kind of source that it can hold."""
     has_timecode: bool = False
@@ -37,18 +42,19 @@ class Format(Struct, frozen=True):
             raise OutputError(cause, options.output)
 
     def write(self, description: Description, options: Options | None = None) -> str:
-        return resolve_name(f"{__package__}.{self.writer}")(description, options or Options())
+        return resolve_name(f"{__package__}.writers.{self.writer}")(description, options or Options())
 
 
 # Where two share an extension, it means the first that can hold the description, unless timecode is wanted.
 FORMATS = (
-    Format("json", "Description (JSON)", ".json", "stored:to_json"),
+    Format("json", "Description (JSON)", ".json", "description_json:to_json"),
     Format("vtt", "WebVTT", ".vtt .webvtt", "subtitles:to_vtt"),
     Format("plain-vtt", "WebVTT without word times", ".vtt", "subtitles:to_plain_vtt", "motion"),
     Format("srt", "SubRip", ".srt", "subtitles:to_srt"),
     Format("dapt", "W3C DAPT script", ".ttml .dapt .xml", "dapt:to_dapt", has_timecode=True),
     Format("table", "Table of cues (CSV)", ".csv", "table:to_table"),
-    Format("script", "Describer's script (CSV)", ".csv", "script:to_script", has_timecode=True),
+    Format("script", "Describer's script (CSV)", ".csv", "table:to_script", has_timecode=True),
+    Format("cast", "Cast table (CSV)", ".csv", "table:to_cast", "film"),
     Format("elan", "ELAN annotations", ".eaf", "elan:to_elan"),
     Format("humanml3d", "HumanML3D text", ".txt", "humanml3d:to_humanml3d", "motion"),
     Format("mot", "MOT tracks, an id for each track", ".txt .mot", "mot:to_mot", "film"),

@@ -1,4 +1,4 @@
-"""What the index holds on a file, and what a search gives back."""
+"""The records that the index holds for a file, and those that a search gives back."""
 
 from msgspec import Struct
 
@@ -15,7 +15,7 @@ class Event(Struct):
 
     person: str
     action: str | None
-    """None in a film, whose text is searched instead."""
+    """None where the text is searched instead: in a film, and once more for each cue of a corrected take."""
     side: str | None
     count: int | None
     direction: str | None
@@ -30,7 +30,7 @@ class Event(Struct):
 
 
 class Trace(Struct):
-    """One performer's movement, for finding the like."""
+    """An embedding of one performer's movement, for `find --like`."""
 
     signatures: bytes
     rows: bytes
@@ -41,7 +41,7 @@ class Trace(Struct):
 class ClipRecord(Struct):
     name: str | None
     description: bytes
-    """Its JSON, compressed with zlib."""
+    """The description's JSON, compressed with zlib."""
     events: list[Event]
     traces: list[Trace]
 
@@ -51,12 +51,13 @@ class Record(Struct):
     clips: list[ClipRecord] = []
     companions: list[bytes] = []
     hints: Hints = Hints()
-    """Those that it needed."""
+    """The hints that the file needed."""
     failure: str | None = None
+    """Why the whole file failed or, beside `clips`, why its other clips did."""
     is_motion: bool = True
     """False for a table or a model that holds something else."""
     retry: bool = False
-    """The failure may pass though the file stays as it is."""
+    """Whether to try again next time, though the file stays as it is."""
 
 
 class Match(Struct):
@@ -65,7 +66,7 @@ class Match(Struct):
     start: float
     end: float
     frames: tuple[int, int]
-    """The first and the last, as the file numbers them."""
+    """The first and the last frame, as the file numbers them."""
     text: str
     score: float
 

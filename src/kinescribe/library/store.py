@@ -66,7 +66,7 @@ class Entry(NamedTuple):
 
 @contextmanager
 def opened(path: Path, writing: bool) -> Iterator[sqlite3.Connection]:
-    """For writing, a file that doesn't exist is made. One that is something else is never touched.
+    """Connect to an index. Writing creates a missing file, and never touches one that is something else.
 
     A reader has one view of the index throughout, whatever another command is writing.
     """
@@ -104,7 +104,7 @@ def _is(error: sqlite3.OperationalError, *codes: int) -> bool:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF in codes
 
 
-def _patiently(db: sqlite3.Connection, statement: str) -> sqlite3.Cursor:
+def _execute_waiting(db: sqlite3.Connection, statement: str) -> sqlite3.Cursor:
     """Wait for a lock a second at a time, since SQLite's own wait is deaf to Ctrl-C."""
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while True:
@@ -117,14 +117,14 @@ def _patiently(db: sqlite3.Connection, statement: str) -> sqlite3.Cursor:
 
 @contextmanager
 def transaction(db: sqlite3.Connection) -> Iterator[None]:
-    """A writer reads and writes only inside one, so that all its waiting is done here."""
-    _patiently(db, "BEGIN EXCLUSIVE")
+    """An exclusive transaction. A writer does everything inside one, so that it waits for locks only here."""
+    _execute_waiting(db, "BEGIN EXCLUSIVE")
     with db:
         yield
 
 
 def _check_format(db: sqlite3.Connection, path: Path, writing: bool) -> None:
-    _patiently(db, "PRAGMA schema_version").fetchall()  # this first read rolls back a killed run
+    _execute_waiting(db, "PRAGMA schema_version").fetchall()  # this first read rolls back a killed run
     if not path.stat().st_size:
         if not writing:
             raise InputError("is empty so far; run `kinescribe index FOLDER`, or wait for it", path)
@@ -149,7 +149,7 @@ def put_actions(db: sqlite3.Connection, model: str, actions: Iterable[Action]) -
 
 
 def taught_actions(db: sqlite3.Connection) -> tuple[Action, ...]:
-    """Those of the models that described the takes now in the index."""
+    """The taught actions of the models that described the takes now in the index."""
     if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'taught'").fetchone():
         return ()
     in_use = "EXISTS (SELECT 1 FROM traces WHERE traces.model = taught.model)"
@@ -162,7 +162,7 @@ def forget(db: sqlite3.Connection, paths: list[bytes]) -> None:
 
 
 def move(db: sqlite3.Connection, old_path: bytes, entry: Entry) -> None:
-    """The same content, under a new name or stamp."""
+    """Give an entry whose content is unchanged a new path or stamp."""
     db.execute("UPDATE OR IGNORE files SET path = ?, stamp = ? WHERE path = ?", (entry.path, entry.stamp, old_path))
 
 

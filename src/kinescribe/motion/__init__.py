@@ -1,1 +1,1 @@
-"""Motion capture in, timed sentences out."""
+"""Describing motion capture: reading it, recognising its actions, and writing timed sentences."""

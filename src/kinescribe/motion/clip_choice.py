@@ -1,24 +1,24 @@
-"""A file's takes by clip, and which clip the user means."""
+"""Group a file's takes by clip, and find the clip that the user asked for."""
 
 from collections.abc import Collection
 
-from kinescribe.errors import InputError, some_of
-from kinescribe.motion.take import Take
+from kinescribe.errors import InputError, SeveralClipsError, some_of
+from kinescribe.motion.kinematics.take import Take
 
 Clips = dict[str | None, list[Take]]
 """Each clip's performers. A file with no clips has one, called None."""
 
 
 def by_clip(takes: list[Take]) -> Clips:
-    """Every clip gets a name of its own."""
+    """Takes by unique clip name. Only takes with named performers may share a clip."""
     if takes[0].clip is None:
         return {None: takes}
     clips: Clips = {}
     for number, take in enumerate(takes, 1):
         name = take.clip or f"clip {number}"
-        while name in clips:
+        while name in clips and not (take.performer or clips[name][0].performer):
             name += f" ({number})"
-        clips[name] = [take]
+        clips.setdefault(name, []).append(take)
     return clips
 
 
@@ -27,7 +27,8 @@ def chosen_clips(takes: list[Take], typed: str | None, only_one: bool) -> Clips:
     clips = by_clip(takes)
     if typed is None:
         if only_one and len(clips) > 1:
-            raise InputError(f"holds {len(clips)} clips ({listing(clips)}); choose one with --clip (in Python, clip=)")
+            fix = "choose one with --clip (in Python, clip=)"
+            raise SeveralClipsError(f"holds {len(clips)} clips ({listing(clips)}); {fix}")
         return clips
     if None in clips:
         raise no_clips(typed)
@@ -46,7 +47,7 @@ def listing(clips: Clips) -> str:
 
 
 def clip_called(typed: str, names: Collection[str | None]) -> str | None:
-    """The one name that fits, in any letter case. Blender puts the armature's name before the action's."""
+    """The one name that matches what was typed, in any letter case, with or without Blender's "Armature|"."""
     alike = [
         name
         for name in map(str, names)

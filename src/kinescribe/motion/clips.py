@@ -1,4 +1,4 @@
-"""A file's takes in, a description of each clip out, with a person for each performer."""
+"""Describe each clip of a file or an array, with a person for each performer."""
 
 import hashlib
 from collections.abc import Mapping
@@ -13,18 +13,22 @@ from numpy.typing import ArrayLike
 
 from kinescribe.description import Description, Person, Source
 from kinescribe.errors import InputError, reading
-from kinescribe.files import path_as_text, sha256_of
-from kinescribe.motion.body import Body, canonical_body
+from kinescribe.motion.body.canonical import Body
+from kinescribe.motion.body.cutting import cut
+from kinescribe.motion.body.rig.mapping import SkeletonMapping, read_mapping
+from kinescribe.motion.body.skeletons import Skeletons
 from kinescribe.motion.clip_choice import chosen_clips
-from kinescribe.motion.cutting import cut
 from kinescribe.motion.describe import ALONE, describe_body
-from kinescribe.motion.model import AnyModel
-from kinescribe.motion.model_archive import load_model
-from kinescribe.motion.readers import Given, read_takes
-from kinescribe.motion.rig.mapping import SkeletonMapping, read_mapping
-from kinescribe.motion.rig.performers import split_performers
-from kinescribe.motion.take import Take
-from kinescribe.stretch import checked_stretch
+from kinescribe.motion.kinematics.absences import whole_clip
+from kinescribe.motion.kinematics.take import Take
+from kinescribe.motion.measures.animation import animation_of
+from kinescribe.motion.model.files import load_model
+from kinescribe.motion.model.networks import AnyModel
+from kinescribe.motion.readers import Given, read_takes, up_axis
+from kinescribe.motion.text.statements import usable_stretches
+from kinescribe.storage.files import path_as_text, sha256_of
+from kinescribe.storage.folders import with_its_name
+from kinescribe.stretch import checked_stretch, partial_stretch
 
 _QUIETLY = np.errstate(all="ignore")  # damaged numbers become NaN, which is dealt with
 _TOO_SHORT = "has under two frames of usable motion in that time; choose a longer stretch"
@@ -41,6 +45,7 @@ class Request:
     end: float | None = None
     only_one: bool = False
     """Refuse a file of several clips, unless `clip` picks one."""
+    show_joints: bool = False
 
     @classmethod
     def of(
@@ -49,12 +54,13 @@ class Request:
         layout: str | None = None,
         skeleton: SkeletonMapping | None = None,
         model: str | PathLike[str] | AnyModel | None = None,
+        up: str | None = None,
         **others: Any,
     ) -> "Request":
-        """From the options of `kinescribe.describe`."""
+        """A request from the options of `kinescribe.describe`."""
         loaded = model if isinstance(model, AnyModel) else load_model(model)
         mapping = read_mapping(skeleton)
-        return cls(loaded, Given(fps, layout, bool(mapping)), mapping, **others)
+        return cls(loaded, Given(fps, layout, bool(mapping), up_axis(up)), mapping, **others)
 
 
 @dataclass(frozen=True)
@@ -66,12 +72,21 @@ class Clip:
 
     def frames_between(self, start: float, end: float) -> tuple[int, int]:
         """The user's own first and last frame, never one of a leading T-pose."""
-        return self.take.frames_between(max(start, *(body.begins for body in self.bodies)), end)
+        return self.take.frames_between(max(start, min(body.begins for body in self.bodies)), end)
+
+
+class DescribedClips(list[Clip]):
+    """The clips that could be described. If there are none, the first one's error is raised instead."""
+
+    def __init__(self) -> None:
+        self.left_out: dict[str, InputError] = {}
+        """By name, the clips that couldn't be described."""
 
 
 @_QUIETLY
-def describe_file(path: Path, request: Request) -> list[Clip]:
-    return _describe_takes(read_takes(path, request.given), path_as_text(path), sha256_of(path), request)
+def describe_file(path: Path, request: Request) -> DescribedClips:
+    takes = read_takes(path, request.given)
+    return _describe_takes(takes, path_as_text(with_its_name(path)), sha256_of(path), request)
 
 
 @_QUIETLY
@@ -91,75 +106,61 @@ def sole_body(source: "str | PathLike[str] | ArrayLike", request: Request) -> Bo
 
 
 def _array_take(joints: ArrayLike, request: Request) -> Take:
-    from kinescribe.motion.readers.arrays import read_array  # a file imports only its own reader
+    from kinescribe.motion.readers.points.arrays import read_array  # a file imports only its own reader
 
-    return read_array(joints, request.given)
+    return request.given.applied_to(read_array(joints, request.given))
 
 
 def _sole_body(takes: list[Take], request: Request) -> Body:
     (chosen,) = chosen_clips(takes, request.clip, only_one=True).values()
-    (take, body), *others = bodies_of(chosen, request.mapping)[0]
+    only, *others = Skeletons(takes, request.mapping).performers_in(chosen)[0]
     if others:
         raise InputError(f"holds {len(others) + 1} performers, and this is for one; export each on their own")
-    body = cut(body, *checked_stretch(request.start, request.end, take.duration))
+    body = cut(only.body, *checked_stretch(request.start, request.end, only.take.duration))
     if len(body.positions) < 2:
         raise InputError(_TOO_SHORT)
     return body
 
 
-def _describe_takes(takes: list[Take], path: str | None, digest: str, request: Request) -> list[Clip]:
-    clips, faults = [], {}
+def _describe_takes(takes: list[Take], path: str | None, digest: str, request: Request) -> DescribedClips:
+    clips, skeletons = DescribedClips(), Skeletons(takes, request.mapping)
     for name, performers in chosen_clips(takes, request.clip, request.only_one).items():
         try:
             take = max(performers, key=lambda one: one.duration)
             source = Source(path, name, digest, "motion", round(take.duration, 3), round(float(take.fps), 6))
-            clips.append(_describe_clip(performers, source, request))
+            clips.append(_describe_clip(performers, skeletons, source, request))
         except InputError as error:
-            faults[name] = error
+            clips.left_out[name or ""] = error
     if not clips:
-        raise next(iter(faults.values()))
+        raise next(iter(clips.left_out.values()))
     clips[0].description.source.notes += [
-        f"left out clip {name!r}, which {fault.cause}" for name, fault in faults.items()
+        f"left out clip {name!r}, which {fault.cause}" for name, fault in clips.left_out.items()
     ]
     return clips
 
 
-def _describe_clip(takes: list[Take], source: Source, request: Request) -> Clip:
+def _describe_clip(takes: list[Take], skeletons: Skeletons, source: Source, request: Request) -> Clip:
     start, end = checked_stretch(request.start, request.end, source.duration)
-    performers, left_out = bodies_of(takes, request.mapping)
+    source.stretch = partial_stretch(start, end, source.duration)
+    performers, left_out = skeletons.performers_in(takes)
     people = [ALONE] if len(performers) == 1 else [one_of_several(number) for number in range(len(performers))]
-    cues = []
-    for person, (take, body) in zip(people, performers, strict=True):
-        cues += describe_body(body, request.model, start, end, person)
+    cues, measured = [], []
+    for person, performer in zip(people, performers, strict=True):
+        take, body = performer.take, performer.body
+        cues += (own := describe_body(body, request.model, start, end, person, take.frames_at))
+        animation = animation_of(body, usable_stretches(body, start, end), own, take.frames_at)
+        measured.append(replace(person, animation=animation))
         called = f" is {take.performer}" if take.performer else ""
-        source.notes += body.notes if person is ALONE else [f"{person.label}{called}: {', '.join(body.notes)}"]
+        notes = body.notes + [body.joint_map] * (request.show_joints and body.joint_map not in body.notes)
+        source.notes += notes if person is ALONE else [f"{person.label}{called}: {', '.join(notes)}"]
     if not cues:
         raise InputError(_TOO_SHORT)
     source.notes += left_out
     cues = [replace(cue, id=f"c{number}") for number, cue in enumerate(sorted(cues, key=lambda cue: cue.start), 1)]
-    description = Description(
-        source=source, model=request.model.settings.name, cues=cues, people=[*map(replace, people)]
-    )
-    return Clip(description, max(takes, key=lambda take: take.duration), [body for _, body in performers])
+    description = Description(source=source, model=request.model.settings.name, cues=cues, people=measured)
+    return Clip(description, whole_clip(takes), [one.body for one in performers])
 
 
 def one_of_several(number: int) -> Person:
     label = f"the {_ORDINALS[number]} person" if number < len(_ORDINALS) else f"person {number + 1}"
     return Person(f"p{number + 1}", label)
-
-
-def bodies_of(takes: list[Take], mapping: Mapping[str, str]) -> tuple[list[tuple[Take, Body]], list[str]]:
-    """Each performer that makes a body, and a note on each that doesn't."""
-    performers, faults = list[tuple[Take, Body]](), []
-    for take in (part for whole in takes for part in split_performers(whole)):
-        try:
-            body = canonical_body(take, mapping)
-        except InputError as error:
-            faults.append((take, error))
-            continue
-        # A control rig drives a second skeleton through the very same places.
-        if take.animated is None or all(abs(body.positions - one.positions).mean() > 0.02 for _, one in performers):
-            performers.append((take, body))
-    if not performers:
-        raise faults[0][1]
-    return performers, [f"left out {take.performer or 'a skeleton'}, which {error.cause}" for take, error in faults]

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from kinescribe.motion.geometry import dot, middle, unit
-from kinescribe.motion.joints import ADULT_LEG_METRES, FPS, HIPS, JOINTS, LIMBS, SIDES, Array
+from kinescribe.motion.kinematics.geometry import dot, middle, unit
+from kinescribe.motion.kinematics.joints import ADULT_LEG_METRES, FPS, HIPS, JOINTS, LIMBS, SIDES, Array
 from kinescribe.performer import puppet
 from kinescribe.performer.puppet import Posed
 
@@ -42,7 +42,7 @@ def to_bvh(posed: Posed) -> str:
     for side, sign in zip(SIDES, (0.5, -0.5), strict=True):
         arm = [(0.0, -puppet.UPPER_ARM, 0.0), (0.0, -puppet.FOREARM, 0.0), (0.0, -0.12, 0.0)]
         add_limb(side, "arm", posed.chest, [(sign * puppet.SHOULDER_WIDTH, puppet.TRUNK, 0), *arm])
-    open_joint("Head", (0, puppet.TRUNK + puppet.NECK, 0), Rotation.identity(len(posed.positions)))
+    open_joint("Head", (0, puppet.TRUNK + puppet.NECK, 0), posed.chest.inv() * posed.head)
     open_joint("", (0, 0.15, 0), None)
     lines.extend("}" * 4)
 

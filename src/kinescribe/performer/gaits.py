@@ -1,10 +1,10 @@
-"""Ways of getting about. `style` varies how each is done."""
+"""The performer's gaits: walking, running, skipping, crawling and turning. `style` varies how each is done."""
 
 import numpy as np
 from numpy.random import Generator
 
-from kinescribe.motion.geometry import smoothed
-from kinescribe.motion.joints import FPS, Array
+from kinescribe.motion.kinematics.geometry import smoothed
+from kinescribe.motion.kinematics.joints import FPS, Array
 from kinescribe.performer.puppet import HANGING, OUTWARD, Controls, eased, there_and_back
 
 WAYS = {
@@ -102,6 +102,46 @@ def skip(style: Generator, seconds: float = 4) -> Controls:
         style.uniform(0.2, 1),
         style.uniform(0.3, 1.6),
     )
+    return controls
+
+
+def crouch_walk(style: Generator, seconds: float = 4, direction: str = "forward") -> Controls:
+    """Low throughout: unlike most moves, it neither starts nor ends standing."""
+    controls = walk(style, seconds, direction, speed=style.uniform(0.5, 1.7))
+    lean = style.uniform(0.3, 1.0)
+    controls.pelvis += [0, -style.uniform(0.18, 0.5), -0.12 * lean]
+    controls.spine[:, 0], controls.head[:, 1] = lean, -0.7 * lean
+    controls.feet[..., 0] += style.uniform(0, 0.1)
+    controls.arms += np.array([style.uniform(0, 0.8), 0, style.uniform(0.2, 1.2) * lean])
+    return controls
+
+
+def limp(style: Generator, side: str = "right", seconds: float = 4) -> Controls:
+    """One leg is stiff or hurried over, and the trunk lurches to swing it."""
+    controls, lame = walk(style, seconds, speed=style.uniform(0.45, 1.2)), ("left", "right").index(side)
+    foot = controls.feet[:, lame]
+    swinging = smoothed(foot[:, 1] / foot[:, 1].max(), 0.08)
+    bearing = smoothed(controls.feet[:, 1 - lame, 1] / controls.feet[:, 1 - lame, 1].max(), 0.08)
+    foot[:, 0] += swinging * style.uniform(0.02, 0.25)
+    foot[:, 1] *= style.uniform(0.1, 0.5)
+    foot[:, 2] = style.uniform(0.4, 0.8) * foot[:, 2] - controls.velocity[:, 2] * style.uniform(0, 0.25)
+    controls.pelvis[:, 1] -= bearing * style.uniform(0.02, 0.1)
+    controls.spine[:, 0] += style.uniform(0, 0.3) + bearing * style.uniform(0.05, 0.3)
+    controls.spine[:, 2] += swinging * style.uniform(0.08, 0.35) * (-1) ** lame
+    return controls
+
+
+def stagger(style: Generator, seconds: float = 4) -> Controls:
+    """Uneven steps that chase a swaying trunk."""
+    controls = walk(style, seconds, style.choice(list(WAYS)), speed=style.uniform(0.3, 0.9))
+    sway = smoothed(style.normal(size=(len(controls.roll) + 60, 4)), style.uniform(0.25, 0.45))[30:-30]
+    sway *= style.uniform(0.12, 0.26) / sway.std()
+    controls.spine += sway[:, :3]
+    controls.head += 1.2 * sway[:, [3, 0]]
+    controls.velocity[:, ::2] += 1.8 * sway[:, [2, 0]] * [-1, 1]
+    controls.feet[..., 0] += 0.06 + 0.5 * sway[:, [2]] * [-1, 1]
+    controls.pelvis[:, 1] -= 0.05 + 0.2 * abs(sway[:, 2])
+    controls.arms[..., 0] += style.uniform(0, 0.5) + 2 * abs(sway[:, 1:3, None])
     return controls
 
 

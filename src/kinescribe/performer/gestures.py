@@ -4,8 +4,8 @@ import numpy as np
 from numpy.random import Generator
 from scipy.spatial.transform import Rotation
 
-from kinescribe.motion.geometry import smoothed, unit
-from kinescribe.motion.joints import Array
+from kinescribe.motion.kinematics.geometry import smoothed, unit
+from kinescribe.motion.kinematics.joints import Array
 from kinescribe.performer.puppet import (
     FOREARM,
     HANGING,
@@ -116,7 +116,7 @@ def clap(style: Generator, count: int = 3) -> Controls:
 
 
 def punch(style: Generator, side: str = "right", count: int = 1) -> Controls:
-    """With side "both", the hands take turns."""
+    """Straight punches or hooks from a guard. With side "both", the hands take turns."""
     up, out, period = style.uniform(0.35, 0.6), style.uniform(0.13, 0.24), style.uniform(0.6, 1.1)
     controls = Controls.still(2 * up + count * period)
     guard = np.array([style.uniform(-0.1, 0.03), style.uniform(-0.3, 0.05), style.uniform(0.14, 0.26)])
@@ -198,10 +198,11 @@ def hold_arms(style: Generator, seconds: float = 4) -> Controls:
         reaching(np.array([0, -0.45, 0.03]) + style.normal(0, 0.04, 3), np.array([1, 0, -0.4])),
         reaching(np.array([-0.13, -0.48, -0.17]) + style.normal(0, 0.03, 3), np.array([1, 0, -0.6])),
         reaching(np.array([-0.16, -0.5, 0.17]) + style.normal(0, 0.03, 3)),
-        reaching(np.array([-0.16, style.uniform(-0.4, -0.05), 0.2]) + style.normal(0, 0.03, 3)),
+        reaching(np.array([-0.16, style.uniform(-0.45, -0.35), 0.2]) + style.normal(0, 0.03, 3)),
         arm_at_angles(style.uniform(0.3, 1.5), style.uniform(0.1, 0.6), style.uniform(0.6, 2.6), style.uniform(0, 1.5)),
     ]
     controls.arms[:] = poses[style.integers(len(poses))] - HANGING
-    if style.random() < 0.3:
+    is_aiming = (controls.arms[0, 0] + HANGING)[:, 2].min() > 0.7  # as one such arm alone would be
+    if style.random() < 0.3 and not is_aiming:
         controls.arms[:, style.integers(2)] = 0
     return controls

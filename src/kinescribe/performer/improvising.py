@@ -1,4 +1,4 @@
-"""Movement made up on the spot: dancing, which keeps a beat, and all that has no name. Each starts and ends at rest."""
+"""Improvised movement: dancing, and movement that has no name. Each starts and ends at rest."""
 
 from functools import partial
 
@@ -6,10 +6,10 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from kinescribe.motion.geometry import smoothed, unit
-from kinescribe.motion.joints import Array
+from kinescribe.motion.kinematics.geometry import smoothed, unit
+from kinescribe.motion.kinematics.joints import Array
 from kinescribe.performer.gestures import LIMBS_OF, arm_at_angles, reaching
-from kinescribe.performer.puppet import HANGING, OUTWARD, SHOULDER_WIDTH, Controls, eased, there_and_back
+from kinescribe.performer.puppet import HANGING, Controls, eased, there_and_back
 
 
 def _any_arm(style: Generator, highest: float = 2.0) -> Array:
@@ -18,7 +18,7 @@ def _any_arm(style: Generator, highest: float = 2.0) -> Array:
 
 
 def _through(controls: Controls, moments: Array, poses: list[Array], rest: Array | float = 0) -> Array:
-    """From rest, through a pose at each moment, and back."""
+    """Ease from rest through a pose at each moment, and back."""
     return eased(controls.times, [(0, rest), *zip(moments, poses, strict=True), (controls.seconds, rest)])
 
 
@@ -30,7 +30,7 @@ def _dwelling(style: Generator, count: int, pace: float, hold: float) -> tuple[C
 
 
 def _holding(controls: Controls, moments: Array, poses: ArrayLike, rest: Array | float = 0) -> Array:
-    """Through the poses at `_dwelling`'s moments, staying in each."""
+    """Ease through the poses at `_dwelling`'s moments, staying in each."""
     return _through(controls, moments, list(np.repeat(poses, 2, axis=0)), rest)
 
 
@@ -61,21 +61,6 @@ def gesticulate(style: Generator, side: str = "right") -> Controls:
     poses = [any_pose() for _ in range(2 if repeats else style.integers(1, 3))] * (style.integers(2, 5) ** repeats)
     controls, moments = _dwelling(style, len(poses), style.uniform(0.3, 0.9), 0.1 if repeats else 1.8)
     controls.arms[:, LIMBS_OF[side]] = (_holding(controls, moments, poses, HANGING) - HANGING)[:, None]
-    return controls
-
-
-def wield(style: Generator) -> Controls:
-    """Both hands work one long thing, such as a sword, a spade or an oar."""
-    grips = list(style.uniform([-0.3, -0.45, 0.2], [0.3, 0.5, 0.5], (style.integers(2, 4), 3)))
-    grips *= int(style.integers(2, 4))
-    controls, moments = _dwelling(style, len(grips), style.uniform(0.2, 0.8), 0.3)
-    grip = _holding(controls, moments, grips, np.array([0, -0.5, 0.15]))
-    wrists = grip[:, None] * OUTWARD - [SHOULDER_WIDTH / 2 - style.uniform(0.02, 0.1), 0, 0]
-    wrists[:, style.integers(2), 2] -= style.uniform(0, 0.15)
-    held = _through(controls, moments[[0, -1]], [np.ones(1)] * 2)
-    controls.arms = (reaching(wrists) - HANGING) * held[:, :, None, None]
-    controls.spine[:, 0] = held[:, 0] * (0.2 - grip[:, 1]) * style.uniform(0, 0.6)
-    controls.spine[:, 1] = grip[:, 0] * style.uniform(0, 2)
     return controls
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.random import Generator
 
-from kinescribe.motion.geometry import smoothed
-from kinescribe.motion.joints import FPS
+from kinescribe.motion.kinematics.geometry import smoothed
+from kinescribe.motion.kinematics.joints import FPS
 from kinescribe.performer.gaits import WAYS
 from kinescribe.performer.gestures import LIMBS_OF
 from kinescribe.performer.puppet import HANGING, Controls, eased, there_and_back

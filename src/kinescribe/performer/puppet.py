@@ -6,8 +6,8 @@ from dataclasses import dataclass, fields
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from kinescribe.motion.geometry import dot, length, turned, unit
-from kinescribe.motion.joints import FPS, Array
+from kinescribe.motion.kinematics.geometry import dot, length, turned, unit
+from kinescribe.motion.kinematics.joints import FACE_AHEAD, FPS, HEAD, Array
 
 HIP_WIDTH, SHOULDER_WIDTH, TRUNK, NECK = 0.22, 0.42, 0.56, 0.2
 UPPER_ARM, FOREARM, THIGH, SHIN = 0.34, 0.29, 0.5, 0.5
@@ -30,6 +30,12 @@ class Controls:
     pelvis: Array
     roll: Array
     """The whole body about the forward axis, as in a cartwheel."""
+    pitch: Array
+    """The whole body forward, as in a fall."""
+    spin: Array
+    """The whole body about its own spine, after those two."""
+    head: Array
+    """Radians: turned to the left and tipped down, on the chest."""
     spine: Array
     """Radians: forward lean, twist to the left, lean to the right."""
     feet: Array
@@ -39,7 +45,7 @@ class Controls:
     @classmethod
     def still(cls, seconds: float) -> "Controls":
         frames = max(round(seconds * FPS), 2)
-        shapes = [(3,), (), (3,), (), (3,), (2, 3), (2, 2, 3)]
+        shapes = [(3,), (), (3,), (), (), (), (2,), (3,), (2, 3), (2, 2, 3)]
         return cls(*(np.zeros((frames, *shape)) for shape in shapes))
 
     @classmethod
@@ -61,6 +67,13 @@ class Posed:
     """(frames, JOINTS, 3)."""
     pelvis: Rotation
     chest: Rotation
+    head: Rotation
+
+    @property
+    def with_face(self) -> Array:
+        """The positions and the FACE point."""
+        face = self.positions[:, HEAD] + self.head.apply([0, 0, FACE_AHEAD])
+        return np.concatenate([self.positions, face[:, None]], axis=1)
 
 
 def eased(times: Array, keys: Sequence[tuple[float, object]]) -> Array:
@@ -107,7 +120,10 @@ def pose(controls: Controls) -> Posed:
     upper = np.concatenate([shoulders, elbows, wrists, head], axis=1) @ chest.inv().as_matrix()
 
     facing = np.cumsum(controls.turning) / FPS
-    whole = Rotation.from_euler("YZ", np.stack([facing, controls.roll], axis=1))
+    whole = Rotation.from_euler("YXZ", np.stack([facing, controls.pitch, controls.roll], axis=1))
+    whole *= Rotation.from_euler("Y", controls.spin[:, None])
     place = np.cumsum(turned(controls.velocity, facing), axis=0) / FPS + turned(pelvis, facing)
     body = np.concatenate([upper[:, :6], hips, knees, ankles, upper[:, 6:]], axis=1)
-    return Posed(body @ whole.inv().as_matrix() + place[:, None], whole, whole * chest)
+    chest = whole * chest
+    looking = chest * Rotation.from_euler("YX", controls.head)
+    return Posed(body @ whole.inv().as_matrix() + place[:, None], whole, chest, looking)

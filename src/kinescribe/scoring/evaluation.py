@@ -1,6 +1,5 @@
 """One system's scores on one set of takes, and their JSON form."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -9,12 +8,12 @@ from typing import Literal
 
 import msgspec
 
-from kinescribe.errors import InputError, OutputError, reading
-from kinescribe.files import write_atomically
+from kinescribe.errors import InputError, reading
 from kinescribe.progress import Progress, silent
 from kinescribe.scoring.meaning import Meaning
 from kinescribe.scoring.segmentation import MEASURES, THRESHOLDS, Fit, Segmentation
 from kinescribe.scoring.text import PROTOCOLS, text_scores
+from kinescribe.storage.outputs import write_output
 
 FORMAT = 1
 MAX_MEGABYTES = 200
@@ -24,7 +23,7 @@ Written = Literal["human", "generated"]
 
 @dataclass(frozen=True)
 class References:
-    """One take's. Those of people are never pooled with generated ones."""
+    """One take's reference sentences. Those by people are never pooled with generated ones."""
 
     name: str
     sentences: list[str]
@@ -34,14 +33,14 @@ class References:
 class TextScores(msgspec.Struct, kw_only=True):
     takes: int
     scores: dict[str, float]
-    """In points, of each take's best sentence."""
+    """The scores of each take's best sentence, in points."""
     protocols: dict[str, str]
     bleu_4_by_rank: list[float] = []
-    """Of the best sentences, the second best and so on (Table 7). Empty unless there are runners-up."""
+    """BLEU-4 of the best sentences, the second best and so on (Table 7). Empty without runners-up."""
 
 
 class TimingScores(msgspec.Struct, kw_only=True):
-    """From 0 to 1."""
+    """Scores of timing, each from 0 to 1."""
 
     annotated: int
     scored: int
@@ -49,7 +48,7 @@ class TimingScores(msgspec.Struct, kw_only=True):
     thresholds: list[float]
     by_threshold: dict[str, list[float]]
     segment_f1: float | None
-    """Of `describe`'s cues, on all the annotated takes."""
+    """The F1 of `describe`'s cues, on all the annotated takes."""
     takes: dict[str, list[Fit] | None]
 
     @classmethod
@@ -91,7 +90,7 @@ def score_sentences(
     meaning: Meaning,
     progress: Progress = silent,
 ) -> dict[Written, TextScores]:
-    """From each take's sentences, the best first. A take with none is scored as an empty sentence."""
+    """Score each take's sentences, given best first. A take with none is scored as an empty sentence."""
     groups: dict[Written, list[tuple[Sequence[str], list[str]]]] = {"human": [], "generated": []}
     for said, wanted in zip(predictions, references, strict=True):
         if wanted.sentences:
@@ -118,9 +117,9 @@ def _scores(takes: Sequence[tuple[Sequence[str], list[str]]], meaning: Meaning, 
 
 
 def save_evaluations(evaluations: Sequence[Evaluation], path: str | PathLike[str]) -> None:
-    """One as a JSON object, or several as a list."""
+    """Write one evaluation as a JSON object, or several as a list."""
     content = msgspec.json.encode(evaluations[0] if len(evaluations) == 1 else evaluations)
-    write_atomically(Path(path), msgspec.json.format(content) + b"\n")
+    write_output(Path(path), msgspec.json.format(content) + b"\n")
 
 
 def load_evaluations(path: str | PathLike[str]) -> list[Evaluation]:
@@ -142,12 +141,3 @@ def load_segmentation(path: str | PathLike[str]) -> Segmentation:
     if len(timings) != 1 or timings[0] is None:
         raise InputError("has no timing scores; run `kinescribe evaluate motion` on takes with annotated times", path)
     return timings[0].segmentation
-
-
-def check_replaceable(path: Path, data_sets: Sequence[Path]) -> None:
-    """Inside a data set, scores may replace only scores: any other file there may be an input."""
-    if os.path.exists(path) and any(path.resolve().is_relative_to(folder.resolve()) for folder in data_sets):
-        try:
-            load_evaluations(path)
-        except InputError as error:
-            raise OutputError("is part of the data set; choose another name for the output", path) from error

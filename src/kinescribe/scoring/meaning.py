@@ -13,9 +13,9 @@ from statistics import fmean
 
 import numpy as np
 
-from kinescribe.hub import SENTENCE_MEANING, TOKEN_MEANING
-from kinescribe.motion.geometry import unit
-from kinescribe.motion.joints import Array
+from kinescribe.models.pins import SENTENCE_MEANING, TOKEN_MEANING
+from kinescribe.motion.kinematics.geometry import unit
+from kinescribe.motion.kinematics.joints import Array
 from kinescribe.progress import Progress, silent
 from kinescribe.scoring.embedding import Embedder
 from kinescribe.scoring.text import check_takes
@@ -25,7 +25,7 @@ _BASELINE = 0.83122575  # that layer's mean F1 for unrelated sentences, as BERTS
 
 
 class Similarity:
-    protocol = f"eq. 11-12 with {SENTENCE_MEANING.split('/')[1]}; sentences as written"
+    protocol = f"eq. 11-12 with {SENTENCE_MEANING.short_name}; sentences as written"
 
     def __init__(self, models: Path | None = None) -> None:
         self._embedder = Embedder(SENTENCE_MEANING, models, lambda vectors: unit(vectors.mean(axis=0)))
@@ -36,7 +36,7 @@ class Similarity:
         references: Sequence[Sequence[str]],
         progress: Progress = silent,
     ) -> float:
-        """In points. A take may have several predictions."""
+        """The score in points. A take may have several predictions."""
         check_takes(predictions, references)
         said = [[one] if isinstance(one, str) else one or [""] for one in predictions]
         vectors = self._embedder.embed(chain(*said, *references), progress)
@@ -50,7 +50,7 @@ class BertScore:
     """Zhang et al. 2020, with the settings of TM2T's evaluation."""
 
     protocol = (
-        f"F1, {TOKEN_MEANING.split('/')[1]} layer {_LAYER}, idf from these references, rescaled; sentences as written"
+        f"F1, {TOKEN_MEANING.short_name} layer {_LAYER}, idf from these references, rescaled; sentences as written"
     )
 
     def __init__(self, models: Path | None = None) -> None:
@@ -62,7 +62,7 @@ class BertScore:
     def __call__(
         self, predictions: Sequence[str], references: Sequence[Sequence[str]], progress: Progress = silent
     ) -> float:
-        """In points: 0 for unrelated sentences, and 100 for the same ones."""
+        """The score in points: 0 for unrelated sentences, and 100 for the same ones."""
         check_takes(predictions, references)
         said, wanted = list(map(_spaced, predictions)), [list(map(_spaced, sentences)) for sentences in references]
         vectors = self._embedder.embed(chain(said, *wanted), progress)
@@ -103,7 +103,7 @@ def greedy_f1(said: Array, said_weights: Array, wanted: Array, wanted_weights: A
 
 
 def _weights(idf: list[float]) -> Array:
-    """Where every reference has all of a sentence's words, idf would leave nothing to compare: they weigh alike."""
+    """The tokens' idf weights, or equal ones where every reference has all the words and idf would be zero."""
     return np.array(idf) if any(idf) else np.array([0, *[1] * (len(idf) - 2), 0])
 
 

@@ -8,19 +8,20 @@ from typing import Any, Literal
 
 from kinescribe.description import Cue
 from kinescribe.errors import InputError, some_of
-from kinescribe.files import path_as_text
 from kinescribe.motion.actions import OTHER, POSTURE_NAMES
-from kinescribe.motion.caption import Caption
-from kinescribe.motion.captioning import caption_body, check_beam
-from kinescribe.motion.captioning.phrases import first_action
+from kinescribe.motion.caption_take import caption_body, check_beam
 from kinescribe.motion.describe import cues_of, statements_of
-from kinescribe.motion.model import AnyModel, Model, SentenceModel
-from kinescribe.motion.model_archive import load_model
+from kinescribe.motion.model.files import load_model
+from kinescribe.motion.model.networks import AnyModel, Model, SentenceModel
+from kinescribe.motion.text.caption import Caption
+from kinescribe.motion.text.captioning.phrases import first_action
+from kinescribe.motion.text.timed import Timed
 from kinescribe.progress import Progress, silent
 from kinescribe.scoring.evaluation import Evaluation, References, TimingScores, score_sentences
 from kinescribe.scoring.meaning import Meaning
 from kinescribe.scoring.segmentation import score_segmentation
-from kinescribe.scoring.timing import Timed, can_be_judged, timing_scores
+from kinescribe.scoring.timing import can_be_judged, segment_f1
+from kinescribe.storage.files import path_as_text
 from kinescribe.training.motion.datasets import Example, Split, kind_of, read_split
 
 
@@ -34,7 +35,7 @@ def evaluate_motion(
     progress: Progress = silent,
     **reading: Any,
 ) -> Evaluation:
-    """`meaning` adds BERTScore and the similarity. Other options are those of `read_examples`."""
+    """Score a model. `meaning` adds BERTScore and the similarity. Other options are `read_examples`'s."""
     loaded = model if isinstance(model, AnyModel) else load_model(model)
     if isinstance(loaded, SentenceModel):  # any other seed would put training takes in the test
         reading.setdefault("seed", loaded.settings.config["split_seed"])
@@ -56,7 +57,7 @@ def evaluate_examples(
     meaning: Meaning | None = None,
     progress: Progress = silent,
 ) -> Evaluation:
-    """A take that the model can't caption is scored as an empty sentence."""
+    """Score a model on examples. A take that it can't caption is scored as an empty sentence."""
     check_beam(beam)
     best: list[Caption | None] = []
     said, cued, failures = [], [], dict[str, list[str]]()
@@ -80,7 +81,7 @@ def evaluate_examples(
         system=model.settings.name,
         beam=beam,
         text=score_sentences(said, references, meaning or Meaning(), progress),
-        timing=TimingScores.of(segmentation, timing_scores(cued)["f1"]) if cued else None,
+        timing=TimingScores.of(segmentation, segment_f1(cued)) if cued else None,
         notes=[
             f"scored as empty, each take that {why}: {len(names)} ({some_of(names)})" for why, names in failures.items()
         ],

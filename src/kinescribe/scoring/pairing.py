@@ -1,4 +1,4 @@
-"""Which prediction belongs to which take. None is dropped unless the caller asks, and then a note counts them."""
+"""Pair predictions with takes. None is dropped unless the caller asks, and then a note counts them."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ from kinescribe.scoring.sentence_files import Prediction
 
 
 def in_order(predictions: Sequence[Prediction], references: Sequence[References]) -> list[Prediction]:
-    """Predictions named by their order: line for line if the files are equally long, or else without empty lines."""
+    """Name predictions by their order: line for line if the files are equally long, or else without blanks."""
     names = list(dict.fromkeys(one.name for one in references))
     written = list(dict.fromkeys(one.name for one in references if one.sentences))
     spoken = [prediction for prediction in predictions if prediction.sentences]
@@ -67,6 +67,6 @@ def _aliases(given: Collection[str], wanted: Collection[str]) -> dict[str, str]:
 
 
 def _loose(name: str) -> str:
-    """ "000019", "19.0" and "19.npy" are all 19."""
+    """An id as typing or a spreadsheet can't change it: "000019", "19.0" and "19.npy" are all 19."""
     folded = unicodedata.normalize("NFC", name).casefold().replace("\\", "/")
     return re.sub(r"^0+(?=\d)|\.(0|[a-z][a-z\d]{1,3})$", "", folded)

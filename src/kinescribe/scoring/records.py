@@ -11,7 +11,8 @@ from typing import Any
 import msgspec
 
 from kinescribe.errors import InputError
-from kinescribe.tables import find_header, rows_below, words_in
+from kinescribe.storage.tables import find_header, rows_below, words_in
+from kinescribe.storage.text_files import decoded
 
 MAX_MEGABYTES = 200
 
@@ -30,11 +31,11 @@ class Record:
     place: str
     """Such as "line 4"."""
     fields: dict[str, list[Any]]
-    """By plain name. Columns such as "Reference 1" and "Reference 2" make one field, as a JSON list does."""
+    """The values by plain field name. Columns such as "Reference 1" and "Reference 2" make one field."""
 
 
 def read_records(path: Path) -> list[Record]:
-    """Plain lines give a record each, the empty ones too."""
+    """The file's records. In a file of plain lines, every line is one, even if it is empty."""
     packed = path.suffix.lower() in _OPENERS
     text = _text(path)
     suffix = Path(path.stem if packed else path.name).suffix.lower()
@@ -55,16 +56,15 @@ def read_records(path: Path) -> list[Record]:
 
 def _text(path: Path) -> str:
     try:
-        with _OPENERS.get(path.suffix.lower(), open)(path, "rt", encoding="utf-8-sig") as file:
-            text: str = file.read(MAX_MEGABYTES * 10**6 + 1)
-    except UnicodeDecodeError as error:
-        raise InputError('is not UTF-8 text; save it as UTF-8, or from a spreadsheet as "CSV UTF-8"') from error
+        with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
+            content: bytes = file.read(MAX_MEGABYTES * 10**6 + 1)
     except (EOFError, lzma.LZMAError, gzip.BadGzipFile, zlib.error) as error:
         raise InputError(f"is damaged, or not packed as {path.suffix}; copy it again") from error
-    if len(text) > MAX_MEGABYTES * 10**6:
+    if len(content) > MAX_MEGABYTES * 10**6:
         raise InputError(f"holds more than the limit of {MAX_MEGABYTES} MB; give only the ids and sentences")
+    text = decoded(content)
     if "\0" in text or not text.strip():
-        raise InputError("holds no sentences in UTF-8 text; give a CSV, JSON lines or one sentence a line")
+        raise InputError("holds no sentences; give a CSV, JSON lines or one sentence a line")
     return text.removesuffix("\n")
 
 
@@ -119,7 +119,7 @@ def _of_table(lines: list[str], needs_id: bool) -> list[Record]:
 
 
 def _plain(name: str) -> str:
-    """ "Reference 2" is reference, "predicted_captions" is predicted, and "motion_id" is motion."""
+    """A field's plain name: "Reference 2" is reference, and "motion_id" is motion."""
     words = [word.removesuffix("s") for word in words_in(name)]
     if len(words) == 2 and words[0] in (*PREDICTION, *REFERENCE) and words[1] in SENTENCE:
         return str(words[0])

@@ -30,7 +30,7 @@ _Row = tuple[str, list[str], str]
 
 
 def report(evaluations: Sequence[Evaluation]) -> str:
-    """A column for each system."""
+    """The scores as tables, with a column for each system."""
     systems = [printable(evaluation.system) for evaluation in evaluations]
     tables = []
     for written, heading in _HEADINGS.items():

@@ -8,12 +8,13 @@ from typing import Literal
 import msgspec
 import numpy as np
 
-from kinescribe.motion.caption import Caption, Phrase
-from kinescribe.motion.captioning.phrases import phrases_of
-from kinescribe.motion.features import STEPS_PER_SECOND
-from kinescribe.motion.geometry import runs
-from kinescribe.motion.joints import Array
-from kinescribe.scoring.timing import Timed, element_of, iop, iou
+from kinescribe.motion.kinematics.features import STEPS_PER_SECOND
+from kinescribe.motion.kinematics.geometry import runs
+from kinescribe.motion.kinematics.joints import Array
+from kinescribe.motion.text.caption import Caption, Phrase
+from kinescribe.motion.text.captioning.phrases import phrases_of
+from kinescribe.motion.text.timed import Timed
+from kinescribe.scoring.timing import element_of, iop, iou
 
 Measure = Literal["iou", "iop", "element_of", "verb_element_of"]
 MEASURES: tuple[Measure, ...] = ("iou", "iop", "element_of", "verb_element_of")
@@ -29,7 +30,7 @@ class Fit(msgspec.Struct, frozen=True):
     element_of: float
     """The share of the phrase's words whose position is in G_k."""
     verb_element_of: float
-    """The same for the action word alone, which is what the paper's released code counts."""
+    """Element-of for the action word alone, which is what the paper's released code counts."""
 
 
 class Segmentation(msgspec.Struct, frozen=True):
@@ -60,7 +61,7 @@ class Segmentation(msgspec.Struct, frozen=True):
 
 
 def score_segmentation(takes: Iterable[tuple[str, Caption | None, Sequence[Timed]]]) -> Segmentation:
-    """From each take's name, caption and annotated segments. A take with no segments is passed over."""
+    """Score each take's (name, caption, annotated segments). A take with no segments is passed over."""
     scored = {}
     for name, caption, segments in takes:
         if name in scored:
@@ -77,7 +78,7 @@ def in_common(results: Sequence[Segmentation]) -> list[Segmentation]:
 
 
 def fit_caption(caption: Caption, segments: Sequence[Timed]) -> list[Fit] | None:
-    """One for each segment in order of time, or None unless the caption names all their actions in that order."""
+    """A fit for each segment in order of time. None unless the caption names all their actions in order."""
     ordered = sorted(segments, key=lambda segment: segment.start)
     phrases = phrases_of(caption.words, [segment.action for segment in ordered])
     if len(phrases) != len(ordered):

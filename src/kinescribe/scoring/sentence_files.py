@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kinescribe.errors import InputError
-from kinescribe.files import path_as_text
 from kinescribe.scoring.evaluation import References
 from kinescribe.scoring.records import ID, PREDICTION, REFERENCE, SENTENCE, SYSTEMS, Record
+from kinescribe.storage.files import path_as_text
 
 MAX_WORDS = 1000
 MAX_RANKS = 100
@@ -33,7 +33,7 @@ def holds_both(records: Sequence[Record]) -> bool:
 
 
 def predictions_in(records: Sequence[Record], path: Path) -> dict[str, list[Prediction]]:
-    """By system. The file's name stands for a system that has none."""
+    """Each system's predictions. The file's name stands for a system that has no name."""
     field = _field(records, (SYSTEMS, *PREDICTION, *SENTENCE))
     if field is None:
         raise InputError('has no predictions; put them in a column or key called "sentence" or "prediction"')
@@ -54,7 +54,7 @@ def predictions_in(records: Sequence[Record], path: Path) -> dict[str, list[Pred
 
 
 def references_in(records: Sequence[Record]) -> list[References]:
-    """One for each record, which may have no sentences."""
+    """The references of each record, which may have no sentences."""
     field = _field(records, (*REFERENCE, *SENTENCE))
     if field is None:
         raise InputError('has no references; put them in a column or key called "sentence" or "reference"')
@@ -72,7 +72,7 @@ def _field(records: Sequence[Record], names: Sequence[str]) -> str | None:
 
 
 def _names(records: Sequence[Record]) -> list[str]:
-    """Their ids, or else their numbers."""
+    """The records' ids, or else their numbers."""
     field = _field(records, ID)
     if field is None:
         return [str(number) for number in range(1, len(records) + 1)]

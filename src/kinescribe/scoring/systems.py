@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any, Literal
 
 from kinescribe.errors import InputError, reading
-from kinescribe.files import path_as_text
 from kinescribe.progress import Progress, silent
 from kinescribe.scoring.evaluation import Evaluation, References, score_sentences
 from kinescribe.scoring.meaning import Meaning
 from kinescribe.scoring.pairing import in_order, paired
 from kinescribe.scoring.records import read_records
 from kinescribe.scoring.sentence_files import has_ids, holds_both, predictions_in, references_in
+from kinescribe.storage.files import path_as_text
 from kinescribe.training.motion.datasets import Split, read_split
 
 
@@ -26,7 +26,7 @@ def evaluate_text(
     progress: Progress = silent,
     **reading_options: Any,
 ) -> list[Evaluation]:
-    """One for each system in `file`. References are files or a data set's folder, or else `file` holds them too.
+    """Score each system in `file`. References are files or a data set's folder, or else in `file` too.
 
     Ids that only one side has are an error, unless `only_shared`. `split` and further options are a data set's.
     """

@@ -1,27 +1,41 @@
 """Scores that count shared words: BLEU, ROUGE-L and CIDEr, as the COCO caption scorer defines them."""
 
 import math
-from collections import Counter
+import re
 from collections.abc import Sequence
 from functools import cache
 from statistics import fmean
 
+from kinescribe.english.ngrams import SIZES, Grams, Words, bleu, grams_of
 from kinescribe.errors import InputError
-from kinescribe.scoring.treebank import treebank_words
 
-Words = Sequence[str]
-Grams = Counter[tuple[str, ...]]
-
-_SIZES = (1, 2, 3, 4)
 _RECALL_WEIGHT = 1.2
 _LENGTH_SIGMA = 6
 
 _COUNTED = "COCO's tokens, no end token"
 PROTOCOLS = {
-    **{f"bleu_{size}": f"corpus, unsmoothed; {_COUNTED}" for size in _SIZES},
+    **{f"bleu_{size}": f"corpus, unsmoothed; {_COUNTED}" for size in SIZES},
     "rouge_l": f"F with beta {_RECALL_WEIGHT}; {_COUNTED}",
     "cider": f"CIDEr-D, idf from these references; {_COUNTED}",
 }
+_PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2026", "''\"\",,.")
+_CLITIC = r"(?:n't|'(?:s|m|d|re|ve|ll))(?![^\W_])"
+_RUN = rf"(?:(?!{_CLITIC})[^\W_])+"
+_TOKEN = re.compile(
+    rf"""
+      </?[a-z][\w:.-]*>                              # a tag, such as <unk>
+    | {_CLITIC}
+    | \b(?:can(?=not\b)|gon(?=na\b)|wan(?=na\b)|got(?=ta\b))
+    | \b(?:etc|vs|mr|mrs|dr|ft)\.
+    | \b(?:[a-z]\.){{2,}}(?![^\W_])                  # e.g.
+    | \d*(?:[.,:]\d+)+
+    | [a-z][a-z\d]*(?:[.!?][a-z][a-z\d]*)+           # a full stop with no space after it doesn't end a word
+    | (?:[dol]'(?=[^\W_]{{2}}))?{_RUN}(?:[-_/]{_RUN})*
+    | [!?]{{2,}}
+    | [^\s"'`.,:;!?-]
+    """,
+    re.VERBOSE,
+)
 
 
 def text_scores(predictions: Sequence[str], references: Sequence[Sequence[str]]) -> dict[str, float]:
@@ -31,7 +45,7 @@ def text_scores(predictions: Sequence[str], references: Sequence[Sequence[str]])
     said = [words(sentence) for sentence in predictions]
     wanted = [[words(sentence) for sentence in sentences] for sentences in references]
     scores = {
-        **{f"bleu_{size}": score for size, score in zip(_SIZES, bleu(said, wanted), strict=True)},
+        **{f"bleu_{size}": score for size, score in zip(SIZES, bleu(said, wanted), strict=True)},
         "rouge_l": fmean(map(rouge_l, said, wanted)),
         "cider": cider(said, wanted),
     }
@@ -43,24 +57,6 @@ def check_takes(predictions: Sequence[object], references: Sequence[Sequence[str
         raise InputError(f"there are {len(predictions)} predictions for {len(references)} takes; give one for each")
     if any(isinstance(sentences, str) or not sentences for sentences in references):
         raise InputError("a take's references aren't a list of sentences; give each take a list of one or more")
-
-
-def bleu(predictions: Sequence[Words], references: Sequence[Sequence[Words]]) -> list[float]:
-    """Papineni et al. 2002, over the corpus, up to each size of n-gram."""
-    matched, counted = Counter[int](), Counter[int]()
-    expected = 0
-    for words, wanted in zip(predictions, references, strict=True):
-        expected += min((abs(len(one) - len(words)), len(one)) for one in wanted)[1]
-        for size in _SIZES:
-            allowed = Grams()
-            for one in wanted:
-                allowed |= _grams(one, size)
-            grams = _grams(words, size)
-            matched[size] += (grams & allowed).total()
-            counted[size] += grams.total()
-    brevity = math.exp(min(1 - expected / counted[1], 0)) if counted[1] else 0
-    precisions = [matched[size] / max(counted[size], 1) for size in _SIZES]
-    return [brevity * math.prod(precisions[:size]) ** (1 / size) for size in _SIZES]
 
 
 def rouge_l(words: Words, references: Sequence[Words]) -> float:
@@ -77,12 +73,12 @@ def cider(predictions: Sequence[Words], references: Sequence[Sequence[Words]]) -
     """CIDEr-D of Vedantam et al. 2015. An n-gram that every take has weighs nothing, so one take alone scores 0."""
     takes_with = Grams()
     for wanted in references:
-        takes_with.update({gram for one in wanted for size in _SIZES for gram in _grams(one, size)})
+        takes_with.update({gram for one in wanted for size in SIZES for gram in grams_of(one, size)})
 
     def weighted(words: Words) -> list[dict[tuple[str, ...], float]]:
         return [
             {gram: count * math.log(len(references) / max(takes_with[gram], 1)) for gram, count in grams.items()}
-            for grams in (_grams(words, size) for size in _SIZES)
+            for grams in (grams_of(words, size) for size in SIZES)
         ]
 
     def take_score(words: Words, wanted: Sequence[Words]) -> float:
@@ -94,10 +90,6 @@ def cider(predictions: Sequence[Words], references: Sequence[Sequence[Words]]) -
         )
 
     return 10 * fmean(map(take_score, predictions, references))
-
-
-def _grams(words: Words, size: int) -> Grams:
-    return Counter(zip(*(words[skip:] for skip in range(size)), strict=False))
 
 
 def _longest_common(first: Words, second: Words) -> int:
@@ -115,3 +107,8 @@ def _clipped_cosine(said: dict[tuple[str, ...], float], wanted: dict[tuple[str, 
     norms = math.hypot(*said.values()) * math.hypot(*wanted.values())
     shared = sum(min(weight, wanted[gram]) * wanted[gram] for gram, weight in said.items() if gram in wanted)
     return shared / norms if norms else 0
+
+
+def treebank_words(sentence: str) -> list[str]:
+    """Penn Treebank tokens in lower case, without quotes or sentence punctuation. Brackets count, as in COCO."""
+    return _TOKEN.findall(sentence.lower().translate(_PLAIN_MARKS))

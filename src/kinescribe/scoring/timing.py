@@ -1,29 +1,10 @@
 """How well cues are timed: segment F1, and eq. 14-16 of Radouane et al. 2023 in their continuous form."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from kinescribe.motion.text.timed import Timed
 
 _GRAZE_SECONDS = 0.3
-
-
-@dataclass(frozen=True)
-class Timed:
-    action: str
-    start: float
-    end: float
-    word_times: Sequence[float] = ()
-    """Where attention stood for each word from the verb on: the paper's language segment."""
-    holes: Sequence[tuple[float, float]] = ()
-    """Stretches between `start` and `end` that aren't part of it, in order: windows of eq. 13 needn't touch."""
-
-    @property
-    def pieces(self) -> list[tuple[float, float]]:
-        edges = [self.start, *(edge for hole in self.holes for edge in hole), self.end]
-        return list(zip(edges[::2], edges[1::2], strict=True))
-
-    @property
-    def seconds(self) -> float:
-        return sum(end - start for start, end in self.pieces)
 
 
 def overlap(first: Timed, second: Timed) -> float:
@@ -31,18 +12,18 @@ def overlap(first: Timed, second: Timed) -> float:
 
 
 def can_be_judged(predicted: Timed, references: Sequence[Timed]) -> bool:
-    """Not if it lies in time that nobody labelled, or only grazes the labels."""
+    """Whether a prediction overlaps labelled time by enough to be called right or wrong."""
     return sum(overlap(predicted, one) for one in references) >= min(_GRAZE_SECONDS, predicted.seconds / 2)
 
 
 def iou(predicted: Timed, reference: Timed) -> float:
-    """Eq. 14."""
+    """Intersection over union (eq. 14)."""
     shared = overlap(predicted, reference)
     return shared / (predicted.seconds + reference.seconds - shared) if shared else 0
 
 
 def iop(predicted: Timed, reference: Timed) -> float:
-    """Eq. 15."""
+    """Intersection over prediction (eq. 15)."""
     shared = overlap(predicted, reference)
     return shared / predicted.seconds if shared else 0
 
@@ -53,8 +34,8 @@ def element_of(predicted: Timed, reference: Timed) -> float:
     return inside / max(len(predicted.word_times), 1)
 
 
-def match(predictions: Sequence[Timed], references: Sequence[Timed]) -> list[Timed | None]:
-    """For each reference, the prediction of the same action that fits it best. None is used twice."""
+def matched(predictions: Sequence[Timed], references: Sequence[Timed]) -> list[tuple[Timed, Timed]]:
+    """(prediction, reference) pairs of the same action, the best fits first chosen. Neither is used twice."""
     pairs = [
         (iou(predicted, reference), row, column)
         for row, reference in enumerate(references)
@@ -65,24 +46,10 @@ def match(predictions: Sequence[Timed], references: Sequence[Timed]) -> list[Tim
     for _, row, column in sorted(pairs, reverse=True):
         if row not in chosen and column not in chosen.values():
             chosen[row] = column
-    return [predictions[chosen[row]] if row in chosen else None for row in range(len(references))]
+    return [(predictions[column], references[row]) for row, column in sorted(chosen.items())]
 
 
-def timing_scores(takes: Sequence[tuple[Sequence[Timed], Sequence[Timed]]]) -> dict[str, float]:
-    """F1 at IoU 0.5 over all the (predictions, references), and eq. 14-16 averaged per take, then over takes.
-
-    A missed reference scores 0.
-    """
-    measures = {"iou": iou, "iop": iop, "element_of": element_of}
-    scores = dict.fromkeys(measures, 0.0)
-    hits = 0
-    for predictions, references in takes:
-        pairs = zip(match(predictions, references), references, strict=True)
-        found = [(predicted, reference) for predicted, reference in pairs if predicted]
-        hits += sum(iou(*pair) >= 0.5 for pair in found)
-        for name, measure in measures.items():
-            scores[name] += sum(measure(*pair) for pair in found) / len(references) / len(takes)
-    return {
-        "f1": 2 * hits / sum(len(predictions) + len(references) for predictions, references in takes),
-        **scores,
-    }
+def segment_f1(takes: Sequence[tuple[Sequence[Timed], Sequence[Timed]]]) -> float:
+    """F1 at IoU 0.5, pooled over each take's (predictions, references)."""
+    hits = sum(iou(*pair) >= 0.5 for take in takes for pair in matched(*take))
+    return 2 * hits / sum(len(predictions) + len(references) for predictions, references in takes)

@@ -1,1 +1,1 @@
-"""Rebuilding the bundled models. Needs the `train` extra."""
+"""Training, teaching and rebuilding models. Needs the `train` extra."""

@@ -5,11 +5,11 @@ import warnings
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-import onnxruntime
 import torch
 from torch import Tensor, nn
 
 from kinescribe.errors import ModelError
+from kinescribe.models.runtime import open_graph
 
 _TOLERANCE = 1e-3
 
@@ -21,7 +21,7 @@ def export_checked(
     outputs: Sequence[str],
     free_axes: Mapping[str, Mapping[int, str]] | None = None,
 ) -> bytes:
-    """The first sample is traced, and all of them are checked. By default, only each first axis may vary."""
+    """The ONNX graph, traced on the first sample and checked on all. By default only first axes may vary."""
     graph = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):  # the tracer's caveats are what the check below is for
         torch.onnx.export(
@@ -34,7 +34,7 @@ def export_checked(
             opset_version=17,
             dynamo=False,
         )
-    session = onnxruntime.InferenceSession(graph.getvalue(), providers=["CPUExecutionProvider"])
+    session = open_graph(graph.getvalue())
     for sample in samples:
         exported = session.run(None, {name: value.numpy() for name, value in zip(inputs, sample, strict=True)})
         with torch.no_grad():

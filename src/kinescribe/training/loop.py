@@ -18,7 +18,7 @@ from torch.optim import Optimizer
 from torch.utils.data import DataLoader, Dataset
 
 from kinescribe.errors import InputError
-from kinescribe.files import write_atomically
+from kinescribe.storage.files import write_atomically
 
 _STEPS_PER_CHECKPOINT = 200
 
@@ -33,12 +33,14 @@ class _Batches(Dataset[Any]):
 
 @dataclass(frozen=True)
 class Style:
+    """Options for `fit`."""
+
     weight_decay: float = 0.05
     falling_rate: bool = True
     batches_ahead: bool = True
     """A second process makes the batches."""
     may_use_gpu: bool = True
-    """Then the loss must take all its tensors from the batch and the network."""
+    """If so, the loss must take all its tensors from the batch and the network."""
     seed: int = 0
     score: Callable[[], float] | None = None
     """Called at each checkpoint. The network ends with the weights that scored highest."""
@@ -48,10 +50,6 @@ class Style:
 class _Best:
     score: float = -math.inf
     weights: dict[str, Tensor] | None = None
-
-
-def training_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
 def fit(
@@ -70,7 +68,7 @@ def fit(
     """
     name, checkpoint = (run.stem, run) if isinstance(run, Path) else (run, None)
     style = style or Style()
-    device = training_device() if style.may_use_gpu else torch.device("cpu")
+    device = torch.device("cuda" if style.may_use_gpu and torch.cuda.is_available() else "cpu")
     network.to(device)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=style.weight_decay, fused=True)
     done, best = _resume(network, optimiser, steps, checkpoint) if checkpoint and checkpoint.exists() else (0, _Best())
@@ -108,7 +106,7 @@ def fit(
 
 
 def _quietly(_: int) -> None:
-    """A stopped run breaks off a batch's handing over, which its worker would print. Its errors travel another way."""
+    """Silence a batch worker, which prints a traceback when a run is stopped. Real errors reach its parent."""
     sys.excepthook = lambda *_: None
 
 

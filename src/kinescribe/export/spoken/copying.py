@@ -1,4 +1,4 @@
-"""A film's packets as they are, with only their times changed. A hold is one frame that stays up for longer."""
+"""Copying a film's packets with only their times changed. A hold is one frame that stays up for longer."""
 
 import math
 from collections.abc import Iterator
@@ -10,22 +10,22 @@ import numpy as np
 from av.stream import Stream
 from numpy.typing import NDArray
 
-from kinescribe.export.spoken.holds import Holds
-from kinescribe.film.container import open_container, packets
-from kinescribe.film.frames import Film
+from kinescribe.film.media.container import open_container, packets
+from kinescribe.film.media.frames import Film
+from kinescribe.speech.holds import Holds
 
 _WITHOUT_DISPLAY_ORDER = ("avi", "h264", "hevc", "mpeg", "mpegvideo")
 
 
 class Copier:
-    """Each track is read apart from the others, so a badly interleaved file takes no more memory."""
+    """Yields each track's packets. Tracks are read apart, so a badly interleaved file takes no more memory."""
 
     def __init__(self, film: Film, holds: Holds, start: float) -> None:
         """`start` is the time from the first frame, 0 or less, at which the result begins."""
         self._film, self._holds, self._start = film, holds, start
 
     def _moved(self, stamp: int, tick: float) -> int:
-        """From the file's clock to the result's."""
+        """Convert a time stamp from the film's clock to the result's."""
         held = self._holds.before(stamp * tick - self._film.origin)
         return stamp + round((held - self._film.origin - self._start) / tick)
 
@@ -50,7 +50,7 @@ class Copier:
                 yield self._stamped(packet, stamp, stamp, copy)
 
     def others(self, copies: dict[int, Stream]) -> Iterator[av.Packet]:
-        """Subtitles and cover pictures."""
+        """The packets of subtitles and cover pictures."""
         with open_container(self._film.path) as container, suppress(av.FFmpegError):  # a cut-off film ends early
             earliest: dict[int, int] = {}
             for packet in container.demux([container.streams[index] for index in copies]):
@@ -70,14 +70,10 @@ class Copier:
         return packet
 
     def _picture_packets(self, index: int) -> Iterator[av.Packet]:
-        """A recording can begin amid a group of pictures, and those can't be shown."""
+        """The video packets, less any before the first key frame, which can't be shown."""
         with open_container(self._film.path) as container:
-            yield from dropwhile(
-                lambda packet: (
-                    not packet.is_keyframe and (packet.pts or 0) * packet.time_base < self._film.origin - 1e-4
-                ),
-                packets(container, container.streams[index], 1 / self._film.fps),
-            )
+            every, first = packets(container, container.streams[index], 1 / self._film.fps), self._film.origin - 1e-4
+            yield from dropwhile(lambda one: not one.is_keyframe and (one.pts or 0) * one.time_base < first, every)
 
     def _picture_stamps(self, index: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """When each packet is shown and decoded. MP4 needs both to be in order, and few other containers keep both."""
@@ -113,5 +109,5 @@ class Copier:
 
 
 def _needs_distinct_times(copy: Stream) -> bool:
-    """Matroska counts in milliseconds, and some sound has more than one packet in each."""
+    """Whether packets need different times. Matroska counts in milliseconds, and lets several share one."""
     return copy.container.format.name != "matroska"

@@ -1,53 +1,74 @@
-"""From a description to its spoken export. All that can be refused is refused before the long work."""
+"""Making a spoken export from a description or a script. Bad input is refused before the long work."""
 
 import tempfile
 from pathlib import Path
 
-from kinescribe.description import Description
+from msgspec import Struct
+from msgspec.structs import replace
+
+from kinescribe.description import Cue, Description, Source
 from kinescribe.errors import InputError, OutputError, reading
-from kinescribe.export import inputs_of
-from kinescribe.export.options import Options
-from kinescribe.export.spoken.loudness import Levels
-from kinescribe.export.spoken.mix import Mix, layout_for
-from kinescribe.export.spoken.recordings import Recordings
-from kinescribe.export.spoken.report import FILM_FORMATS, SUFFIXES, Spoken
-from kinescribe.export.spoken.schedule import Schedule
+from kinescribe.export.common.options import Options, inputs_of
+from kinescribe.export.common.times import rate_of, said, seen
+from kinescribe.export.formats import FILM_FORMATS, SPOKEN_SUFFIXES
 from kinescribe.export.spoken.tracks import Tracks
-from kinescribe.export.spoken.voice import Voice
 from kinescribe.export.spoken.writing import write_film, write_mix
-from kinescribe.export.times import rate_of, said, seen
-from kinescribe.files import check_output, check_room, writing
-from kinescribe.film.container import open_container
-from kinescribe.film.frames import Film, check_length
-from kinescribe.film.sound import Sound, main_sound
+from kinescribe.film.dialogue.finding import find_dialogue
+from kinescribe.film.grounding.script.lines import NO_GAP, read_script, timed_to
+from kinescribe.film.media.cache import Cache
+from kinescribe.film.media.container import open_container
+from kinescribe.film.media.frames import Film, check_length
+from kinescribe.film.media.sound import Sound
+from kinescribe.film.media.soundtrack import layout_of, soundtrack
+from kinescribe.film.media.subtitles import read_lines
+from kinescribe.film.media.suffixes import is_script, refuse_picture_or_sound
 from kinescribe.progress import Progress
-from kinescribe.source_file import find_source
+from kinescribe.speech.fitting import Schedule
+from kinescribe.speech.loudness import Levels
+from kinescribe.speech.mix import Mix
+from kinescribe.speech.recordings import Recordings
+from kinescribe.speech.report import Spoken
+from kinescribe.speech.voice import Voice
+from kinescribe.storage.descriptions import load
+from kinescribe.storage.files import path_as_text, sha256_of, writing
+from kinescribe.storage.outputs import check_writable
+from kinescribe.storage.source_file import find_source
 
 MAX_LETTERS = 2000
 
 
-def produce(
-    description: Description,
-    path: Path,
-    files: Options,
-    extended: bool,
-    voice: str | None,
-    models: Path | None,
-    progress: Progress,
-) -> Spoken:
-    if path.suffix.lower() not in SUFFIXES:
-        raise OutputError(f"can't hold speech; end its name with {', '.join(SUFFIXES)}", path)
-    with reading(files.saved or "the description"):
-        _check(description)
-    check_output(path, inputs_of(description, files))
-    check_room(path)
-    found, duration = find_source(description, files.saved, files.source), description.source.duration
+class Request(Struct, frozen=True):
+    """The options of `speak`."""
+
+    source: Path | None
+    subtitles: Path | None
+    extended: bool
+    over_dialogue: bool
+    voice: str | None
+    models: Path | None
+    saved: Path | None = None
+    """The file from which the description was loaded, if the caller has loaded it."""
+
+
+def produce(given: Description | Path, path: Path, request: Request, progress: Progress) -> Spoken:
+    if path.suffix.lower() not in SPOKEN_SUFFIXES:
+        raise OutputError(f"can't hold speech; end its name with {', '.join(SPOKEN_SUFFIXES)}", path)
+    lines = read_lines(request.subtitles) if request.subtitles else None
+    is_own = isinstance(given, Path) and is_script(given)
+    description, found = _opened(given, path, request)
+    duration, notes = description.source.duration, description.source.notes * is_own
     with reading(found):
         film = Film(found)
     with reading(found), open_container(found) as source:
-        tracks = Tracks(source, path, extended) if path.suffix.lower() in FILM_FORMATS else None
-        layout = layout_for(sound.channels if (sound := main_sound(source)) else 2)
-        speaker = Voice(voice, models)
+        tracks = Tracks(source, path, request.extended) if path.suffix.lower() in FILM_FORMATS else None
+        layout, speaker = layout_of(soundtrack(source)), Voice(request.voice, request.models)
+        if request.over_dialogue:
+            description = replace(description, dialogue=[])
+        elif lines is not None or not description.dialogue:  # an empty list may only mean that nobody has listened
+            chosen = [cue.spoken for cue in description.cues if is_own and isinstance(cue.spoken, tuple)]
+            heard = find_dialogue(film, duration, lines, Cache(description.source.sha256), progress, chosen)
+            description = replace(description, dialogue=[*description.dialogue, *heard.spans])
+            notes += [heard.note] * bool(is_own or heard.spans or lines is not None)
         # Beside the output, since the system's temporary folder is often memory.
         with writing(path), tempfile.TemporaryFile(dir=path.resolve().parent) as spool:
             recordings, lengths = Recordings(speaker, spool), []
@@ -55,16 +76,30 @@ def produce(
                 progress("Speaking", number, len(description.cues))
                 lengths.append(recordings.record(cue.text))
             levels = Levels(Sound(film, layout), duration, progress)
-            schedule = Schedule(description, lengths, extended, levels.quietest)
-            mix, holds = Mix(description, schedule, recordings, levels), schedule.holds
+            schedule = Schedule(description, lengths, request.extended, levels.quietest, may_wait=is_own)
+            mix = Mix(description, schedule, recordings, levels)
             if not tracks:
-                write_mix(path, mix, Sound(film, layout), duration + holds.total, progress)
-                return Spoken(schedule.said, schedule.left_out, [])
-            if holds.total:
+                write_mix(path, mix, Sound(film, layout), progress)
+                return Spoken(schedule.said, schedule.left_out, notes)
+            if mix.holds.total:
                 tracks.encode_all_sound()
-            write_film(path, film, tracks, mix, layout, holds, duration, progress)
-    notes = ["the film's own sound is encoded again, as AAC"] * bool(tracks.encoded)
+            write_film(path, film, tracks, mix, layout, progress)
+    notes += ["the film's own sound is encoded again, as AAC"] * bool(tracks.encoded)
     return Spoken(schedule.said, schedule.left_out, notes + [f"not kept: the film's {what}" for what in tracks.lost])
+
+
+def _opened(given: Description | Path, output: Path, request: Request) -> tuple[Description, Path]:
+    """The description and its film, once it is known that `output` may be written."""
+    if isinstance(given, Path) and is_script(given):
+        if request.source is None:
+            raise InputError("is a script, which doesn't say what film it is for; give the film with --source", given)
+        check_writable(output, [given, request.source, request.subtitles])
+        return from_script(given, request.source), request.source
+    saved, description = (given, load(given)) if isinstance(given, Path) else (request.saved, given)
+    with reading(saved or "the description"):
+        _check(description)
+    check_writable(output, [*inputs_of(description, Options(source=request.source, saved=saved)), request.subtitles])
+    return description, find_source(description, saved, request.source)
 
 
 def _check(description: Description) -> None:
@@ -78,3 +113,20 @@ def _check(description: Description) -> None:
         seen(cue), said(cue)
         if len(cue.text) > MAX_LETTERS:
             raise InputError(f"cue {cue.id} is longer than the limit of {MAX_LETTERS} letters; split it")
+
+
+def from_script(script: Path, source: Path) -> Description:
+    """A describer's script as a description, with notes on the script's times. Its dialogue is not yet known."""
+    lines = read_script(script)
+    with reading(source):
+        refuse_picture_or_sound(source)
+        film = Film(source)
+        duration = film.measured_length()
+        check_length(duration)
+        lines, notes = timed_to(film, duration, lines, script)
+        described = Source(path_as_text(source), None, sha256_of(source), "film", duration, film.fps, notes)
+    cues = []
+    for number, (start, end, text) in enumerate(lines, 1):
+        spoken = None if text.startswith(NO_GAP) else (start, end)
+        cues.append(Cue(f"c{number}", start, end, text.removeprefix(NO_GAP), spoken=spoken))
+    return Description(source=described, model="script", cues=cues)

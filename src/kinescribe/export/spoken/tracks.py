@@ -1,4 +1,4 @@
-"""Which of a film's tracks a container can hold, and making their like in it."""
+"""Which of a film's tracks an output container can hold, and adding copies of them to it."""
 
 import io
 from pathlib import Path
@@ -8,8 +8,8 @@ from av.container import InputContainer, OutputContainer
 from av.stream import Disposition, Stream
 
 from kinescribe.errors import OutputError
-from kinescribe.export.spoken.report import FILM_FORMATS
-from kinescribe.film.container import main_video, open_container, packets
+from kinescribe.export.formats import FILM_FORMATS
+from kinescribe.film.media.container import main_video, open_container, packets
 
 _KINDS = {"video": "picture", "audio": "sound", "subtitle": "subtitles"}
 _EXTRAS = {"attachment": "matroska", "video": "mp4"}
@@ -17,7 +17,7 @@ _EXTRAS = {"attachment": "matroska", "video": "mp4"}
 
 
 class Tracks:
-    """What becomes of each stream. A container is refused if another would keep more of the film."""
+    """Which streams are copied, encoded again or lost. A container is refused if another would keep more."""
 
     def __init__(self, source: InputContainer, output: Path, may_hold: bool) -> None:
         self.source, self.format = source, FILM_FORMATS[output.suffix.lower()]
@@ -30,7 +30,7 @@ class Tracks:
         self.lost += _framing_lost(source, self.format)
 
     def encode_all_sound(self) -> None:
-        """Silence can't be put into compressed sound."""
+        """Encode every sound track again. Holds need this, since silence can't be put into compressed sound."""
         self.encoded += [stream for stream in self.copied if isinstance(stream, av.AudioStream)]
         self.copied = [stream for stream in self.copied if stream not in self.encoded]
 
@@ -73,7 +73,7 @@ def add_like(output: OutputContainer, stream: Stream) -> Stream:
 
 
 def _fits(stream: Stream, format: str) -> bool:
-    """Only trying tells, since FFmpeg's own lists are neither complete nor strict."""
+    """Whether a container can hold the stream. It is tried, since FFmpeg's own lists are incomplete."""
     if not is_programme(stream) and format != _EXTRAS.get(stream.type):
         return False
     try:
@@ -89,7 +89,7 @@ def _fits(stream: Stream, format: str) -> bool:
 
 
 def _framing_lost(source: InputContainer, format: str) -> list[str]:
-    """What the film's container says of the picture, and PyAV can't have Matroska say."""
+    """The aspect ratio or trimmed start that a Matroska copy would lose, since PyAV can't write them there."""
     if format != "matroska":
         return []
     picture = main_video(source)
@@ -104,7 +104,7 @@ def _first_packet(stream: Stream) -> av.Packet | None:
 
 
 def _is_remade(stream: Stream) -> bool:
-    """QuickTime keeps timecode and chapters in tracks, which are written anew from the metadata."""
+    """Whether it is a QuickTime track of timecode or chapters, which is written anew from the metadata."""
     if stream.type != "data":
         return False
     return "timecode" in stream.metadata or (stream.name == "bin_data" and bool(stream.container.chapters()))

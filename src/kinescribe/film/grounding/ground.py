@@ -5,31 +5,33 @@ from pathlib import Path
 
 import numpy as np
 
-from kinescribe.description import Cue, Description, Mention, Person
-from kinescribe.errors import InputError
-from kinescribe.film.analysis import Analysis, analyse
-from kinescribe.film.boxes import Boxes
-from kinescribe.film.cast import Cast, Character, read_cast
-from kinescribe.film.frames import Film
-from kinescribe.film.grounding.footage import Footage
-from kinescribe.film.grounding.linker import Linking, link
-from kinescribe.film.judge import FACINGS, load_judge
-from kinescribe.film.looks import LookEncoder
-from kinescribe.film.naming import name_people, pointed_at
-from kinescribe.film.photographs import Photograph, read_photographs
-from kinescribe.film.portraits import portraits_at
-from kinescribe.film.result import without_sentences
-from kinescribe.film.script.reading import read_script_lines, understand
-from kinescribe.film.script.recogniser import Recogniser
-from kinescribe.film.script.records import Role, Script
-from kinescribe.film.subtitles import Line
-from kinescribe.film.words.labels import numbered
-from kinescribe.film.words.sentences import words_of
-from kinescribe.hub import APPEARANCE, NAMES, model_folder
+from kinescribe.description import Description, Mention, Person
+from kinescribe.film.dialogue.finding import find_dialogue
+from kinescribe.film.grounding.linker.link import Linking, link
+from kinescribe.film.grounding.script.lines import timed_to
+from kinescribe.film.grounding.script.parse import parse_script, read_script_lines
+from kinescribe.film.grounding.script.recogniser import Recogniser
+from kinescribe.film.grounding.script.records import Role, Script
+from kinescribe.film.identity.analysis import Analysis, analyse
+from kinescribe.film.identity.as_description import without_sentences
+from kinescribe.film.identity.cast import Cast, Character, read_cast
+from kinescribe.film.identity.classifier import FACINGS, load_classifier
+from kinescribe.film.identity.footage import Footage
+from kinescribe.film.identity.looks import LookEncoder
+from kinescribe.film.identity.naming import name_people, notes_on_ids, pointed_at
+from kinescribe.film.identity.people import numbered
+from kinescribe.film.identity.photographs import Photograph, read_photographs
+from kinescribe.film.identity.portraits import portraits_at
+from kinescribe.film.media.boxes import Floats
+from kinescribe.film.media.frames import Film
+from kinescribe.film.narrate.sentences import Sentence, add_cue
+from kinescribe.models.hub import model_folder
+from kinescribe.models.pins import APPEARANCE, NAMES
 from kinescribe.progress import Progress
+from kinescribe.speech.scheduler import Scheduler, speaking_time
 
 _POINTED_AT, _LOOKS_ALIKE = 30.0, 3.5
-"""Log odds. A script can overrule a likeness to a photograph, but not the cast's own word."""
+"""Log odds for a person whom the cast points at, and for one like its photograph, which a script can overrule."""
 _PORTRAITS, _ALL_PORTRAITS, _PORTRAIT_PIXELS = 8, 600, 256
 
 
@@ -37,20 +39,18 @@ def ground_film(
     path: Path, script_path: Path, cast_path: Path | None, models: Path | None, progress: Progress
 ) -> Description:
     film, encoder, lines = Film(path), LookEncoder(models), read_script_lines(script_path)
-    if film.length and film.length_is_declared:
-        _within(lines, film.length, script_path)
-    cast = read_cast(cast_path, needs_faces=False) if cast_path else Cast(Path())
+    lines, timing = timed_to(film, film.measured_length(), lines, script_path)
+    cast = read_cast(cast_path, needs_faces=False)
     photographs = read_photographs(cast)
     for name in (APPEARANCE, NAMES):  # so that a failed download comes before the long work
         model_folder(name, models)
-    script = understand(lines, roles_of(cast), Recogniser(models))
+    script = parse_script(lines, roles_of(cast), Recogniser(models))
     analysis = analyse(film, encoder, progress)
-    late = len(lines) - _within(lines, analysis.duration, script_path)
     progress("Linking names to people", 0, 1)
     linking = link(Footage.of(analysis), script, known_faces(analysis, script, cast, photographs, encoder))
     description = grounded(analysis, script, linking)
-    if late:
-        description.source.notes.append(f"{late} of {len(lines)} cues start after the film ends")
+    description.dialogue, _, heard = find_dialogue(film, analysis.duration, None, analysis.cache, progress)
+    description.source.notes += [*notes_on_ids(analysis, cast), *timing, heard, *_keep_clear(description)]
     _add_portraits(description, analysis)
     return description
 
@@ -61,7 +61,8 @@ def roles_of(cast: Cast) -> list[Role]:
 
 def known_faces(
     analysis: Analysis, script: Script, cast: Cast, photographs: list[Photograph], encoder: LookEncoder
-) -> Boxes:
+) -> Floats:
+    """The log odds that the cast gives for each person and role."""
     known = np.zeros((len(analysis.people), len(script.roles)))
     if cast.characters:
         certain = pointed_at(analysis, cast, photographs)
@@ -94,23 +95,24 @@ def grounded(analysis: Analysis, script: Script, linking: Linking) -> Descriptio
             for one in sentence.references
         ]
         least = min((linking.chances[figure.person, role] for role, figure in figures.items()), default=0)
-        start, end, number = sentence.start, sentence.end, len(description.cues) + 1
-        words = words_of(sentence.text, start, end)
-        confidence = round(min(float(least), 0.99), 2)
-        description.cues.append(
-            Cue(f"c{number}", start, end, sentence.text, None, confidence, {}, words, mentions, (start, end))
-        )
+        times = sentence.start, sentence.end
+        add_cue(description.cues, *times, Sentence(sentence.text, mentions), min(float(least), 0.99), times)
+        description.cues[-1].from_script = True
         before = tracks
     description.source.notes += _notes(description, unseen)
     return description
 
 
-def _within(lines: list[Line], duration: float, path: Path) -> int:
-    count = sum(line.start < duration for line in lines)
-    if not count:
-        cause = f"starts at {lines[0].start:.1f} s, and the film ends at {duration:.1f} s"
-        raise InputError(f"{cause}; give a script that is timed to this file", path)
-    return count
+def _keep_clear(description: Description) -> list[str]:
+    """Move each cue that meets dialogue into the free part of its own time, and note how many have no gap."""
+    scheduler = Scheduler(description.dialogue, description.source.duration)
+    for cue in description.cues:
+        if scheduler.dialogue_during(cue.start, cue.end):
+            room = scheduler.room(cue.start, cue.end)
+            free = [(round(max(first, cue.start), 3), round(last, 3)) for first, last in room]
+            cue.spoken = next((part for part in free if part[1] - part[0] >= speaking_time(cue.text)), None)
+    count = sum(cue.spoken is None for cue in description.cues)
+    return [f"{count} of {len(description.cues)} cues have no gap in the dialogue"] * bool(count)
 
 
 def _notes(description: Description, unseen: list[Role]) -> list[str]:
@@ -122,11 +124,11 @@ def _notes(description: Description, unseen: list[Role]) -> list[str]:
 
 
 def _add_portraits(description: Description, analysis: Analysis) -> None:
-    """Of each named person, from the tracks that show most of the face."""
+    """Give each named person portraits, from the tracks that show most of the face."""
     people = {person.id: person for person in description.people if person.name}
     if not people or not analysis.tracks:
         return
-    faces = 1 - load_judge().facings(analysis.looks)[:, FACINGS.index("back")]
+    faces = 1 - load_classifier().facings(analysis.looks)[:, FACINGS.index("back")]
     heads = defaultdict(list)
     for index in np.argsort(-faces * [track.length_by_area() for track in analysis.tracks]):
         track = description.tracks[index]

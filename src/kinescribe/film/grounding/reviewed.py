@@ -1,4 +1,4 @@
-"""A corrected description as a scripted film. Its people and mentions stand in for the linker."""
+"""A corrected description as training data. Its own people and mentions take the place of the linker's."""
 
 from collections import Counter, defaultdict
 from dataclasses import replace
@@ -6,20 +6,20 @@ from dataclasses import replace
 import numpy as np
 
 from kinescribe.description import Cue, Description, Mention, Person
-from kinescribe.film.grounding.footage import Footage
-from kinescribe.film.grounding.labels import NamedHead, covering_track
-from kinescribe.film.grounding.linker import Linking
-from kinescribe.film.grounding.scripted import ScriptedFilm
-from kinescribe.film.script.aliases import merge_aliases
-from kinescribe.film.script.antecedents import PRONOUN_OF
-from kinescribe.film.script.names import Recognise, find_names
-from kinescribe.film.script.pronouns import link_pronouns
-from kinescribe.film.script.records import Reference, Role, Script, Sentence
+from kinescribe.english.lexicon import overlap
+from kinescribe.english.pronouns import PRONOUN_OF
+from kinescribe.film.grounding.linker.link import LinkedFilm, Linking
+from kinescribe.film.grounding.linker.truth import NamedHead, covering_track
+from kinescribe.film.grounding.script.aliases import merge_aliases
+from kinescribe.film.grounding.script.names import Recognise, find_names
+from kinescribe.film.grounding.script.pronouns import link_pronouns
+from kinescribe.film.grounding.script.records import Reference, Role, Script, Sentence
+from kinescribe.film.identity.footage import Footage
 
 _BOXES_COMPARED = 5
 
 
-def reviewed_film(description: Description, footage: Footage, recognise: Recognise) -> ScriptedFilm:
+def reviewed_film(description: Description, footage: Footage, recognise: Recognise) -> LinkedFilm:
     cues = sorted((cue for cue in description.cues if cue.end > cue.start), key=lambda cue: cue.start)
     script, role_of = _script(cues, description.people, recognise)
     groups: dict[str | int, list[int]] = defaultdict(list)
@@ -37,13 +37,13 @@ def reviewed_film(description: Description, footage: Footage, recognise: Recogni
         for sentence, figures in zip(script.sentences, seen, strict=True)
     ]
     checked = [cue.edited is True for cue in cues]
-    return ScriptedFilm(footage, script, Linking(clips, chances, names, links), checked=checked)
+    return LinkedFilm(footage, script, Linking(clips, chances, names, links), checked=checked)
 
 
 def _owners(description: Description, footage: Footage) -> dict[int, str]:
-    """Each track's person in the description. They are matched by their boxes, which outlast their numbers."""
+    """The description's person for each track. Tracks are matched by their boxes, since their numbers can change."""
     votes: dict[int, Counter[str]] = defaultdict(Counter)
-    starts, ends = np.reshape([(track.start, track.end) for track in footage.tracks], (-1, 2)).T
+    starts, ends = footage.spans.T
     for track in description.tracks:
         for time, x, y, width, height in track.boxes[:: len(track.boxes) // _BOXES_COMPARED + 1]:
             near = np.flatnonzero((starts - 1 < time) & (time < ends + 1)).tolist()
@@ -54,14 +54,14 @@ def _owners(description: Description, footage: Footage) -> dict[int, str]:
 
 
 def _script(cues: list[Cue], people: list[Person], recognise: Recognise) -> tuple[Script, dict[str, int]]:
-    """And each person's role. A typed name that no mention marks gets a role too, or it would be learnt as a word."""
+    """The cues as a script, and each person's role. A typed name that no mention marks gets a role too."""
     named, unnamed = ([person for person in people if bool(person.name) is wanted] for wanted in (True, False))
     texts = [cue.text if cue.edited is True else "" for cue in cues]
     typed = find_names(texts, [person.name or "" for person in named], recognise)
     by_id = {person.id: person for person in people}
     marks = [_marks(cue, by_id) for cue in cues]
     typed = [
-        [span for span in spans if all(span[1] <= one.span[0] or one.span[1] <= span[0] for one in own)]
+        [span for span in spans if not any(overlap(span, one.span) for one in own)]
         for spans, own in zip(typed, marks, strict=True)
     ]
     written = [text[slice(*span)] for text, spans in zip(texts, typed, strict=True) for span in spans]
@@ -83,13 +83,13 @@ def _script(cues: list[Cue], people: list[Person], recognise: Recognise) -> tupl
 
 
 def _marks(cue: Cue, people: dict[str, Person]) -> list[Mention]:
-    """An editor that changes only the text leaves mentions that point at other words. Labels are then looked for."""
+    """The cue's mentions that still fit its text, which a text editor may have changed, and any labels found in it."""
     marks = [one for one in cue.mentions if one.person in people and _fits(one, cue.text, people[one.person])]
     text = cue.text.lower()
     for person in sorted(people.values(), key=lambda person: -len(person.label)):
         span = (start := text.find(person.label.lower()), start + len(person.label))
         is_whole = start >= 0 and not (text[start - 1 : start] + text[span[1] : span[1] + 1]).strip(" ,.;:!?'\u2019")
-        if person.label and is_whole and all(span[1] <= one.span[0] or one.span[1] <= span[0] for one in marks):
+        if person.label and is_whole and not any(overlap(span, one.span) for one in marks):
             marks.append(Mention(span, person.id, "label"))
     return marks
 
@@ -101,4 +101,6 @@ def _fits(mention: Mention, text: str, person: Person) -> bool:
         return False
     if mention.form == "pronoun":
         return words in PRONOUN_OF
+    if mention.by_hand:
+        return True
     return bool(words.split()) and set(words.split()) <= set(f"{person.name or ''} {person.label}".casefold().split())

@@ -3,9 +3,8 @@
 import cv2
 import numpy as np
 
-from kinescribe.film.networks.graph import Graph, Value
-from kinescribe.film.networks.patches import embedded_patches
-from kinescribe.film.networks.weights import Weights
+from kinescribe.film.networks.converted import Weights
+from kinescribe.film.networks.graph import Graph, Value, embedded_patches
 
 GRID, PATCH, WIDTH = 8, 14, 384
 TAPPED = (6, 9, 12)

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+from kinescribe.film.media.boxes import Floats
+
 Value = str
 """The name of an input, or of an operation's result."""
 Layer = tuple[Floats, Floats | None]
@@ -17,6 +18,10 @@ _ROTATION = reduce(np.kron, [np.array([[1, 1], [1, -1]], np.float32) / 2**0.5] *
 """A transformer keeps huge values in a few channels, beside which the rest would round to nothing. A Hadamard matrix,
 applied to both sides of a product, spreads them out and leaves the product as it was."""
 _RUNTIMES_OWN = {"MatMulIntegerToFloat", "MultiHeadAttention", "QuickGelu", "FastGelu"}
+
+
+_FLOAT = 1
+"""ONNX's number for the type."""
 
 
 class Graph:
@@ -36,7 +41,7 @@ class Graph:
         return name
 
     def constant(self, value: Any) -> Value:
-        """Python's own floats become single precision."""
+        """Add a constant. Python's floats become single precision."""
         name = f"constant {len(self._graph.initializer)}"
         array = np.asarray(value, np.float32 if isinstance(value, float) else None)
         self._graph.initializer.append(self._onnx.numpy_helper.from_array(array, name))
@@ -46,7 +51,7 @@ class Graph:
         return self.several(1, operation, *inputs, **settings)[0]
 
     def several(self, count: int, operation: str, *inputs: Any, **settings: Any) -> list[Value]:
-        """The results of an operation. An input is a value or a constant."""
+        """Add an operation that has `count` results. Each input is the name of a value, or a constant."""
         names = [one if isinstance(one, str) else self.constant(one) for one in inputs]
         results = [f"{operation} {len(self._graph.node)}.{place}" for place in range(count)]
         domain = "com.microsoft" if operation in _RUNTIMES_OWN else ""
@@ -68,7 +73,7 @@ class Graph:
         return self._model.SerializeToString()
 
     def _in_8_bits(self, rows: Value, weights: list[Floats]) -> list[Value]:
-        """Each row has its own scale, so a result doesn't depend on what else is in the batch."""
+        """The products in 8 bits. Each row has its own scale, so a result doesn't depend on the rest of the batch."""
         blocks = self("MatMul", self("Reshape", rows, [-1, len(_ROTATION)]), _ROTATION)
         turned = self("Reshape", blocks, self("Shape", rows))
         peak = self("Add", self("ReduceMax", self("Abs", turned), [-1]), 1e-9)
@@ -81,7 +86,7 @@ class Graph:
 
 
 def in_bytes(weight: Floats) -> tuple[NDArray[np.int8], Floats]:
-    """Rotated and rounded, as inputs by outputs, with a scale for each output.
+    """A weight rotated and rounded to 8 bits, as inputs by outputs, with a scale for each output.
 
     Without VNNI, AVX2 adds the products of two neighbouring inputs in 16 bits, and clips the sum. No two neighbours'
     weights add up to more than 128 here, so nothing clips, and every processor gets the same sums.
@@ -91,3 +96,15 @@ def in_bytes(weight: Floats) -> tuple[NDArray[np.int8], Floats]:
     scales = np.maximum(*peaks) / 127 + 1e-12
     turned /= scales
     return np.rint(turned, out=turned).astype(np.int8), scales
+
+
+def embedded_patches(graph: Graph, layer: Layer, mean: float, spread: float) -> Value:
+    """Rows and columns of patches, for the batch of pictures that is the graph's input.
+
+    `mean` and `spread` are fractions of full brightness.
+    """
+    kernel, bias = layer
+    planes = graph("Transpose", graph.input("pictures", np.uint8, 4), perm=[0, 3, 1, 2])
+    pixels = graph("Sub", graph("Cast", planes, to=_FLOAT), mean * 255)
+    maps = graph("Conv", pixels, kernel / (spread * 255), bias, strides=kernel.shape[2:])
+    return graph("Transpose", maps, perm=[0, 2, 3, 1])

@@ -1,4 +1,4 @@
-"""SmolVLM's language model (a Llama), which can carry on from what it has read."""
+"""SmolVLM's language model (a Llama), with a key-value cache so that it can carry on from what it has read."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from kinescribe.film.networks.converted import Network
-from kinescribe.film.networks.graph import Floats, Graph, Value
-from kinescribe.film.networks.weights import Weights, weights_of
-from kinescribe.hub import WORDING, model_folder
+from kinescribe.film.media.boxes import Floats
+from kinescribe.film.networks.converted import Network, Weights, weights_of
+from kinescribe.film.networks.graph import Graph, Value
+from kinescribe.models.hub import model_folder
+from kinescribe.models.pins import WORDING
 
 Memory = list[Floats]
 """Each layer's keys and values, for a batch of sequences."""
@@ -28,7 +29,7 @@ class Language:
         return np.array([self._row("model.text_model.embed_tokens.weight", token) for token in tokens])
 
     def unembedded(self, tokens: Iterable[int]) -> Floats:
-        """The product of a state with one of these is that token's log odds of coming next."""
+        """The tokens' output embeddings. A state's product with one is that token's log odds of coming next."""
         return np.array([self._row("lm_head.weight", token) for token in tokens])
 
     def read(

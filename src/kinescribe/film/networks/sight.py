@@ -1,8 +1,7 @@
 """SmolVLM's picture encoder (SigLIP), with the projection that makes tokens of its patches."""
 
-from kinescribe.film.networks.graph import Graph, Value
-from kinescribe.film.networks.patches import embedded_patches
-from kinescribe.film.networks.weights import Weights
+from kinescribe.film.networks.converted import Weights
+from kinescribe.film.networks.graph import Graph, Value, embedded_patches
 
 _GRID, _WIDTH, _HEADS, _LAYERS, _POOL = 32, 768, 12, 12, 4
 

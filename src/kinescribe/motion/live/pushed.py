@@ -1,4 +1,4 @@
-"""The Python face of a stream: frames are pushed in, and words come out."""
+"""`Live`, the Python interface to a stream: frames are pushed in, and words come out."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
@@ -8,20 +8,20 @@ from numpy.typing import ArrayLike
 
 from kinescribe.description import Cue, Description
 from kinescribe.errors import InputError, reading
+from kinescribe.motion.body.rig.mapping import SkeletonMapping
 from kinescribe.motion.clips import Request
-from kinescribe.motion.live.events import Event
-from kinescribe.motion.live.points import Points
+from kinescribe.motion.live.following.stream import Frame
+from kinescribe.motion.live.inputs.points import Points
+from kinescribe.motion.live.narration.events import Event
 from kinescribe.motion.live.scene import Scene, with_frame_head
-from kinescribe.motion.live.stream import Frame
-from kinescribe.motion.model import Model
-from kinescribe.motion.rig.mapping import SkeletonMapping
+from kinescribe.motion.model.networks import Model
 
 
 class Live:
     """Describe one person's motion while it arrives.
 
     `fps` times frames that are pushed without a time. `names` names the joints of a frame, in order; without it,
-    they are in a `layout`, which is usually worked out. `skeleton` and `model` are as for `describe`.
+    they are in a `layout`, which is usually worked out. `skeleton`, `up` and `model` are as for `describe`.
 
     Raises KinescribeError on bad input.
     """
@@ -33,9 +33,10 @@ class Live:
         layout: str | None = None,
         names: Sequence[str] | None = None,
         skeleton: SkeletonMapping | None = None,
+        up: str | None = None,
         model: str | PathLike[str] | Model | None = None,
     ) -> None:
-        request = Request.of(fps, layout, skeleton, model)
+        request = Request.of(fps, layout, skeleton, model, up)
         if isinstance(model, str | PathLike):
             with reading(model):
                 with_frame_head(request.model)
@@ -73,7 +74,7 @@ class Live:
         return self._pushed(self._points.flush()) + self._scene.finish()
 
     def description(self, cues: Iterable[Cue]) -> Description:
-        """For saving the cues that came out. They aren't kept here, so that memory stays constant."""
+        """A description of the given cues, for saving. `Live` keeps none itself, so that memory stays constant."""
         return self._scene.description(cues)
 
     def _pushed(self, rows: Iterable[Frame]) -> list[Event]:

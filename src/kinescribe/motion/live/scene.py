@@ -1,4 +1,4 @@
-"""Everyone in a stream, and the description of it all."""
+"""All the performers in a stream, each with a `Stream` of their own."""
 
 import hashlib
 from collections.abc import Iterable
@@ -10,21 +10,21 @@ from kinescribe.description import Cue, Description, Source
 from kinescribe.errors import InputError, ModelError
 from kinescribe.motion.clips import Request, one_of_several
 from kinescribe.motion.describe import ALONE
-from kinescribe.motion.joints import Array
-from kinescribe.motion.live.events import Event
-from kinescribe.motion.live.readers import Reader
-from kinescribe.motion.live.stream import Stream
-from kinescribe.motion.model import AnyModel, Model
+from kinescribe.motion.kinematics.joints import Array
+from kinescribe.motion.live.following.readers import Reader
+from kinescribe.motion.live.following.stream import Stream
+from kinescribe.motion.live.narration.events import Event
+from kinescribe.motion.model.networks import AnyModel, Model
 
 
 class Feed(Protocol):
-    """Where rows come from."""
+    """A source of rows, such as BVH or JSON lines."""
 
     @property
     def notes(self) -> list[str]: ...
 
     def readers(self, first_row: Array) -> list[Reader]:
-        """One for each performer."""
+        """A reader for each performer."""
 
 
 def with_frame_head(model: AnyModel) -> Model:
@@ -38,7 +38,7 @@ def with_frame_head(model: AnyModel) -> Model:
 
 class Scene:
     def __init__(self, feed: Feed, request: Request) -> None:
-        self._feed, self._model, self._mapping = feed, with_frame_head(request.model), request.mapping
+        self._feed, self._model, self._request = feed, with_frame_head(request.model), request
         self._streams: list[Stream] = []
         self._digest, self._time = hashlib.sha256(), 0.0
 
@@ -49,7 +49,7 @@ class Scene:
             *(
                 note if stream.who is ALONE else f"{stream.who.label}: {note}"
                 for stream in self._streams
-                for note in (*stream.fit_notes, *stream.repair_notes)
+                for note in stream.notes
             ),
             *self._feed.notes,
         ]
@@ -59,7 +59,7 @@ class Scene:
             readers, names = self._feed.readers(row), (f"c{number}" for number in count(1))
             people = [ALONE] if len(readers) == 1 else map(one_of_several, range(len(readers)))
             self._streams = [
-                Stream(reader, self._model, self._mapping, who, names)
+                Stream(reader, self._model, self._request, who, names)
                 for reader, who in zip(readers, people, strict=True)
             ]
         self._digest.update(row.tobytes())

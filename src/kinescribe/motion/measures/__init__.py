@@ -1,1 +1,1 @@
-"""What geometry can settle: sides, counts, directions, turns, speeds and postures."""
+"""Measurements made by geometry: sides, counts, directions, turns, speeds and postures."""

@@ -2,11 +2,21 @@
 
 import numpy as np
 
-from kinescribe.motion.features import HIP_LINE, SHINS, SHOULDER_LINE, THIGHS, TRUNK, bones
-from kinescribe.motion.filters import moving_mean
-from kinescribe.motion.geometry import as_seen_by_body, dot, length, middle, runs, smoothed, unit
-from kinescribe.motion.joints import ANKLES, FPS, HEAD, HIPS, KNEES, Array
-from kinescribe.motion.quantiles import median
+from kinescribe.motion.kinematics.features import HIP_LINE, SHINS, SHOULDER_LINE, THIGHS, TRUNK, bones
+from kinescribe.motion.kinematics.filters import moving_mean
+from kinescribe.motion.kinematics.geometry import (
+    as_seen_by_body,
+    chest_normal,
+    dot,
+    length,
+    middle,
+    runs,
+    smoothed,
+    stance,
+    unit,
+)
+from kinescribe.motion.kinematics.joints import ANKLES, FPS, HEAD, HIPS, KNEES, Array
+from kinescribe.motion.kinematics.quantiles import median
 
 _ROUGHEST_REAL_MOTION = 0.014  # legs; a Kinect at its worst stays just under this
 
@@ -35,14 +45,26 @@ def posture_of(positions: Array) -> str | None:
     return "crouch" if pelvis < 0.72 and shins.min() < -0.4 else None
 
 
+def way_of_lying(positions: Array) -> str:
+    """How the body lies, going by where the chest mostly faces."""
+    facing = median(chest_normal(positions)[:, 1])
+    return "on the back" if facing > 0.5 else "face down" if facing < -0.5 else "on one side"
+
+
+def is_stretched_out(positions: Array) -> bool:
+    """Whether the body is straight and level nearly throughout, as in swimming."""
+    line = stance(positions)
+    return bool(np.mean((abs(line[:, 1]) < 0.3) & (length(line) > 0.8)) > 0.9)
+
+
 def is_still(positions: Array) -> bool:
-    """No joint strays further than a breath or a sensor's shimmer would take it."""
+    """Whether no joint moves further than breathing or a sensor's jitter would take it."""
     steady = smoothed(positions[:, :HEAD], 0.1)
     return bool(length(np.ptp(steady, axis=0)).max() < 0.06)
 
 
 def _is_contorted(positions: Array) -> Array:
-    """Backward knees, a wrung trunk and a tipped pelvis, each again and again. A depth camera's slips give fewer."""
+    """For each frame, whether knees bend backward, the trunk twists and the pelvis tips, all repeatedly."""
     directions = unit(bones(positions))
     left = directions[:, HIP_LINE]
     backward = (dot(np.cross(directions[:, THIGHS], directions[:, SHINS]), left[:, None]) < -0.35).any(axis=1)

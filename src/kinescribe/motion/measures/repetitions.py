@@ -6,11 +6,12 @@ from functools import partial
 import numpy as np
 
 from kinescribe.description import Side
-from kinescribe.motion.filters import top_hat
-from kinescribe.motion.geometry import runs, smoothed, trunk, unit
-from kinescribe.motion.joints import FPS, Array
+from kinescribe.motion.actions import definition_of
+from kinescribe.motion.kinematics.filters import top_hat
+from kinescribe.motion.kinematics.geometry import middle, runs, smoothed, trunk, unit
+from kinescribe.motion.kinematics.joints import FPS, HIPS, Array
+from kinescribe.motion.kinematics.quantiles import median
 from kinescribe.motion.measures import signals
-from kinescribe.motion.quantiles import median
 
 _LIMBS: dict[Side | None, list[int]] = {"left": [0], "right": [1], "both": [0, 1], None: [0, 1]}
 _LONGEST_FLIGHT = round(1.5 * FPS)
@@ -32,8 +33,11 @@ def _dips(positions: Array, side: Side | None) -> int | None:
 
 
 def _flights(positions: Array, side: Side | None) -> int | None:
-    """Measured from the ground near each jump, which changes on stairs and drifts in an inertial suit."""
-    return _peak_count(top_hat(signals.clearance(positions), _LONGEST_FLIGHT), 0.04)
+    """Count jumps from the ground near each, which changes on stairs and drifts in an inertial suit."""
+    feet = signals.clearance(positions)
+    if np.ptp(middle(positions, HIPS)[:, 1]) < 0.5 * np.ptp(feet):
+        return None  # the root is locked, so the feet come up in each crouch, before a jump and after it
+    return _peak_count(top_hat(feet, _LONGEST_FLIGHT), 0.04)
 
 
 def _inversions(positions: Array, side: Side | None) -> int | None:
@@ -102,22 +106,22 @@ def _waves(positions: Array, side: Side | None) -> int | None:
     return _agreed([sum(int(cycles + 0.55) for cycles in hand) for hand in bouts])
 
 
-_Counter = Callable[[Array, Side | None], int | None]
-_ONE_PER_LIFT = ("throw", "catch", "swipe", "reach", "shoot basketball")
-COUNTED: dict[str, _Counter] = {
-    **dict.fromkeys(("squat", "lunge", "bend", "pick up", "bowl"), _dips),
-    **dict.fromkeys(("cartwheel", "flip", "roll"), _inversions),
-    **dict.fromkeys(("jumping jacks", "circle arms", "curl arms", "raise hand"), _hand_lifts),
-    **dict.fromkeys(_ONE_PER_LIFT, partial(_hand_lifts, share=0.6)),
-    "jump": _flights,
-    "kick": _leg_lifts,
-    "elbow to knee": _leg_lifts,
-    "punch": _punches,
-    "clap": _claps,
-    "wave": _waves,
+COUNTERS: dict[str, Callable[[Array, Side | None], int | None]] = {
+    "dips": _dips,
+    "rises": lambda positions, _: _peak_count(signals.stature(positions), 0.05),
+    "pulls": lambda positions, _: _peak_count(-signals.hand_heights(positions).mean(axis=1), 0.15),
+    "inversions": _inversions,
+    "hand lifts": _hand_lifts,
+    "full hand lifts": partial(_hand_lifts, share=0.6),
+    "flights": _flights,
+    "leg lifts": _leg_lifts,
+    "strikes": _punches,
+    "hand meetings": _claps,
+    "hand swings": _waves,
 }
 
 
 def count_repetitions(positions: Array, action: str, side: Side | None) -> int | None:
-    count = COUNTED[action](positions, side) if action in COUNTED else None
+    counter = definition_of(action).count
+    count = COUNTERS[counter](positions, side) if counter else None
     return None if count is None else int(count)

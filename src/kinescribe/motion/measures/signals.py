@@ -2,8 +2,19 @@
 
 import numpy as np
 
-from kinescribe.motion.geometry import across, as_seen_by_body, length, middle, per_second, smoothed
-from kinescribe.motion.joints import ANKLES, HEAD, HIPS, KNEES, SHOULDERS, WRISTS, Array
+from kinescribe.motion.kinematics.geometry import (
+    across,
+    as_seen_by_body,
+    chest_axes,
+    dot,
+    face_direction,
+    length,
+    middle,
+    per_second,
+    smoothed,
+    trunk,
+)
+from kinescribe.motion.kinematics.joints import ANKLES, HEAD, HIPS, KNEES, SHOULDERS, WRISTS, Array
 
 NOTICEABLE_RANGE = 0.12
 
@@ -33,6 +44,12 @@ def hand_reaches(positions: Array) -> Array:
     return length(wrists[..., ::2]) + np.minimum(wrists[..., 1] + 0.12, 0)
 
 
+def head_angles(positions: Array) -> Array:
+    """Degrees by which the face is turned left, and up, on the chest: (frames, 2)."""
+    left, up, ahead = dot(chest_axes(positions), face_direction(positions)[:, None]).T
+    return np.degrees(np.column_stack([np.arctan2(left, ahead), np.arcsin(up.clip(-1, 1))]))
+
+
 def hand_gap(positions: Array) -> Array:
     return length(across(positions, WRISTS))
 
@@ -51,6 +68,11 @@ def clearance(positions: Array) -> Array:
 def stature(positions: Array) -> Array:
     """The shoulders' height above the body's lowest point."""
     return middle(positions, SHOULDERS)[:, 1] - positions[:, :HEAD, 1].min(axis=1)
+
+
+def relative_stature(positions: Array) -> Array:
+    """`stature` as a share of what it would be standing."""
+    return stature(positions) / (1 + length(trunk(positions)))
 
 
 def footwork(positions: Array) -> Array:

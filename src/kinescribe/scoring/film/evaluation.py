@@ -6,15 +6,15 @@ from pathlib import Path
 import msgspec
 
 from kinescribe.errors import InputError
-from kinescribe.film.collection import find_titles
-from kinescribe.film.grounding.labels import true_links
-from kinescribe.film.grounding.studying import Student
-from kinescribe.film.joint.model import bundled_joint, load_joint
+from kinescribe.film.grounding.collection import find_titles
+from kinescribe.film.grounding.joint.model import bundled_joint, load_joint
+from kinescribe.film.grounding.linker.truth import true_links
+from kinescribe.film.grounding.loader import TitleLoader
 from kinescribe.progress import Progress
 from kinescribe.scoring.film.heads import count_found, read_heads, with_roles
 from kinescribe.scoring.film.linking import count_links
+from kinescribe.scoring.film.meteor import PROTOCOL
 from kinescribe.scoring.film.table import Row, score_systems
-from kinescribe.scoring.meteor import PROTOCOL
 
 
 class FilmEvaluation(msgspec.Struct):
@@ -36,11 +36,11 @@ def evaluate_films(
         notes += [
             f"{title.name} has no labels, and is left out" for title, own in zip(titles, labels, strict=True) if not own
         ]
-    student = Student(cast, models, any(model.needs_surroundings for model in systems.values()), progress)
+    loader = TitleLoader(cast, models, any(model.needs_surroundings for model in systems.values()), progress)
     films, detected, tracked = [], 0, 0
     for title, own in zip(titles, labels, strict=True):
         if own or not any(labels):
-            films.append(film := student.study(title))
+            films.append(film := loader.load(title))
             if left := (film.checked or []).count(False):
                 notes.append(f"{title.name}: {left} sentences are as a model wrote them, which may flatter it")
         if own:

@@ -6,14 +6,14 @@ from pathlib import Path
 import numpy as np
 
 from kinescribe.errors import InputError, reading
-from kinescribe.film.boxes import iou
-from kinescribe.film.frames import Film
-from kinescribe.film.grounding.labels import OVERLAP, NamedHead, covering_track
-from kinescribe.film.heads import DETECTOR_PIXELS, HeadDetector
-from kinescribe.film.script.aliases import merge_aliases
-from kinescribe.film.script.records import Role
-from kinescribe.film.tracks import HeadTrack
-from kinescribe.tables import find_header, read_lines, rows_below
+from kinescribe.film.grounding.linker.truth import OVERLAP, NamedHead, covering_track
+from kinescribe.film.grounding.script.aliases import merge_aliases
+from kinescribe.film.grounding.script.records import Role
+from kinescribe.film.media.boxes import iou
+from kinescribe.film.media.frames import Film
+from kinescribe.film.tracking.head_detector import DETECTOR_PIXELS, HeadDetector
+from kinescribe.film.tracking.tracks import HeadTrack
+from kinescribe.storage.tables import find_header, read_lines, rows_below
 
 _COLUMNS = ("time", "name", "x", "y", "width", "height")
 _SCORE = 0.5
@@ -45,13 +45,13 @@ def _head(cells: dict[str, str], line: int) -> Labelled:
 
 
 def with_roles(heads: list[Labelled], roles: list[Role]) -> list[NamedHead]:
-    """A label may use any of a role's names. A head with no name, or another, is a bystander."""
+    """Give each labelled head its role, by any of the role's names. A head with no known name is a bystander."""
     _, role_of = merge_aliases([name for _, name, _ in heads if name], roles)
     return [NamedHead(time, role_of.get(name), box) for time, name, box in heads]
 
 
 def count_found(film: Path, tracks: list[HeadTrack], heads: list[NamedHead]) -> tuple[int, int]:
-    """Those that are detected, and those on a track."""
+    """How many of the labelled heads are detected, and how many are on a track."""
     detector, detected = HeadDetector(), 0
     with reading(film):
         for time, frame in Film(film).frames_at({head.time for head in heads}):

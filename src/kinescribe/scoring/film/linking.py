@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from kinescribe.film.grounding.scripted import ScriptedFilm
-from kinescribe.film.script.records import Script
+from kinescribe.film.grounding.linker.link import LinkedFilm
+from kinescribe.film.grounding.script.records import Script
 
 
 @dataclass
@@ -19,8 +19,8 @@ class LinkingCounts:
     untracked_linked: int = 0
 
 
-def count_links(films: Iterable[tuple[ScriptedFilm, Script]]) -> LinkingCounts:
-    """Each film comes with the script whose roles its truth uses, so a name or pronoun that was misread counts too."""
+def count_links(films: Iterable[tuple[LinkedFilm, Script]]) -> LinkingCounts:
+    """Count right and wrong links. Each film comes with its true script, so a misread name or pronoun counts too."""
     counts = LinkingCounts()
     for film, true_script in films:
         for index, (sentence, truth) in enumerate(zip(true_script.sentences, film.truth or [], strict=True)):

@@ -5,30 +5,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kinescribe.film.boxes import centres
-from kinescribe.film.grounding.footage import Figure
-from kinescribe.film.grounding.portrayal import odds_of_he
-from kinescribe.film.grounding.scripted import ScriptedFilm
-from kinescribe.film.joint.decoding import choose, write
-from kinescribe.film.joint.inputs import MOST_PREVIOUS, shown
-from kinescribe.film.joint.model import JointModel
-from kinescribe.film.script.corpus import PERSON_TOKENS, person_token
-from kinescribe.scoring.grounding import Grounded
+from kinescribe.film.grounding.joint.decoding import choose, write
+from kinescribe.film.grounding.joint.inputs import MOST_PREVIOUS, shown
+from kinescribe.film.grounding.joint.model import JointModel
+from kinescribe.film.grounding.linker.link import LinkedFilm
+from kinescribe.film.grounding.linker.portrayal import odds_of_he
+from kinescribe.film.grounding.script.corpus import PERSON_TOKENS, person_token
+from kinescribe.film.identity.footage import Figure
+from kinescribe.film.media.boxes import centres
+from kinescribe.scoring.film.grounding import Grounded
 
 Given = Sequence[Sequence[Figure]] | None
 """Each clip's previous figures. With None, they are those that the system itself just mentioned."""
 BASELINES = ("Center", "LxA", "LxA+Sim", "LxA+People")
-_SHARES = (1.0, 0.2, 0.3)
-"""Of the first's LxA, that the first, second and third need in LxA+People."""
 
 
 class Said(NamedTuple):
     tokens: list[str]
     people: list[Grounded]
-    """Tracks are told by their person in the film."""
+    """The people mentioned. Each track is given as the number of its person in the film."""
 
 
-def linker_previous(film: ScriptedFilm) -> Given:
+def linker_previous(film: LinkedFilm) -> Given:
     """As in the paper: the linker's likeliest figure for each role of the true sentence before."""
     given: list[list[Figure]] = [[]]
     for index, (sentence, clip) in enumerate(zip(film.script.sentences, film.clips, strict=True)):
@@ -37,35 +35,36 @@ def linker_previous(film: ScriptedFilm) -> Given:
     return given[:-1]
 
 
-def true_previous(film: ScriptedFilm) -> Given:
+def true_previous(film: LinkedFilm) -> Given:
     return [film.grounded(film.truth or [], index - 1) for index in range(len(film.clips))]
 
 
-def largest_previous(film: ScriptedFilm) -> Given:
+def largest_previous(film: LinkedFilm) -> Given:
     return [[], *(clip.figures[:MOST_PREVIOUS] for clip in film.clips[:-1])]
 
 
-def run_model(model: JointModel, film: ScriptedFilm, given: Given) -> list[Said]:
+def run_model(model: JointModel, film: LinkedFilm, given: Given) -> list[Said]:
     said: list[Said] = []
     mentioned: Sequence[Figure] = []
     for index, clip in enumerate(film.clips):
         previous = mentioned if given is None else given[index]
         inputs = shown(film.footage, clip, previous)
-        written = write(model, inputs, choose(model, inputs))
-        mentioned = [clip.figures[choice.figure] for choice in written.choices]
-        words = [token for token in written.tokens if token in PERSON_TOKENS]
+        choices = choose(model, inputs)
+        tokens, _ = write(model, inputs, choices)
+        mentioned = [clip.figures[choice.figure] for choice in choices]
+        words = [token for token in tokens if token in PERSON_TOKENS]
         people = [
             Grounded(figure.person, None if choice.previous is None else previous[choice.previous].person, word)
-            for figure, choice, word in zip(mentioned, written.choices, words, strict=True)
+            for figure, choice, word in zip(mentioned, choices, words, strict=True)
         ]
-        said.append(Said(written.tokens, people))
+        said.append(Said(tokens, people))
     return said
 
 
-def run_baseline(name: str, film: ScriptedFilm, sentences: list[Said], given: Given) -> list[Said]:
-    """The paper's three ground another model's sentences afterwards.
+def run_baseline(name: str, film: LinkedFilm, sentences: list[Said], given: Given) -> list[Said]:
+    """Run a baseline. The paper's three ground the sentences that another model wrote.
 
-    LxA+People is a harder one. It mentions whoever is large enough, and links only tracks of one film-wide person.
+    LxA+People is what `describe` does: it mentions whoever is large enough, and links only the tracks of one person.
     """
     said, footage = [], film.footage
     figures: Sequence[Figure] = []
@@ -74,8 +73,7 @@ def run_baseline(name: str, film: ScriptedFilm, sentences: list[Said], given: Gi
         figures = sorted(clip.figures, key=_off_centre) if name == "Center" else clip.figures
         people = []
         if name == "LxA+People":
-            least = [share * figures[0].seen.length_by_area() for share in _SHARES] if figures else []
-            figures = [one for one, enough in zip(figures, least, strict=False) if one.seen.length_by_area() >= enough]
+            figures = clip.subjects()
             for figure in figures:
                 again = any(other.person == figure.person for other in previous)
                 pronoun = "he" if odds_of_he(footage.looks[figure.tracks]).mean() > 0 else "she"

@@ -4,17 +4,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
-from kinescribe.film.grounding.linker import Links
-from kinescribe.film.grounding.scripted import ScriptedFilm
-from kinescribe.film.joint.model import JointModel
-from kinescribe.film.script.corpus import person_token, tokens_of
+from kinescribe.film.grounding.joint.model import JointModel
+from kinescribe.film.grounding.linker.link import LinkedFilm, Links
+from kinescribe.film.grounding.script.corpus import person_token, tokens_of
 from kinescribe.scoring.film import systems
+from kinescribe.scoring.film.grounding import Wanted, grounding_scores
+from kinescribe.scoring.film.meteor import meteor
 from kinescribe.scoring.film.systems import BASELINES, Given, Said
-from kinescribe.scoring.grounding import Wanted, grounding_scores
-from kinescribe.scoring.meteor import meteor
 from kinescribe.scoring.text import text_scores
 
-PREVIOUS: dict[str, Callable[[ScriptedFilm], Given]] = {
+PREVIOUS: dict[str, Callable[[LinkedFilm], Given]] = {
     "linker": systems.linker_previous,
     "labels": systems.true_previous,
     "predicted": lambda _: None,
@@ -29,7 +28,7 @@ class Row(Struct):
 
 
 def score_systems(
-    films: Sequence[ScriptedFilm], models: Mapping[str, JointModel], sources: Sequence[str]
+    films: Sequence[LinkedFilm], models: Mapping[str, JointModel], sources: Sequence[str]
 ) -> Iterator[Row]:
     """The baselines ground the sentences of a model with no attention, if there is one, and else the first model's."""
     writer = next((name for name, model in models.items() if not model.network.attends), next(iter(models)))
@@ -52,7 +51,7 @@ def sentence_scores(predictions: Sequence[str], references: Sequence[Sequence[st
     return {name: scores[name] for name in ("bleu_4", "meteor", "rouge_l", "cider")}
 
 
-def _scores(films: Sequence[ScriptedFilm], said: list[list[Said]]) -> dict[str, float]:
+def _scores(films: Sequence[LinkedFilm], said: list[list[Said]]) -> dict[str, float]:
     references = [
         [" ".join(token.text for token in tokens_of(film.script, index))]
         for film in films
@@ -61,8 +60,8 @@ def _scores(films: Sequence[ScriptedFilm], said: list[list[Said]]) -> dict[str, 
     return _grounding(films, said) | sentence_scores([" ".join(one.tokens) for own in said for one in own], references)
 
 
-def _grounding(films: Sequence[ScriptedFilm], said: list[list[Said]]) -> dict[str, float]:
-    """With no labels, the linker's output is the truth, as in the paper's full test set."""
+def _grounding(films: Sequence[LinkedFilm], said: list[list[Said]]) -> dict[str, float]:
+    """The grounding scores. With no labels, the linker's output is the truth, as in the paper's full test set."""
     return grounding_scores(
         (one.people, _wanted(film, film.truth or film.linking.links, index))
         for film, own in zip(films, said, strict=True)
@@ -70,7 +69,7 @@ def _grounding(films: Sequence[ScriptedFilm], said: list[list[Said]]) -> dict[st
     )
 
 
-def _wanted(film: ScriptedFilm, truth: Links, index: int) -> list[Wanted]:
+def _wanted(film: LinkedFilm, truth: Links, index: int) -> list[Wanted]:
     def people(sentence: int, role: int) -> frozenset[int]:
         figures = truth[sentence].get(role, []) if sentence >= 0 else []
         return frozenset(film.clips[sentence].figures[figure].person for figure in figures)

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
-from kinescribe.film.analysis import analyse
-from kinescribe.film.frames import Film
-from kinescribe.film.looks import LookEncoder, Looks
-from kinescribe.film.script.antecedents import PRONOUN_OF
-from kinescribe.film.script.lexicon import UNNAMED
+from kinescribe.english.lexicon import UNNAMED
+from kinescribe.english.pronouns import PRONOUN_OF
+from kinescribe.film.identity.analysis import analyse
+from kinescribe.film.identity.looks import LookEncoder, Looks
+from kinescribe.film.media.frames import Film
 from kinescribe.progress import silent
-from kinescribe.training.film.judge_fit import fit_logistic
-from kinescribe.training.film.pictures import read_captions
-from kinescribe.training.film.simulation.actors import Actor
+from kinescribe.training.film.classifier.fit import fit_logistic
+from kinescribe.training.film.data.pictures import read_captions
+from kinescribe.training.film.data.simulation.actors import Actor
 
 _DECAY = 0.5
 _WORDS = UNNAMED | PRONOUN_OF | {"men": "he", "boys": "he", "guys": "he", "women": "she", "girls": "she"}
@@ -36,7 +36,7 @@ def captioned_heads(data: Path, encoder: LookEncoder, every: int) -> Iterator[tu
 
 
 def fit_portrayal(actors: list[Actor], captioned: list[tuple[Looks, str]]) -> bytes:
-    """Both pronouns are taken to be equally common, whatever their shares in the data."""
+    """Fit the prior, and return its file. Both pronouns are taken to be equally common, whatever the data has."""
     people = [(actor.looks[:3, 0], actor.pronoun) for actor in actors if actor.split == "train"] + captioned * 3
     heads = np.concatenate([looks["head"] for looks, _ in people])
     he = np.concatenate([[pronoun == "he"] * len(looks) for looks, pronoun in people])

@@ -1,4 +1,4 @@
-"""The recipe of the network that estimates depth. It never sees the held-out performers."""
+"""Train the network that estimates depth. It never sees the held-out performers."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -10,18 +10,18 @@ from rich.console import Console
 from torch import Tensor, nn
 from torch.nn import functional
 
-from kinescribe.files import write_atomically
-from kinescribe.motion.depth import INPUTS, OUTPUTS, picture_features
-from kinescribe.motion.geometry import middle, per_second
-from kinescribe.motion.joints import HIPS, KNEES, Array
-from kinescribe.precision import fast_precision
+from kinescribe.models.precision import fast_precision
+from kinescribe.motion.body.depth import INPUTS, OUTPUTS, picture_features
+from kinescribe.motion.kinematics.geometry import middle, per_second
+from kinescribe.motion.kinematics.joints import HIPS, KNEES, Array
+from kinescribe.storage.outputs import write_output
 from kinescribe.training.checked_export import export_checked
 from kinescribe.training.loop import fit
-from kinescribe.training.motion.camera import facing_camera, filmed
-from kinescribe.training.motion.corpus import Corpus
-from kinescribe.training.motion.mixing import draw_take
-from kinescribe.training.motion.sources import Recording
-from kinescribe.training.motion.splits import split_of
+from kinescribe.training.motion.examples.camera import facing_camera, filmed
+from kinescribe.training.motion.examples.corpus import Corpus
+from kinescribe.training.motion.examples.mixing import draw_take
+from kinescribe.training.motion.labels.sources import Recording
+from kinescribe.training.motion.labels.splits import split_of
 
 _WIDTH, _DILATIONS = 192, (1, 2, 4, 8, 16)
 _TAKES, _FRAMES = 32, 80
@@ -59,7 +59,7 @@ def train(recordings: Sequence[Recording], output: Path, steps: int, console: Co
     fit(network, partial(_batch, takes), partial(_loss, network), steps, 3e-3, output.with_suffix(".pt"), console)
     samples = [(_batch(takes, 0)[0][:1, :frames],) for frames in (_FRAMES, 5)]
     free = {name: {1: "frames"} for name in ("points", "body")}
-    write_atomically(output, export_checked(network, samples, ["points"], ["body"], free))
+    write_output(output, export_checked(network, samples, ["points"], ["body"], free))
 
 
 def _batch(takes: list[Array], number: int) -> tuple[Tensor, ...]:

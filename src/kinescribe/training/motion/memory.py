@@ -1,11 +1,9 @@
-"""What a model keeps of the motion that it learnt from, so that it can be taught without that motion.
+"""A replay memory: what a model keeps of its training motion, so that it can be taught without that motion.
 
 For each class, the frame head's inputs fall into clusters. The memory holds their centres, and how inputs scatter
 about a centre. No take can be played back from it.
 """
 
-import io
-import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,9 +11,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from kinescribe.training.motion.batches import frame_batch
-from kinescribe.training.motion.corpus import Corpus
-from kinescribe.training.motion.encoder import HEAD_TAPS, WIDTH, Encoder
+from kinescribe.training.motion.examples.batches import labelled_steps
+from kinescribe.training.motion.examples.corpus import Corpus
+from kinescribe.training.motion.networks.encoder import HEAD_TAPS, WIDTH, Encoder
 
 MEMBER = "memory.bin"
 _CENTRES, _CENTRES_PER_ADDITION, _DIRECTIONS = 1600, 96, 96
@@ -51,22 +49,14 @@ class Memory:
         return centres + _SPREAD * torch.randn(count, len(self.scatter)) @ self.scatter
 
     def adding(self, classes: Sequence[Tensor]) -> "Memory":
-        """With the inputs of more classes. The scatter is kept, if there is one."""
+        """The memory with the inputs of more classes. Its scatter is kept, if it has one."""
         added = _clustered([(inputs, _CENTRES_PER_ADDITION) for inputs in classes if len(inputs)])
         return Memory(torch.cat([self.centres, added.centres]), self.scatter if len(self.centres) else added.scatter)
 
 
-def with_memory(packed: bytes, memory: Memory) -> bytes:
-    """A packed model with one more member."""
-    content = io.BytesIO(packed)
-    with zipfile.ZipFile(content, "a") as archive:
-        archive.writestr(zipfile.ZipInfo(MEMBER), memory.to_bytes(), zipfile.ZIP_DEFLATED)
-    return content.getvalue()
-
-
 def memory_of(encoder: Encoder, corpus: Corpus, batches: int) -> Memory:
-    drawn = (frame_batch(corpus, 1, number) for number in range(batches))
-    inputs = torch.cat([encoder.head_inputs(features, takes) for features, _, takes in drawn])
+    drawn = (labelled_steps(corpus, 1, number) for number in range(batches))
+    inputs = torch.cat([encoder.head_inputs(features, takes) for features, takes, _ in drawn])
     with torch.no_grad():
         body, arms = encoder.frame_head(inputs).tensor_split([encoder.body_classes], dim=1)
     # A gesture where there is one, since the first of the arms' classes is none.
@@ -79,7 +69,7 @@ def memory_of(encoder: Encoder, corpus: Corpus, batches: int) -> Memory:
 
 
 def _clustered(classes: Sequence[tuple[Tensor, int]]) -> Memory:
-    """From each class's inputs, and the most centres that it may have."""
+    """A memory from each class's inputs, and the most centres that the class may have."""
     if not classes:
         return Memory.empty()
     found = [_k_means(inputs, count) for inputs, count in classes]

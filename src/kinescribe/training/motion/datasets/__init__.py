@@ -5,15 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
-from kinescribe.corrected import descriptions_in
 from kinescribe.errors import InputError, reading, some_of
 from kinescribe.motion.readers import Given
 from kinescribe.progress import Progress, silent
-from kinescribe.training.motion.datasets import guo, kit, own, public
-from kinescribe.training.motion.datasets.example import Example
-from kinescribe.training.motion.datasets.skips import counts_of
-from kinescribe.training.motion.datasets.table import HEADER, TABLE_SUFFIXES, tables_in
-from kinescribe.training.motion.splits import SPLITS, Split
+from kinescribe.storage.text_files import open_text
+from kinescribe.storage.training_data import descriptions_in
+from kinescribe.training.motion.datasets.common.example import Example, counts_of
+from kinescribe.training.motion.datasets.own import examples as own
+from kinescribe.training.motion.datasets.own.table import HEADER, TABLE_SUFFIXES, tables_in
+from kinescribe.training.motion.datasets.published import guo, kit, public
+from kinescribe.training.motion.labels.splits import SPLITS, Split
 
 __all__ = ["SPLITS", "Example", "Kind", "Split", "kind_of", "read_examples", "read_split"]
 
@@ -28,7 +29,7 @@ _UNKNOWN = (
 
 
 def kind_of(folder: Path) -> Kind:
-    """By its layout and contents. A table of sentences, or one description, may stand for its folder."""
+    """The kind of data set, by its layout. A table of sentences, or one description, may stand for its folder."""
     return _find(folder)[0]
 
 
@@ -99,5 +100,5 @@ def _published_kind(folder: Path) -> Kind | None:
 
 
 def _lists_archives(labels: Path) -> bool:
-    with labels.open(encoding="utf-8-sig", errors="replace") as file:
+    with open_text(labels) as file:
         return "archive" in file.readline(1000).strip().split(",")

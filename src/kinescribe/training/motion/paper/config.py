@@ -1,9 +1,12 @@
-"""Which variant to train, and how: a preset, or a small TOML file that changes one."""
+"""The settings of a sentence model, from a preset or a small TOML file, and the grids of them that `tune` tries."""
 
 import difflib
+import math
 import re
 import tomllib
 from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
@@ -11,12 +14,16 @@ import msgspec
 from msgspec import Meta
 
 from kinescribe.errors import InputError, reading
-from kinescribe.motion.poses import Inputs
+from kinescribe.motion.model.poses import Inputs
+from kinescribe.storage.text_files import read_text
 
 _Size = Annotated[int, Meta(ge=1, le=4096)]
 _Share = Annotated[float, Meta(ge=0, le=1)]
 _Seed = Annotated[int, Meta(ge=0, le=2**32)]
 _MAX_BYTES = 100_000
+PAPERS_AXES: dict[str, list[Any]] = {"encoder": ["mlp", "deep mlp"], "layer_size": [64, 128, 256]}
+"""Section 4: L of 2 or 4, and d_i."""
+MAX_TRIALS = 1000
 
 
 class Config(msgspec.Struct, frozen=True, kw_only=True):
@@ -64,7 +71,7 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def least_shift(self) -> float:
-        """Section 3.2.1."""
+        """Epsilon, given directly or by the overlap (section 3.2.1)."""
         return (self.epsilon or 0) if self.overlap is None else (1 - self.overlap) * 2 * self.half_window
 
 
@@ -83,7 +90,6 @@ def usual_preset(kind_of_data: str) -> str:
 
 
 def read_config(given: str | Path) -> Config:
-    """From a preset's name or a file."""
     settings, path = read_settings(given)
     with reading(path):
         return changed(preset_of(settings), {name: value for name, value in settings.items() if name != "preset"})
@@ -97,9 +103,9 @@ def read_settings(given: str | Path) -> tuple[dict[str, Any], Path]:
         if path.stat().st_size > _MAX_BYTES:
             raise InputError("is too large to be a config; give a short TOML file")
         try:
-            return _tidy(tomllib.loads(path.read_text(encoding="utf-8-sig"))), path
-        except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-            raise InputError(f'is not TOML ({error}); write UTF-8 lines such as encoder = "gru"') from error
+            return _tidy(tomllib.loads(read_text(path))), path
+        except tomllib.TOMLDecodeError as error:
+            raise InputError(f'is not TOML ({error}); write lines such as encoder = "gru"') from error
 
 
 def preset_of(settings: Mapping[str, Any]) -> Config:
@@ -127,7 +133,7 @@ def changed(config: Config, changes: Mapping[str, Any]) -> Config:
 
 
 def _tidy(value: Any) -> Any:
-    """Letter case, hyphens and underscores don't matter."""
+    """Normalise keys and text values, so that letter case, hyphens and underscores don't matter."""
     if isinstance(value, dict):
         names = [_OTHER_NAMES.get(name, name) for name in (re.sub(r"[\s-]", "_", key.lower()) for key in value)]
         if twice := [name for name in names if names.count(name) > 1]:
@@ -136,3 +142,25 @@ def _tidy(value: Any) -> Any:
     if isinstance(value, list):
         return [*map(_tidy, value)]
     return re.sub(r"[\s_-]+", " ", value.strip().lower()) if isinstance(value, str) else value
+
+
+@dataclass(frozen=True)
+class Grid:
+    axes: list[str]
+    configs: list[Config]
+
+
+def read_grid(given: str | Path, batches: int | None = None) -> Grid:
+    """A setting that is a list is an axis. With none, the paper's axes are tried, less those that the file fixes."""
+    settings, path = read_settings(given)
+    with reading(path):
+        base, fixed = preset_of(settings), {name: value for name, value in settings.items() if name != "preset"}
+        fixed |= {"batches": batches} if batches else {}
+        axes = {name: values for name, values in fixed.items() if isinstance(values, list)}
+        axes = axes or {name: values for name, values in PAPERS_AXES.items() if name not in fixed}
+        if "split_seed" in axes:
+            raise InputError("lists several split_seed values, but trials are compared on one split; give one")
+        if not 1 <= (trials := math.prod(map(len, axes.values()))) <= MAX_TRIALS:
+            raise InputError(f"makes {trials} trials, outside 1 to {MAX_TRIALS}; change its lists")
+        points = (dict(zip(axes, values, strict=True)) for values in product(*axes.values()))
+        return Grid(list(axes), list(dict.fromkeys(changed(base, fixed | point) for point in points)))

@@ -4,10 +4,10 @@ import msgspec
 import torch
 from torch import Tensor, nn
 
-from kinescribe.motion.model import SentenceSettings
-from kinescribe.motion.model_archive import pack
+from kinescribe.motion.model.files import pack
+from kinescribe.motion.model.networks import SentenceSettings
 from kinescribe.training.checked_export import export_checked
-from kinescribe.training.motion.paper.lessons import Course
+from kinescribe.training.motion.paper.data import TrainingData
 from kinescribe.training.motion.paper.network import Captioner
 
 
@@ -25,19 +25,19 @@ class _OneTake(_Part):
 
 
 class _OneStep(_Part):
-    """Each row is another sentence about the same take."""
+    """One step of the decoder. Each row is another sentence about the same take."""
 
     def forward(self, states: Tensor, keys: Tensor, *rows: Tensor) -> tuple[Tensor, ...]:
         return self.network.step(states[None], keys[None], states.shape[0] - 1, *rows)
 
 
-def model_file(network: Captioner, course: Course, name: str) -> bytes:
-    config, takes, steps = course.config, [], []
+def model_file(network: Captioner, data: TrainingData, name: str) -> bytes:
+    config, takes, steps = data.config, [], []
     for length, rows in ((40, 3), (1, 1), (97, 5)):
         poses = network.mean + network.spread * torch.randn(length, len(network.mean))
         with torch.no_grad():
             states, keys, hidden = _OneTake(network).eval()(poses)
-        token = torch.randint(len(course.tokens), (rows,))
+        token = torch.randint(len(data.tokens), (rows,))
         takes.append((poses,))
         steps.append((states, keys, token, torch.rand(rows, hidden.shape[1]) - 0.5, torch.rand(rows) * (length - 1)))
     by_step = {name: {0: "steps"} for name in ("states", "keys")}
@@ -50,11 +50,11 @@ def model_file(network: Captioner, course: Course, name: str) -> bytes:
     settings = SentenceSettings(
         name=name,
         inputs=config.inputs,
-        tokens=course.tokens,
+        tokens=data.tokens,
         half_window=config.half_window,
         causal=config.causal,
-        longest_take=course.longest_take,
-        longest_sentence=course.longest_sentence,
+        longest_take=data.longest_take,
+        longest_sentence=data.longest_sentence,
         config=msgspec.structs.asdict(config),
     )
     return pack(settings, encoder, decoder)

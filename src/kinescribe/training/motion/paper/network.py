@@ -6,8 +6,8 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 
-from kinescribe.motion.captioning.tokens import START, UNKNOWN
-from kinescribe.training.motion.attention import Attention, Looking
+from kinescribe.motion.text.captioning.tokens import START, UNKNOWN
+from kinescribe.training.motion.networks.attention import Attention, AttentionSettings
 from kinescribe.training.motion.paper.config import Config
 
 
@@ -63,7 +63,7 @@ class Captioner(nn.Module):
             if config.encoder.endswith("gru")
             else FrameEncoder([input_size, *layers, size], config.dropout)
         )
-        looking = Looking(
+        settings = AttentionSettings(
             kind=config.attention,
             half_window=config.half_window,
             least_shift=config.least_shift,
@@ -72,7 +72,7 @@ class Captioner(nn.Module):
             softmax=config.softmax,
             first_stride=config.first_stride,
         )
-        self.attention = Attention(size, size, looking)
+        self.attention = Attention(size, size, settings)
         self.word = nn.Sequential(nn.Embedding(tokens, config.embedding_size), nn.Dropout(config.dropout))
         self.gru = nn.GRUCell(config.embedding_size + size, size)
         self.scores = nn.Linear(config.embedding_size + 2 * size, tokens)
@@ -106,6 +106,6 @@ class Captioner(nn.Module):
 
 
 def best_tokens(scores: Tensor) -> Tensor:
-    """As in decoding, which never writes the start token or the unknown one."""
+    """The likeliest tokens, never the start token or the unknown one, as in decoding."""
     numbers = torch.arange(scores.shape[-1], device=scores.device)
     return scores.detach().masked_fill((numbers == START) | (numbers == UNKNOWN), -torch.inf).argmax(dim=-1)

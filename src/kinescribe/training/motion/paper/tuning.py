@@ -12,9 +12,9 @@ from typing import Any
 
 from rich.console import Console
 
-from kinescribe.cluster import ray_cluster
 from kinescribe.errors import InputError, KinescribeError
-from kinescribe.files import make_folder, write_atomically, writing
+from kinescribe.models.cluster import ray_cluster
+from kinescribe.storage.files import make_folder, write_atomically, writing
 from kinescribe.training.motion.datasets import Example
 from kinescribe.training.motion.paper.config import Config
 from kinescribe.training.motion.paper.recipe import train_captioner
@@ -84,7 +84,7 @@ def run_search(
 
 @contextmanager
 def _scratch(folder: Path) -> Iterator[str]:
-    """For Ray's records, which nothing reads. The name is fixed, so that the next run clears a killed one's."""
+    """A folder for Ray's records, removed afterwards. Its name is fixed, so the next run clears a killed one's."""
     try:
         yield str(folder)
     finally:
@@ -92,7 +92,7 @@ def _scratch(folder: Path) -> Iterator[str]:
 
 
 def _train(point: dict[str, int], search: Search, examples: Sequence[Example]) -> dict[str, object]:
-    """A failure is returned, since Ray passes a raised one through a file, and the disk may be full."""
+    """Run one trial. A failure is returned, since Ray writes a raised one to disk, which may be full."""
     config, silent = search.configs[point["number"]], Console(file=io.StringIO())
     try:
         trained = train_captioner(examples, config, search.name, search.folder, silent)

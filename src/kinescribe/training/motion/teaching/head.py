@@ -11,43 +11,43 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from kinescribe.motion.actions import OTHER
-from kinescribe.motion.model import Settings
+from kinescribe.motion.kinematics.joints import Array
+from kinescribe.motion.model.networks import Settings
 from kinescribe.training.loop import Style, fit
-from kinescribe.training.motion.batches import frame_batch
-from kinescribe.training.motion.corpus import Corpus
-from kinescribe.training.motion.encoder import Encoder
-from kinescribe.training.motion.label_sets import ARMS, BODY
+from kinescribe.training.motion.examples.batches import labelled_steps
+from kinescribe.training.motion.examples.corpus import Corpus
+from kinescribe.training.motion.labels.label_sets import ANYTHING, ARMS, BODY
 from kinescribe.training.motion.memory import Memory
-from kinescribe.training.motion.teaching.lesson import ALONGSIDE, Lesson
-from kinescribe.training.motion.teaching.practice import FIRST_BIT, bit_of
+from kinescribe.training.motion.networks.encoder import Encoder
+from kinescribe.training.motion.teaching.corpus import label_of
+from kinescribe.training.motion.teaching.moves import ALONGSIDE, Move
 
 _NEW_UNITS = 64
 _ROWS_PER_BATCH = 512
-_RECALLED_SHARE = 0.6  # rows from memory, for each row of practice
+_RECALLED_SHARE = 0.6  # rows from memory, for each drawn row
 _DROPOUT, _MASKS = 0.1, 32
 _RATE = 2e-3
-_CERTAINTY = 0.97  # the rest of a lesson's target goes to `other`
-_MOVE_WEIGHT = 0.35  # a lesson is drawn far more than any old action, and would win every close call
+_CERTAINTY = 0.97  # the rest of a move's target goes to `other`
+_MOVE_WEIGHT = 0.35  # a move is drawn far more than any old action, and would win every close call
 _NEVER = -30.0  # the score of a class that the base model doesn't have
 _UNSEEN_SCORE = -4.0  # its score before teaching
 
 
 @dataclass(frozen=True)
-class Practice:
-    """One row a network step."""
+class TrainingSteps:
+    """Labelled inputs for the frame head, with a row for each network step."""
 
     inputs: Tensor
-    """The frame head's."""
-    labels: Tensor
+    labels: Array
 
     @classmethod
-    def drawn(cls, encoder: Encoder, corpus: Corpus, batches: int) -> "Practice":
-        drawn = (frame_batch(corpus, 2, number) for number in range(batches))
-        parts = [(encoder.head_inputs(features, takes), labels) for features, labels, takes in drawn]
-        return cls(*(torch.cat(rows) for rows in zip(*parts, strict=True)))
+    def drawn(cls, encoder: Encoder, corpus: Corpus, batches: int) -> "TrainingSteps":
+        drawn = (labelled_steps(corpus, 2, number, encoder.inputs) for number in range(batches))
+        parts = [(encoder.head_inputs(features, takes), labels) for features, takes, labels in drawn]
+        return cls(torch.cat([inputs for inputs, _ in parts]), np.concatenate([labels for _, labels in parts]))
 
-    def showing(self, number: int, lesson: Lesson) -> Tensor:
-        return self.labels[:, lesson.track] == bit_of(number)
+    def steps_of(self, number: int, move: Move) -> Tensor:
+        return torch.from_numpy(self.labels[:, move.track] == label_of(number))
 
 
 class _Addition(nn.Module):
@@ -85,35 +85,35 @@ class _Addition(nn.Module):
 def teach_head(
     base: Encoder,
     settings: Settings,
-    lessons: Sequence[Lesson],
-    practice: Practice,
+    moves: Sequence[Move],
+    drawn_steps: TrainingSteps,
     memory: Memory,
     steps: int,
     console: Console,
 ) -> Encoder:
-    """An encoder for `settings`, whose new classes come after the old ones on each track."""
+    """Train an encoder for `settings`, whose new classes come after the old ones on each track."""
     tracks = (settings.body_classes, settings.arm_classes)
     columns = {
         (track, name): track * len(tracks[BODY]) + at for track in (BODY, ARMS) for at, name in enumerate(tracks[track])
     }
-    new = [columns[lesson.track, lesson.action.name] for lesson in lessons if lesson.is_new]
+    new = [columns[move.track, move.action.name] for move in moves if move.is_new]
     old = [column for column in columns.values() if column not in new]
-    needed = [lesson for lesson in lessons if lesson.is_needed]
-    replacing = [lesson for lesson in needed if lesson.is_new or lesson.mistaken]
-    changing = {columns[lesson.track, lesson.action.name] for lesson in needed}
-    changing |= {columns[1 - lesson.track, ALONGSIDE[1 - lesson.track][0]] for lesson in replacing}
-    changing |= {columns[1 - lesson.track, name] for lesson in needed for name in lesson.mistaken}
+    needed = [move for move in moves if move.is_needed]
+    replacing = [move for move in needed if move.is_new or move.mistaken]
+    changing = {columns[move.track, move.action.name] for move in needed}
+    changing |= {columns[1 - move.track, ALONGSIDE[1 - move.track][0]] for move in replacing}
+    changing |= {columns[1 - move.track, name] for move in needed for name in move.mistaken}
 
-    inputs = practice.inputs
+    inputs = drawn_steps.inputs
     if len(memory.centres):
-        shown = torch.cat([practice.showing(number, lesson).nonzero()[:, 0] for number, lesson in enumerate(lessons)])
+        shown = torch.cat([drawn_steps.steps_of(number, move).nonzero()[:, 0] for number, move in enumerate(moves)])
         near = inputs[shown[:: len(shown) // 500 + 1]]
         inputs = torch.cat([inputs, memory.recalled(int(_RECALLED_SHARE * len(inputs)), near)])
     scores = torch.full((len(inputs), len(columns)), _NEVER)
     with torch.no_grad():
         scores[:, old] = base.frame_head(inputs)
     targets = [track.softmax(dim=1) for track in scores.tensor_split([len(tracks[BODY])], dim=1)]
-    _set_targets([track[: len(practice.labels)] for track in targets], tracks, lessons, practice)
+    _set_targets([track[: len(drawn_steps.labels)] for track in targets], tracks, moves, drawn_steps)
     scores[:, new] = _UNSEEN_SCORE
 
     addition = _Addition(inputs, scores, torch.cat(targets, dim=1), torch.tensor(sorted(changing)), len(tracks[BODY]))
@@ -122,25 +122,26 @@ def teach_head(
 
 
 def _set_targets(
-    targets: list[Tensor], tracks: Sequence[list[str]], lessons: Sequence[Lesson], practice: Practice
+    targets: list[Tensor], tracks: Sequence[list[str]], moves: Sequence[Move], drawn_steps: TrainingSteps
 ) -> None:
-    """Change the base model's answers where a lesson is shown. Everywhere else they are the target."""
-    for number, lesson in enumerate(lessons):
-        other, shown = 1 - lesson.track, practice.showing(number, lesson)
-        if lesson.is_new or lesson.mistaken:
+    """Change the base model's answers where a move is shown. Everywhere else they are the target."""
+    for number, move in enumerate(moves):
+        other, shown = 1 - move.track, drawn_steps.steps_of(number, move)
+        if move.is_new or move.mistaken:
             # A curtsy's arms are not a gesture of their own.
-            possible = ALONGSIDE[other] if lesson.is_new else [*set(tracks[other]) - lesson.mistaken]
+            possible = ALONGSIDE[other] if move.is_new else [*set(tracks[other]) - move.mistaken]
             allowed = targets[other][shown] * torch.from_numpy(np.isin(tracks[other], possible))
             allowed[:, tracks[other].index(ALONGSIDE[other][0])] += 1 - allowed.sum(dim=1)
             targets[other][shown] = allowed
     for track in (BODY, ARMS):
-        targets[track][practice.labels[:, track] >> FIRST_BIT > 0] = 0  # a frame that may be either teaches nothing
-    for number, lesson in enumerate(lessons):
-        names, shown = tracks[lesson.track], practice.showing(number, lesson)
+        may_be_taught = ~(drawn_steps.labels[:, track] <= ANYTHING[track])
+        targets[track][torch.from_numpy(may_be_taught)] = 0  # a frame that may be either teaches nothing
+    for number, move in enumerate(moves):
+        names, shown = tracks[move.track], drawn_steps.steps_of(number, move)
         wanted = torch.zeros(len(names))
         wanted[names.index(OTHER)] = 1 - _CERTAINTY
-        wanted[names.index(lesson.action.name)] += _CERTAINTY
-        targets[lesson.track][shown] = wanted * _MOVE_WEIGHT
+        wanted[names.index(move.action.name)] += _CERTAINTY
+        targets[move.track][shown] = wanted * _MOVE_WEIGHT
 
 
 def _rows(count: int, number: int) -> Tensor:
@@ -148,7 +149,7 @@ def _rows(count: int, number: int) -> Tensor:
 
 
 def _widened(base: Encoder, addition: _Addition, old: list[int], classes: list[int]) -> Encoder:
-    """One frame head of the usual shape that gives the sum, so the result runs, and is taught, like any model."""
+    """Merge the new units into one frame head of the usual shape, which runs and is taught like any other."""
     weights = base.state_dict()
     reading = addition.hidden.weight.detach() / addition.spread
     for name, added in (("weight", reading), ("bias", addition.hidden.bias.detach() - reading @ addition.mean)):
@@ -158,6 +159,6 @@ def _widened(base: Encoder, addition: _Addition, old: list[int], classes: list[i
     matrix[old, :-_NEW_UNITS], bias[old] = weights["frame_head.2.weight"], weights["frame_head.2.bias"]
     matrix[addition.changing, -_NEW_UNITS:] = addition.scores.weight.detach()
     bias[addition.changing] += addition.scores.bias.detach()
-    encoder = Encoder(classes, width)
+    encoder = Encoder(classes, width, base.inputs)
     encoder.load_state_dict(weights | {"frame_head.2.weight": matrix, "frame_head.2.bias": bias})
     return encoder.eval()

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from kinescribe.english.action_words import LINKS, NUMBER_WORDS, PEOPLE, ROLES
+from kinescribe.english.inflection import base_form, is_inflected, stem, third_person
 from kinescribe.errors import InputError
-from kinescribe.inflection import third_person
 from kinescribe.motion.actions import NO_GESTURE, OTHER, Action
-from kinescribe.motion.captioning.phrases import LINKS, PEOPLE, ROLES, action_at, stem
-from kinescribe.motion.captioning.verbs import base_form, is_inflected
+from kinescribe.motion.text.captioning.phrases import action_at
 
 MAX_WORDS = 8
 Key = tuple[str, ...]
@@ -31,9 +31,7 @@ _AT_ONCE = {"while", "whilst", "as"}
 _LIMBS: dict[str, Literal["hand", "arm", "leg"]] = {"hand": "hand", "arm": "arm", "leg": "leg"}
 _LIMB = r"(?:hand|arm|leg|fist|knee|elbow|shoulder|wrist|finger|hip)s?|foot|feet"
 _SIDE = r"(?:left|right|other)"
-_NUMBER = (
-    r"(?:\d+|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|several|many|multiple|a few|a couple of)"
-)
+_NUMBER = rf"(?:\d+|{'|'.join(NUMBER_WORDS)}|several|many|multiple|a few|a couple of)"
 # What `describe` measures for itself, or what may be untrue of another take.
 _MEASURED = (
     (r"\b(his|her|their|its|my)\b", "the"),
@@ -83,7 +81,7 @@ def known_keys(actions: Iterable[Action]) -> dict[Key, Action]:
 
 
 def wording_of(sentence: str, named: str | None, is_timed: bool, travels: bool, known: dict[Key, Action]) -> Wording:
-    """`named` is the table's action column. `travels` says whether the example goes anywhere."""
+    """The action that a row tells of. `named` is its action column, and `travels` is measured on its take."""
     if named is None:
         return _from_sentence(sentence, is_timed, travels, known)
     # A take and its mirror image always get the same name, so "left hook" and "right hook" are one move.
@@ -105,7 +103,7 @@ def wording_of(sentence: str, named: str | None, is_timed: bool, travels: bool, 
 
 
 def _from_the_name_on(sentence: str, key: Key) -> str:
-    """Without the subject, where the name shows which word is the verb."""
+    """The sentence with a plain subject, where the action's name shows which word is the verb."""
     words = _words(sentence)
     verbs = [at for at, word in enumerate(words) if key_of(word) == key[:1] and is_inflected(word)]
     is_verb = (
@@ -140,7 +138,7 @@ def _words(text: str) -> list[str]:
 
 
 def _predicate(words: list[str]) -> list[str]:
-    """From the verb on. A bare noun, as in "a salute", is something that one does."""
+    """The words from the verb on. A bare noun, as in "a salute", is something that one does."""
     opening = words[:4]
     if opening and opening[0] in {*_ARTICLES, "this", "one", *_PEOPLE}:
         subject = [at for at, word in enumerate(opening) if word in _PEOPLE]
@@ -158,13 +156,13 @@ def _predicate(words: list[str]) -> list[str]:
 
 
 def _is_a_name(first: str, second: str) -> bool:
-    """ "Anna dabs", but not "flap arms" or "juggles balls"."""
+    """Whether the first word is a name: it is in "Anna dabs", but not in "flap arms" or "juggles balls"."""
     is_subject = not _is_a_verb(first) and is_inflected(second) and not re.fullmatch(_LIMB, second)
     return second in _AUXILIARIES or is_subject
 
 
 def _is_a_title(words: list[str]) -> bool:
-    """A clip's name, with no verb to inflect: "victory pose", "spinning back kick", "push-up"; not "juggle balls"."""
+    """Whether the words are a clip's title, with no verb to inflect: "victory pose", "push-up"."""
     first, last = words[0], words[-1]
     if len(words) == 1:
         return "-" in first and not is_inflected(first)
@@ -215,4 +213,4 @@ def _worded(words: list[str]) -> Wording:
 
 def _third_person(word: str) -> str:
     verb = base_form(word)
-    return "has" if verb == "have" else third_person(verb) if len(verb) > 1 else f"does {verb}"
+    return third_person(verb) if len(verb) > 1 else f"does {verb}"

@@ -1,4 +1,4 @@
-"""From the user's rows and corrected cues to lessons: one for each action, with its examples."""
+"""Group the user's rows and corrected cues into moves to teach, each with its demonstrations."""
 
 import math
 from collections import Counter
@@ -9,20 +9,20 @@ from itertools import combinations
 
 from kinescribe.errors import InputError, some_of
 from kinescribe.motion.actions import OTHER, Action
-from kinescribe.motion.body import Body
-from kinescribe.motion.captioning.phrases import first_action
-from kinescribe.motion.cutting import cut, is_mostly_lost
+from kinescribe.motion.body.canonical import Body
+from kinescribe.motion.body.cutting import cut, is_mostly_lost
 from kinescribe.motion.describe import describe_body
-from kinescribe.motion.joints import FPS
+from kinescribe.motion.kinematics.joints import FPS
 from kinescribe.motion.measures.posture import is_still
-from kinescribe.motion.model import Model
-from kinescribe.training.motion.datasets.row import Row
-from kinescribe.training.motion.datasets.studio import stretch_of
-from kinescribe.training.motion.label_sets import ARMS, BODY
+from kinescribe.motion.model.networks import Model
+from kinescribe.motion.text.captioning.phrases import first_action
+from kinescribe.training.motion.datasets.own.folder import stretch_of
+from kinescribe.training.motion.datasets.own.row import Row
+from kinescribe.training.motion.labels.label_sets import ARMS, BODY
 from kinescribe.training.motion.teaching import traits
-from kinescribe.training.motion.teaching.lesson import ALONGSIDE, Lesson, Showing
+from kinescribe.training.motion.teaching.corpus import MAX_MOVES
+from kinescribe.training.motion.teaching.moves import ALONGSIDE, Demonstration, Move
 from kinescribe.training.motion.teaching.naming import Key, Wording, known_keys, wording_of
-from kinescribe.training.motion.teaching.practice import MAX_LESSONS
 
 FEWEST_EXAMPLES = 5
 _SHORTEST_SECONDS = 0.4  # no briefer segment is ever named
@@ -32,42 +32,42 @@ _CONTEXT_SECONDS = 5
 _Group = list[tuple[Row, Wording]]
 
 
-def plan_lessons(rows: Sequence[Row], body_of: Callable[[Row], Body], model: Model) -> tuple[list[Lesson], list[str]]:
-    """The lessons, and notes on the cues that were skipped. `body_of` gives the same object for rows of one take.
+def plan_moves(rows: Sequence[Row], body_of: Callable[[Row], Body], model: Model) -> tuple[list[Move], list[str]]:
+    """The moves, and notes on the cues that were skipped. `body_of` gives the same object for rows of one take.
 
     What the words alone rule out is refused before it runs.
     """
     known, faults = known_keys(model.settings.actions), _Faults()
 
     def travels(row: Row) -> bool:
-        return "backward" in row.sentence.lower() and traits.travels([_showing(row, body_of(row)).positions])
+        return "backward" in row.sentence.lower() and traits.travels([_demonstration(row, body_of(row)).positions])
 
     groups: dict[Key, _Group] = {}
     for row in _for_training(rows):
         with faults.of([row]):
             if row.review:  # so that one which can't be shown isn't counted as an example
-                _showing(row, body_of(row))
+                _demonstration(row, body_of(row))
             wording = _wording(row, travels(row), known)
             groups.setdefault(wording.key, []).append((row, wording))
     _merge_variants(groups, known)
-    lessons = []
+    moves = []
     for key, group in _with_enough(groups, known, faults).items():
         with faults.of([row for row, _ in group]):
-            lesson = _lesson(group, key not in known, body_of, model)
-            lessons.append(replace(lesson, mistaken=_taken_out(lesson, _stretches(group), rows, model)))
-    _check_overlaps(lessons)
-    if not any(lesson.is_needed for lesson in lessons):
+            move = _move(group, key not in known, body_of, model)
+            moves.append(replace(move, mistaken=_taken_out(move, _stretches(group), rows, model)))
+    _check_overlaps(moves)
+    if not any(move.is_needed for move in moves):
         raise InputError(
             f"has nothing to teach: {faults.causes[-1]}"
             if faults.causes
             else f"has nothing to teach: {model.settings.name} already names every example, and sides and counts "
             "are measured, not learnt; for a move of your own, give it a new name as its action"
         )
-    return lessons, [f"skipped: {cause}" for cause in faults.causes]
+    return moves, [f"skipped: {cause}" for cause in faults.causes]
 
 
 class _Faults:
-    """A table is written to teach from, so a fault in it is an error. A cue that can't teach is only skipped."""
+    """Collects the faults of corrected cues, which are skipped. A fault in a table is raised."""
 
     def __init__(self) -> None:
         self.causes: list[str] = []
@@ -90,7 +90,7 @@ def _wording(row: Row, travels: bool, known: dict[Key, Action]) -> Wording:
 
 
 def _for_training(rows: Sequence[Row]) -> list[Row]:
-    """Where a cue was left alone, the model is held to what it says now, as it is wherever nothing is taught."""
+    """The training rows that a person wrote or confirmed. Elsewhere the model keeps its present answers."""
     if not any(row.is_by_a_person for row in rows):
         raise InputError(
             "has no cue that was written, changed or confirmed, and deleting or naming alone teaches nothing; "
@@ -107,12 +107,12 @@ def _for_training(rows: Sequence[Row]) -> list[Row]:
 
 
 def _stretches(group: _Group) -> list[Row]:
-    """Several sentences on one stretch are one example."""
+    """One row for each stretch, since several sentences on one stretch are one example."""
     return list({(row.file, row.clip, row.performer, row.start, row.end): row for row, _ in group}.values())
 
 
 def _merge_variants(groups: dict[Key, _Group], known: dict[Key, Action]) -> None:
-    """A stray "salutes the flag" among many a "salutes" is one more salute."""
+    """Count a rare longer wording with its plain one: "salutes the flag" as one more "salutes"."""
     for key in sorted(groups, key=len, reverse=True):
         plainer = [key[:size] for size in range(1, len(key)) if key[:size] in groups and key[:size] not in known]
         is_stray = len(_stretches(groups[key])) < FEWEST_EXAMPLES and not any(row.action for row, _ in groups[key])
@@ -129,12 +129,12 @@ def _with_enough(groups: dict[Key, _Group], known: dict[Key, Action], faults: _F
                 f"too few examples of a new move ({some_of(counts)}); give {FEWEST_EXAMPLES} or more, and better 10, "
                 "or give those that show the same move one name as their action"
             )
-    if (count := len(groups) - len(few)) > MAX_LESSONS:
-        raise InputError(f"names {count} actions, over the limit of {MAX_LESSONS}; teach some, then the rest")
+    if (count := len(groups) - len(few)) > MAX_MOVES:
+        raise InputError(f"names {count} actions, over the limit of {MAX_MOVES}; teach some, then the rest")
     return {key: group for key, group in groups.items() if key not in few}
 
 
-def _showing(row: Row, body: Body) -> Showing:
+def _demonstration(row: Row, body: Body) -> Demonstration:
     start, stop = [round(seconds * FPS) for seconds in stretch_of(row, body)]
     if not row.is_timed:
         start, stop = traits.moving_part(body.positions)
@@ -142,14 +142,14 @@ def _showing(row: Row, body: Body) -> Showing:
         raise InputError(f"{row.place} shows a move of under {_SHORTEST_SECONDS} s; give it a wider start and end")
     if is_mostly_lost(cut(body, start / FPS, stop / FPS)):
         raise InputError(f"{row.place} is a time when the capture was mostly lost; choose another example")
-    return Showing(body, start, stop, row.is_timed, row.place, row.review.unsettled if row.review else ())
+    return Demonstration(body, start, stop, row.is_timed, row.place, row.review.unsettled if row.review else ())
 
 
-def _lesson(group: _Group, is_new: bool, body_of: Callable[[Row], Body], model: Model) -> Lesson:
-    showings = [_showing(row, body_of(row)) for row in _stretches(group)]
+def _move(group: _Group, is_new: bool, body_of: Callable[[Row], Body], model: Model) -> Move:
+    demos = [_demonstration(row, body_of(row)) for row in _stretches(group)]
     action = Counter(wording.action for _, wording in group).most_common(1)[0][0]
-    examples = [showing.positions for showing in showings]
-    called = names_given(showings, model, action.name)
+    examples = [demo.positions for demo in demos]
+    called = names_given(demos, model, action.name)
     if is_new or action.name == OTHER:
         track = ARMS if action.limb_is_object and action.part != "leg" else traits.track_shown(examples)
     else:
@@ -157,24 +157,24 @@ def _lesson(group: _Group, is_new: bool, body_of: Callable[[Row], Body], model: 
     if is_new:
         if 2 * sum(map(is_still, examples)) > len(examples):
             raise InputError(
-                f"{showings[0].place} and most others show no movement for {action.name!r}; "
+                f"{demos[0].place} and most others show no movement for {action.name!r}; "
                 "let each example include getting into the pose"
             )
         shortest = min(min(map(len, examples)) / FPS / 2, _ALWAYS_LONG_ENOUGH)
-        action = replace(_with_traits(action, track, showings), shortest=round(shortest, 2))
-    return Lesson(action, track, showings, is_new, called)
+        action = replace(_with_traits(action, track, demos), shortest=round(shortest, 2))
+    return Move(action, track, demos, is_new, called)
 
 
-def _taken_out(lesson: Lesson, own: Sequence[Row], rows: Sequence[Row], model: Model) -> frozenset[str]:
-    """A corrected cue replaces what was said then, so "stands" in place of "waves" must also end the wave."""
-    other = 1 - lesson.track
+def _taken_out(move: Move, own: Sequence[Row], rows: Sequence[Row], model: Model) -> frozenset[str]:
+    """The other track's actions that corrections removed: "stands" in place of "waves" also ends the wave."""
+    other = 1 - move.track
     rivals = {*(model.settings.body_classes, model.settings.arm_classes)[other]} - {*ALONGSIDE[other]}
     taken_out = set()
-    for row, showing in zip(own, lesson.showings, strict=True):
+    for row, demo in zip(own, move.demos, strict=True):
         if row.review:
             kept = {one.action or first_action(one.sentence) for one in rows if _are_at_once(one, row)}
-            said = _seconds_said(showing, model)
-            taken_out |= {name for name in rivals - kept if 2 * FPS * said.get(name, 0) >= len(showing.positions)}
+            said = _seconds_said(demo, model)
+            taken_out |= {name for name in rivals - kept if 2 * FPS * said.get(name, 0) >= len(demo.positions)}
     return frozenset(taken_out)
 
 
@@ -183,8 +183,8 @@ def _are_at_once(one: Row, other: Row) -> bool:
     return is_same_take and max(one.start or 0, other.start or 0) < min(one.end or math.inf, other.end or math.inf)
 
 
-def _with_traits(action: Action, track: int, showings: Sequence[Showing]) -> Action:
-    examples = [showing.positions for showing in showings]
+def _with_traits(action: Action, track: int, demos: Sequence[Demonstration]) -> Action:
+    examples = [demo.positions for demo in demos]
     if action.limb_is_object and action.part == "leg":  # only a kick's and a lunge's leg is measured
         return Action(action.name, f"{action.phrase} a leg")
     if action.limb_is_object:
@@ -194,31 +194,31 @@ def _with_traits(action: Action, track: int, showings: Sequence[Showing]) -> Act
     return replace(action, part=part, travels=track == BODY and traits.travels(examples))
 
 
-def names_given(showings: Sequence[Showing], model: Model, wanted: str) -> list[str]:
-    """For each showing, `wanted` if the model says so for half of its time; otherwise what it says for longest."""
+def names_given(demos: Sequence[Demonstration], model: Model, wanted: str) -> list[str]:
+    """What the model calls each demonstration: `wanted` if for half its time, else what it says longest."""
     names = []
-    for showing in showings:
-        seconds = _seconds_said(showing, model)
-        is_found = 2 * FPS * seconds.get(wanted, 0) >= len(showing.positions)
+    for demo in demos:
+        seconds = _seconds_said(demo, model)
+        is_found = 2 * FPS * seconds.get(wanted, 0) >= len(demo.positions)
         names.append(wanted if is_found else max(seconds, key=seconds.__getitem__))
     return names
 
 
-def _seconds_said(showing: Showing, model: Model) -> dict[str, float]:
-    start, end = showing.start / FPS, showing.stop / FPS
+def _seconds_said(demo: Demonstration, model: Model) -> dict[str, float]:
+    start, end = demo.start / FPS, demo.stop / FPS
     seconds: dict[str, float] = {OTHER: 0}
-    for cue in describe_body(showing.body, model, max(start - _CONTEXT_SECONDS, 0), end + _CONTEXT_SECONDS):
+    for cue in describe_body(demo.body, model, max(start - _CONTEXT_SECONDS, 0), end + _CONTEXT_SECONDS):
         name = cue.action or OTHER
         seconds[name] = seconds.get(name, 0) + max(min(cue.end, end) - max(cue.start, start), 0)
     return seconds
 
 
-def _check_overlaps(lessons: Sequence[Lesson]) -> None:
-    """A track has one action at a time."""
-    takes: dict[tuple[int, int], list[tuple[Showing, str]]] = {}
-    for lesson in lessons:
-        for showing in lesson.showings:
-            takes.setdefault((id(showing.body), lesson.track), []).append((showing, lesson.action.name))
+def _check_overlaps(moves: Sequence[Move]) -> None:
+    """Refuse two moves at the same time on one track."""
+    takes: dict[tuple[int, int], list[tuple[Demonstration, str]]] = {}
+    for move in moves:
+        for demo in move.demos:
+            takes.setdefault((id(demo.body), move.track), []).append((demo, move.action.name))
     for own in takes.values():
         for (one, name), (other, other_name) in combinations(own, 2):
             shared = min(one.stop, other.stop) - max(one.start, other.start)

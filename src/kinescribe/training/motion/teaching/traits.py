@@ -5,12 +5,12 @@ from typing import Literal
 
 import numpy as np
 
-from kinescribe.motion.features import UPPER_ARMS, bones
-from kinescribe.motion.geometry import as_seen_by_body, heading, length, middle, smoothed, unit
-from kinescribe.motion.joints import ANKLES, HEAD, HIPS, KNEES, SHOULDERS, Array
+from kinescribe.motion.kinematics.features import UPPER_ARMS, bones
+from kinescribe.motion.kinematics.geometry import as_seen_by_body, heading, length, middle, smoothed, unit
+from kinescribe.motion.kinematics.joints import ANKLES, HEAD, HIPS, KNEES, SHOULDERS, Array
 from kinescribe.motion.measures.sides import acting_side
 from kinescribe.motion.measures.signals import hand_ranges
-from kinescribe.training.motion.label_sets import ARMS, BODY
+from kinescribe.training.motion.labels.label_sets import ARMS, BODY
 
 _AWAY = 0.17  # of the furthest that the body gets from a pose
 _MOST = 0.7
@@ -40,7 +40,7 @@ def _is_away(poses: Array, frame: int) -> Array:
 
 
 def track_shown(examples: Sequence[Array]) -> int:
-    """The arms', if in a good part of the examples the rest of the body does little beside them."""
+    """The arms' track if the rest of the body does little in a good part of the examples; else the body's."""
     arms = np.median([hand_ranges(positions).max() for positions in examples])
     body = np.quantile([_body_range(positions) for positions in examples], 1 - _MOST)
     return ARMS if body < min(arms / 3, 0.45) else BODY
@@ -54,13 +54,13 @@ def _body_range(positions: Array) -> float:
 
 
 def part_shown(examples: Sequence[Array], name: str, track: int) -> Literal["hand"] | None:
-    """A side is worth saying if it can nearly always be measured, and isn't always "both"."""
+    """ "hand" if the side is worth saying: it can nearly always be measured, and isn't always "both"."""
     sides = [acting_side(positions, name) for positions in examples]
     one_handed = np.mean([side in ("left", "right") for side in sides])
     return "hand" if track == ARMS and one_handed >= 1 - _MOST and sides.count(None) <= 0.3 * len(sides) else None
 
 
 def travels(examples: Sequence[Array]) -> bool:
-    """Whether most go further than a lunge or a fall would take them."""
+    """Whether most examples go further than a lunge or a fall would take them."""
     paths = [middle(positions, HIPS)[:, ::2] for positions in examples]
     return bool(np.median([length(path - path[0]).max() for path in paths]) > 1.1)

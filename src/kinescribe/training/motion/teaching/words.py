@@ -10,20 +10,19 @@ from torch import Tensor, nn
 from torch.nn.utils import parametrize
 
 from kinescribe.motion.actions import Action
-from kinescribe.motion.features import features
-from kinescribe.motion.geometry import runs
-from kinescribe.motion.model import Settings
-from kinescribe.motion.segments import Segment
+from kinescribe.motion.kinematics.geometry import runs
+from kinescribe.motion.model.networks import Settings
+from kinescribe.motion.recognise.segments import Segment
 from kinescribe.training.loop import Style, fit
 from kinescribe.training.motion.captions import Caption, caption_batch, caption_loss, caption_of
-from kinescribe.training.motion.corpus import Corpus
-from kinescribe.training.motion.decoder import Decoder
-from kinescribe.training.motion.encoder import Encoder
-from kinescribe.training.motion.label_sets import ARMS
-from kinescribe.training.motion.teaching.lesson import Lesson
-from kinescribe.training.motion.teaching.practice import bit_of, corpus_key
+from kinescribe.training.motion.examples.corpus import Corpus
+from kinescribe.training.motion.labels.label_sets import ARMS
+from kinescribe.training.motion.networks.decoder import Decoder
+from kinescribe.training.motion.networks.encoder import Encoder
+from kinescribe.training.motion.teaching.corpus import corpus_key, label_of
+from kinescribe.training.motion.teaching.moves import Move
 
-_CAPTIONS_PER_LESSON = 40
+_CAPTIONS_PER_MOVE = 40
 _NOUN = "ball"  # the word that a phrase's later words start from
 
 
@@ -65,7 +64,7 @@ def teach_words(
 
 
 def _enlarged(base: Decoder, before: Settings, after: Settings) -> Decoder:
-    """Each new action and verb starts as a copy of an old one whose sentences have the same shape."""
+    """A larger decoder. Each new action and verb starts as a copy of an old one whose sentences are alike."""
 
     def shape(action: Action) -> tuple[bool, ...]:
         return action.travels, action.limb_is_object, bool(action.part), " " in action.phrase
@@ -85,16 +84,15 @@ def _enlarged(base: Decoder, before: Settings, after: Settings) -> Decoder:
     return decoder
 
 
-def lesson_captions(corpus: Corpus, encoder: Encoder, lessons: Sequence[Lesson]) -> list[Caption]:
+def move_captions(corpus: Corpus, encoder: Encoder, moves: Sequence[Move]) -> list[Caption]:
     random, captions = np.random.default_rng(2), []
-    for number, lesson in enumerate(lessons):
-        for _ in range(_CAPTIONS_PER_LESSON * lesson.is_new):
-            clip = corpus.excerpt(corpus_key(number, lesson), random)
+    for number, move in enumerate(moves):
+        for _ in range(_CAPTIONS_PER_MOVE * move.is_new):
+            clip = corpus.excerpt(corpus_key(number, move), random)
             positions = clip.positions()
-            with torch.no_grad():
-                states = encoder.states(torch.from_numpy(features(positions)), None).numpy()
-            for start, stop in runs(clip.labels[:, lesson.track] == bit_of(number)):
+            states = encoder.states_of(positions)
+            for start, stop in runs(clip.labels[:, move.track] == label_of(number)):
                 if stop - start > 2:
-                    segment = Segment(start, stop, lesson.action.name, arms_only=lesson.track == ARMS)
-                    captions.append(caption_of(positions, states, segment, lesson.action, random))
+                    segment = Segment(start, stop, move.action.name, arms_only=move.track == ARMS)
+                    captions.append(caption_of(positions, states, segment, move.action, random))
     return captions

@@ -1,0 +1,108 @@
+"""Timeline markers from kinescribe. Import the take or film into Blender, then run this in the Text Editor."""
+
+import hashlib
+import json
+import os
+from collections import Counter
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+FIRST_FRAME = None
+"""The scene's frame at which the take starts. None finds it from the imported animation or movie strip."""
+FRAMES_A_SECOND = None
+"""The scene's frames for each second of the take. None finds that too."""
+
+
+class Take(NamedTuple):
+    name: str
+    clip: Any
+    digest: str
+    is_film: bool
+    seconds: float
+    fps: float
+    stretch: Any
+    corrected: list[float]
+    """When each cue that a person has corrected starts."""
+
+
+def add_markers(cues: list[tuple[float, str]], take: Take) -> None:
+    """The markers of an earlier run for this clip and stretch are replaced, unless they have been moved or renamed."""
+    import bpy  # type: ignore[import-not-found]
+
+    scene = bpy.context.scene
+    found = movie_timing(scene, take) if take.is_film else animation_timing(bpy, take)
+    first, rate, origin = found or (scene.frame_start, scene.render.fps / scene.render.fps_base, "the scene")
+    first, rate = first if FIRST_FRAME is None else FIRST_FRAME, FRAMES_A_SECOND or rate
+
+    def frame_at(seconds: float) -> int:
+        return round(first + seconds * rate)
+
+    before = list(scene.timeline_markers)
+    added = [scene.timeline_markers.new(text, frame=frame_at(seconds)) for seconds, text in cues]
+    placed = [(marker.frame, marker.name) for marker in added]  # Blender cuts long names
+    # The scene keeps a record of each run's markers. A name can have 63 bytes, so the clip's is hashed.
+    key = whole = f"kinescribe {take.digest}"
+    if take.clip or take.stretch:
+        key += " " + hashlib.sha256(ascii((take.clip, take.stretch)).encode()).hexdigest()[:16]
+    own = [key, whole] if is_own_record(recorded(scene, whole), placed, take, frame_at) else [key]
+    remove_markers(scene, before, set(own))
+    scene[key] = json.dumps(placed)
+    print(f"kinescribe: {len(added)} markers from frame {first:g} at {rate:g} frames a second, timed by {origin!a}")
+
+
+def recorded(scene: Any, key: str) -> list[tuple[int, str]]:
+    return [(frame, name) for frame, name in json.loads(scene.get(key, "[]"))]
+
+
+def is_own_record(record: list[Any], placed: list[Any], take: Take, frame_at: Callable[[float], int]) -> bool:
+    """Scripts from 0.5.0 kept one record for the whole file, so only its markers tell whose it is."""
+    if take.stretch and not all(frame_at(take.stretch[0]) <= frame < frame_at(take.stretch[1]) for frame, _ in record):
+        return False
+    others = [frame for frame, name in record if (frame, name) not in placed]
+    is_alike = 2 * len(others) <= len(record) and set(others) <= set(map(frame_at, take.corrected))
+    return is_alike or not take.clip
+
+
+def remove_markers(scene: Any, markers: list[Any], keys: set[str]) -> None:
+    """Those of these records. Two clips can have the very same marker, and then the other's stays."""
+    own, spare = Counter[Any](), Counter((marker.frame, marker.name) for marker in markers)
+    for key in [key for key in scene.keys() if key.startswith("kinescribe ")]:  # noqa: SIM118
+        if key in keys:
+            own.update(recorded(scene, key))
+            del scene[key]
+        else:
+            spare.subtract(recorded(scene, key))
+    going = own & spare
+    for marker in markers:
+        if going[place := (marker.frame, marker.name)]:
+            going[place] -= 1
+            scene.timeline_markers.remove(marker)
+
+
+def animation_timing(bpy: Any, take: Take) -> Any:
+    """Importers keep one frame for each of the file's, or scale to the scene's rate. An action's length tells which."""
+    render, active = bpy.context.scene.render, bpy.context.view_layer.objects.active
+    playing = active.animation_data.action if active and active.animation_data else None
+    rates = (take.fps, render.fps / render.fps_base, render.fps, render.fps * render.fps_base)
+    seconds = max(round(take.seconds * take.fps) - 1, 1) / take.fps
+    title = (take.clip or os.path.splitext(take.name)[0])[:50].lower()
+    timings = []
+    for action in bpy.data.actions:
+        first, last = action.frame_range
+        rate = min(rates, key=lambda rate: abs(rate * seconds - (last - first)))
+        fits, is_named = abs(rate * seconds - (last - first)) <= 1.01, bool(title) and title in action.name.lower()
+        if fits or is_named:  # with no fit, it has been stretched, or the scene's rate has changed since
+            timing = first, rate if fits else (last - first) / seconds, action.name
+            timings.append(((fits, is_named, action == playing), timing))
+    return max(timings)[1] if timings else None
+
+
+def movie_timing(scene: Any, take: Take) -> Any:
+    editor = scene.sequence_editor
+    strips = [] if editor is None else editor.strips_all if hasattr(editor, "strips_all") else editor.sequences_all
+    for strip in strips:
+        if strip.type == "MOVIE" and os.path.basename(strip.filepath) == take.name:
+            rates = (scene.render.fps / scene.render.fps_base, take.fps)
+            rate = min(rates, key=lambda rate: abs(rate * take.seconds - strip.frame_duration))
+            return strip.frame_start, rate, strip.name
+    return None

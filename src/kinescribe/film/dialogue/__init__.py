@@ -1,0 +1,1 @@
+"""When people speak in a film, from its subtitles and its sound."""

@@ -1,0 +1,61 @@
+"""An analysis as a Description: its shots, tracks and people, before any sentence."""
+
+from collections.abc import Mapping
+
+from kinescribe.description import Description, Person, Source, Track
+from kinescribe.film.identity.analysis import Analysis
+from kinescribe.film.identity.cast import Character
+from kinescribe.film.identity.people import numbered
+from kinescribe.film.media.boxes import Boxes
+from kinescribe.film.tracking.scan import SAMPLES_A_SECOND
+from kinescribe.film.tracking.tracks import HeadTrack
+from kinescribe.storage.files import path_as_text
+
+MODEL = "film-1"
+
+
+def without_sentences(analysis: Analysis, named: Mapping[int, Character]) -> Description:
+    """The description with no cues. People who are given one name become one person, under the first one's id."""
+    people: dict[str, Person] = {}
+    person_of: dict[int, str] = {}
+    for number, tracks in enumerate(analysis.people):
+        person = Person(f"p{number + 1}", numbered(f"p{number + 1}"))
+        if character := named.get(number):
+            person.name, person.pronoun = character.name, character.pronoun
+        person = people.setdefault(f"name {person.name}" if person.name else person.id, person)
+        person_of |= dict.fromkeys(tracks, person.id)
+    film = analysis.film
+    return Description(
+        source=Source(
+            path_as_text(film.path),
+            None,
+            analysis.digest,
+            "film",
+            analysis.duration,
+            round(film.fps, 6),
+            [*analysis.notes],
+            *film.size,
+        ),
+        model=MODEL,
+        cues=[],
+        people=list(people.values()),
+        tracks=[
+            Track(f"t{index + 1}", person_of[index], _rows(track, analysis.shots[track.shot], 1 / film.fps))
+            for index, track in enumerate(analysis.tracks)
+        ],
+        shots=analysis.shots,
+    )
+
+
+def _rows(track: HeadTrack, shot: tuple[float, float], frame: float) -> list[tuple[float, float, float, float, float]]:
+    """A track's boxes as stored. A head in a shot's first or last sampled frame is extended to the cut."""
+    timed: list[tuple[float, Boxes]] = list(zip(track.times.tolist(), track.boxes, strict=True))
+    first, last = shot[0], shot[1] - frame
+    if 0.002 < track.start - first < 1 / SAMPLES_A_SECOND:
+        timed.insert(0, (first, track.boxes[0]))
+    if 0.002 < last - track.end < 1 / SAMPLES_A_SECOND:
+        timed.append((last, track.boxes[-1]))
+    return [
+        (round(time, 3), left, top, round(right - left, 4), round(bottom - top, 4))
+        for time, (left, top, right, bottom) in ((time, box.tolist()) for time, box in timed)
+    ]

@@ -1,0 +1,112 @@
+"""Giving a film's people the names of a cast. Somebody who matches nobody stays unnamed."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from kinescribe.errors import InputError, some_of
+from kinescribe.film.identity.analysis import Analysis
+from kinescribe.film.identity.cast import Cast, Character
+from kinescribe.film.identity.classifier import load_classifier
+from kinescribe.film.identity.looks import LookEncoder
+from kinescribe.film.identity.people import seen_together
+from kinescribe.film.identity.photographs import Photograph
+from kinescribe.film.identity.portraits import Origin
+from kinescribe.film.media.boxes import Floats, centres, sizes
+
+_MATCH, _MARGIN = 1.5, 1.0
+"""The log odds needed to match a photograph, and the lead needed over a rival."""
+
+
+def name_people(
+    analysis: Analysis, cast: Cast, photographs: list[Photograph], encoder: LookEncoder
+) -> dict[int, Character]:
+    """The character of each person who has one: first those pointed at, and then those who look like a photograph."""
+    named = pointed_at(analysis, cast, photographs)
+    odds, together = _likeness(analysis, cast, photographs, encoder), seen_together(analysis.tracks)
+    for index, person in zip(*np.unravel_index(np.argsort(-odds, axis=None), odds.shape), strict=True):
+        if odds[index, person] < _MATCH:
+            break
+        beside = np.array([together[np.ix_(analysis.people[person], tracks)].any() for tracks in analysis.people])
+        rival = max(np.delete(odds[:, person], index).max(initial=-np.inf), odds[index, beside].max(initial=-np.inf))
+        taken = any(beside[other] and character is cast.characters[index] for other, character in named.items())
+        if odds[index, person] - rival >= _MARGIN and not taken:
+            named.setdefault(int(person), cast.characters[index])
+    return named
+
+
+def pointed_at(analysis: Analysis, cast: Cast, photographs: list[Photograph]) -> dict[int, Character]:
+    """The character of each person whom the cast picks out in this very film, by an id or a portrait."""
+    named: dict[int, Character] = {}
+    for person, character in _pointers(analysis, cast, photographs):
+        if named.setdefault(person, character) is not character:
+            raise InputError(f"calls p{person + 1} both {named[person].name} and {character.name}; keep one", cast.path)
+    for character in cast.characters:
+        for sighting in character.sightings:
+            if (seen := _person_at(analysis, Origin(*sighting))) is not None:
+                named.setdefault(seen, character)
+    return named
+
+
+def _pointers(analysis: Analysis, cast: Cast, photographs: list[Photograph]) -> Iterator[tuple[int, Character]]:
+    yield from _by_id(analysis, cast)
+    for photograph in photographs:
+        if photograph.origin and (person := _person_at(analysis, photograph.origin)) is not None:
+            yield person, photograph.character
+
+
+def _by_id(analysis: Analysis, cast: Cast) -> Iterator[tuple[int, Character]]:
+    """The people whom the cast names by id. Track ids name a person only if they cover all of that person's tracks."""
+    others = [name for digest, name in cast.films.items() if not analysis.digest.startswith(digest)]
+    if others and cast.points_at_people:
+        fix = "write a table for this file with `kinescribe track -o`, or use photographs"
+        raise InputError(f"holds the ids of another file, {others[0]}; {fix}", cast.path)
+    for character in cast.characters:
+        for label in character.people:
+            if not 1 <= int(label[1:]) <= len(analysis.people if label[0] == "p" else analysis.tracks):
+                raise InputError(
+                    f"points at {label}, who isn't in this film; `kinescribe track` lists its people", cast.path
+                )
+        ids = set(character.people)
+        for person, tracks in enumerate(analysis.people):
+            if f"p{person + 1}" in ids or all(f"t{track + 1}" in ids for track in tracks):
+                yield person, character
+
+
+def notes_on_ids(analysis: Analysis, cast: Cast) -> list[str]:
+    """Warnings on a cast's ids: that they may be another film's, and that some tracks got no name."""
+    named, notes = list(_by_id(analysis, cast)), []
+    if named and not cast.films:
+        seen = [
+            (person, one, min(analysis.tracks[at].start for at in analysis.people[person])) for person, one in named
+        ]
+        whom = ", ".join(f"{one.name} is p{person + 1}, first seen at {time:.1f} s" for person, one, time in seen)
+        notes.append(f"the cast's ids may be another film's, so check them: {whom}")
+    used = {f"t{track + 1}" for person, _ in named for track in analysis.people[person]}
+    if left := [label for one in cast.characters for label in one.people if label[0] == "t" and label not in used]:
+        notes.append(f"the cast splits a person, so {some_of(left)} got no name; move them in `kinescribe view`")
+    return notes
+
+
+def _person_at(analysis: Analysis, origin: Origin) -> int | None:
+    if origin.film_digest != analysis.digest:
+        return None
+    distances = {}
+    for person, tracks in enumerate(analysis.people):
+        for track in (analysis.tracks[index] for index in tracks):
+            start, end = analysis.shots[track.shot]
+            if start <= origin.time < end and (box := track.box_near(origin.time)) is not None:
+                distances[float(abs((centres(box) - origin[2:]) / sizes(box)).max())] = person
+    return distances[min(distances)] if distances and min(distances) < 0.4 else None
+
+
+def _likeness(analysis: Analysis, cast: Cast, photographs: list[Photograph], encoder: LookEncoder) -> Floats:
+    """For each character and person, the odds of the best photograph and track."""
+    odds = np.full((len(cast.characters), len(analysis.people)), -np.inf)
+    for photograph in photographs:
+        if photograph.head is not None and analysis.people:
+            look = encoder([(photograph.picture, photograph.head)], shoulders=False)
+            (by_track,) = load_classifier().odds_same_head(look, analysis.looks)
+            row = odds[cast.characters.index(photograph.character)]
+            row[:] = np.maximum(row, [by_track[tracks].max() for tracks in analysis.people])
+    return odds

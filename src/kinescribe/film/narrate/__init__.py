@@ -1,0 +1,1 @@
+"""Choosing among the perceivers' events, and writing them as English."""

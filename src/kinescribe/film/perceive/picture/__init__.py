@@ -1,0 +1,1 @@
+"""What a vision-language model sees: actions, places, and how people look."""

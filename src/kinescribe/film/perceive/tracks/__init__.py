@@ -1,0 +1,1 @@
+"""What is measured from head tracks: who is there, moves or turns."""

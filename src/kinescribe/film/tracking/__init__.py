@@ -1,0 +1,1 @@
+"""Shots, heads, and the tracks that join one head over time within a shot."""

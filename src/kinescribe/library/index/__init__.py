@@ -1,0 +1,1 @@
+"""Describing a folder into the index."""

@@ -1,0 +1,1 @@
+"""Searching the index, by words or by an example."""

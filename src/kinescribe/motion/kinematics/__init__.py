@@ -1,0 +1,1 @@
+"""Joints, takes and the arithmetic on them, which the rest of `motion` builds on."""

@@ -1,0 +1,1 @@
+"""Turning the frames of each performer in a stream into the canonical body."""

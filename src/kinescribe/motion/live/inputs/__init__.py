@@ -1,0 +1,1 @@
+"""Reading frames as they arrive."""

@@ -1,0 +1,1 @@
+"""Saying each word of a sentence as soon as it is sure."""

@@ -1,0 +1,1 @@
+"""glTF, VRM and FBX, which hold a scene of nodes with any number of animation clips."""

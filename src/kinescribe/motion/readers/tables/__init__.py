@@ -1,0 +1,1 @@
+"""Joint or marker positions in CSV, TSV or plain text."""

@@ -1,0 +1,1 @@
+"""A table's header and cells: which hold coordinates, times and labels."""

@@ -1,0 +1,1 @@
+"""Recognising actions: which happens when, with what confidence, and with which measured facts."""

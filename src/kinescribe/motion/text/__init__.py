@@ -1,0 +1,1 @@
+"""Turning recognised actions into timed English."""

@@ -1,0 +1,1 @@
+"""Captions of whole takes, and the sentence models that write them."""

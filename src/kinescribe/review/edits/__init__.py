@@ -1,0 +1,1 @@
+"""What each correction does to a description, with undo and saving."""

@@ -1,0 +1,1 @@
+"""The review page as one HTML document, served or shared."""

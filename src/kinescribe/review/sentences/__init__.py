@@ -1,0 +1,1 @@
+"""The words of a corrected sentence: whom they mention, and how they change when a person is renamed."""

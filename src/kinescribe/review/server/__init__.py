@@ -1,0 +1,1 @@
+"""The loopback server behind the review page."""

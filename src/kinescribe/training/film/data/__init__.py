@@ -1,0 +1,1 @@
+"""The pictures and the simulated films that the film models learn from."""

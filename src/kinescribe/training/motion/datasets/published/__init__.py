@@ -1,0 +1,1 @@
+"""KIT-ML, HumanML3D and the public sets, as takes with sentences."""

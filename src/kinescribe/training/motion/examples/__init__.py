@@ -1,0 +1,1 @@
+"""Labelled clips, and the varied training takes that are made from them."""

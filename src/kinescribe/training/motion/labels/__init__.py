@@ -1,0 +1,1 @@
+"""The public motion sets, their splits, and the label of each frame."""
