@@ -14,8 +14,8 @@ from kinescribe.motion.actions import ACTIONS, OTHER, POSTURE_NAMES
 from kinescribe.motion.kinematics.joints import ADULT_LEG_METRES, FACE, FPS, HEAD, HIPS, Array
 from kinescribe.motion.model.networks import Model
 from kinescribe.motion.readers.points.layouts import LAYOUTS
-from kinescribe.training.motion.examples.camera import facing_camera, filmed
 from kinescribe.training.motion.labels.classes import action_of_take
+from kinescribe.training.motion.pictures.camera import facing_camera, filmed
 
 Random = np.random.Generator
 
@@ -30,7 +30,7 @@ def _in_a_picture(positions: Array, random: Random, square_pixels: bool) -> tupl
     points = filmed(facing_camera(positions, random), random, square_pixels) * [1, -1]
     points = (points - points.min(axis=(0, 1))) / np.ptp(points, axis=(0, 1)).max() * 0.8 + 0.1
     coco = np.repeat(points[:, :2].mean(axis=1, keepdims=True), 17, axis=1)
-    coco[:, [LAYOUTS["coco"].index(joint) for joint in LAYOUTS["kinescribe"][:HEAD]]] = points
+    coco[:, [LAYOUTS["coco"].index(joint) for joint in LAYOUTS["kinescribe"]]] = points
     return coco * (1000 if square_pixels else 1), "coco"
 
 
@@ -47,8 +47,9 @@ def readings(takes: list[Described], model: Model, view: str) -> list[tuple[Desc
     found = []
     for number, take in enumerate(take for take in takes if action_of_take(take.recording) in ACTIONS):
         joints, layout = VIEWS[view](take.recording.body.positions[:, :FACE], np.random.default_rng(number))
+        own = None if layout == "coco" else model  # the bundled model for pictures never saw these performers
         try:
-            found.append((take, kinescribe.describe(joints, fps=FPS, layout=layout, model=model).cues))
+            found.append((take, kinescribe.describe(joints, fps=FPS, layout=layout, model=own).cues))
         except kinescribe.InputError:
             found.append((take, []))
     return found

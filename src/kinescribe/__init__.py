@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from kinescribe.api import caption, describe, describe_all, ground, track
-    from kinescribe.description import Cue, Description, Facts, Mention, Person, Source, Track, Word
+    from kinescribe.description import Cue, Description, Facts, Mention, Person, Repetition, Source, Track, Word
     from kinescribe.errors import InputError, KinescribeError, ModelError, OutputError, SkeletonError
     from kinescribe.export import save
     from kinescribe.export.spoken import Spoken, speak
@@ -23,7 +23,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 # Each is imported on first use, so that a command loads only what it needs.
 _NAMES_IN = {
     "api": "caption describe describe_all ground track",
-    "description": "Cue Description Facts Mention Person Source Track Word",
+    "description": "Cue Description Facts Mention Person Repetition Source Track Word",
     "errors": "InputError KinescribeError ModelError OutputError SkeletonError",
     "export": "save",
     "export.spoken": "Spoken speak",
@@ -51,6 +51,7 @@ __all__ = [
     "ModelError",
     "OutputError",
     "Person",
+    "Repetition",
     "Said",
     "SkeletonError",
     "Source",

@@ -9,6 +9,8 @@ FORMAT = 1
 
 Side = Literal["left", "right", "both"]
 Direction = Literal["forward", "backward", "left", "right", "in place"]
+Pose = tuple[float, list[tuple[float, float] | None]]
+"""A time, and each canonical joint as fractions of the picture, or None if it can't be seen."""
 
 
 class Facts(TypedDict):
@@ -22,6 +24,10 @@ class Facts(TypedDict):
     """Degrees, left positive."""
     speed: NotRequired[float]
     """Metres a second."""
+    cadence: NotRequired[int]
+    """Steps a minute."""
+    symmetry: NotRequired[float]
+    """The usual time of the quicker leg's steps over that of the other's."""
     meanwhile: NotRequired[str]
     """An action that the arms keep up during a gait."""
     impact_frame: NotRequired[int]
@@ -33,6 +39,17 @@ class Word(Struct):
     text: str
     start: float
     end: float
+
+
+class Repetition(Struct):
+    """One repetition of an action, or one step of a gait."""
+
+    start: float
+    end: float
+    side: Side | UnsetType = UNSET
+    joint: str | UnsetType = UNSET
+    angle: tuple[int, int] | UnsetType = UNSET
+    """The joint's least and greatest angle, in degrees from standing straight with the arms hanging."""
 
 
 class Mention(Struct):
@@ -64,6 +81,7 @@ class Cue(Struct):
     """True where a describer wrote it."""
     doubt: str | UnsetType = UNSET
     """Why it needs a second look, after an edit made it doubtful."""
+    repetitions: list[Repetition] | UnsetType = UNSET
 
     @property
     def is_reworded(self) -> bool:
@@ -121,6 +139,7 @@ class Track(Struct):
     id: str
     person: str | None
     boxes: list[tuple[float, float, float, float, float]]
+    poses: list[Pose] | UnsetType = UNSET
 
 
 class Source(Struct):

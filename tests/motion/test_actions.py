@@ -22,10 +22,11 @@ from kinescribe.training.motion.datasets.published import public
 from kinescribe.training.motion.examples import keyed, synthetic
 from kinescribe.training.motion.labels import classes, games, label_sets, splits
 from kinescribe.training.motion.labels import frame_labels as labels
+from kinescribe.training.motion.pictures import takes as filmed_takes
 from kinescribe.training.motion.teaching import naming
 
 ROOT = Path(kinescribe.__file__).parent
-TRAINING_DATA = (classes, labels, games, label_sets, splits, keyed, synthetic, public)
+TRAINING_DATA = (filmed_takes, classes, labels, games, label_sets, splits, keyed, synthetic, public)
 # The same words in another sense: the shapes that a pose has, a rig's helper joints, a tool, and English verbs.
 SAME_WORDS = {posture: POSTURE_NAMES, checks: POSTURE_NAMES, joint_names: ["bend"], vocabulary: ["hammer", "gesture"]}
 SAME_WORDS |= {mvnx: ["type"], poses: ["point"]}
@@ -106,16 +107,17 @@ def test_one_entry_adds_an_action():
 
 def test_a_track_can_be_trained_with_over_200_classes():
     script = """
-        import numpy as np
+        from functools import partial
         import torch
         from kinescribe.training.motion.examples import synthetic
         from kinescribe.training.motion.examples.batches import frame_batch
         from kinescribe.training.motion.examples.corpus import Corpus
+        from kinescribe.training.motion.examples.mixing import draw_take
         from kinescribe.training.motion.networks.encoder import Encoder, frame_loss
         from kinescribe.training.motion.labels.label_sets import BODY, TRACKS
 
         synthetic._MOVES["move 199"] = synthetic._MOVES["squat"]
-        inputs, takes, permitted, _ = frame_batch(Corpus([], 2), 0, 0)
+        inputs, takes, permitted, _ = frame_batch(partial(draw_take, Corpus([], 2)), 0, 0)
         column = TRACKS[BODY].index("move 199")
         is_sure = permitted[:, column] & (permitted.sum(dim=1) == 1)
         assert column > 200 and is_sure.any() and permitted.any(dim=1).all()

@@ -52,6 +52,8 @@ def test_a_turn_on_the_spot_has_its_angle(degrees, words):
 def test_a_walk_has_its_turn_and_pace():
     (cue,) = actions(describe_positions(perform(gaits.walk(style(0), 6, turn=-90, speed=0.6)).positions))
     assert cue.facts == {
+        "cadence": pytest.approx(97, abs=5),
+        "symmetry": pytest.approx(1, abs=0.08),
         "direction": "forward",
         "speed": pytest.approx(0.51, abs=0.04),
         "turn": pytest.approx(-90, abs=8),

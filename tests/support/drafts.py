@@ -5,7 +5,7 @@ import re
 import numpy as np
 from msgspec import UNSET
 
-from kinescribe import Cue, Description, Mention, Person, Source, Track, Word
+from kinescribe import Cue, Description, Mention, Person, Repetition, Source, Track, Word
 from kinescribe.review.edits.applying import applied
 from kinescribe.review.edits.kinds import Tie
 from kinescribe.speech.scheduler import speaking_time
@@ -75,4 +75,18 @@ def performed(*lines, **known):
         cue.words = list(map(Word, words, edges, edges[1:]))
         for mention in cue.mentions:
             mention.track = None
+    return description
+
+
+def with_squats(description):
+    """The first cue becomes a movement with two repetitions, and its track gets a skeleton that slides to the right."""
+    cue = description.cues[0]
+    edges = np.linspace(cue.start, cue.end, len(words := cue.text.split()) + 1).tolist()
+    cue.words = [Word(word, edges[at], edges[at + 1]) for at, word in enumerate(words)]
+    cue.action, cue.facts = "squat", {"count": 2}
+    cue.repetitions = [Repetition(start, start + 1.25, joint="knee", angle=(5, 95)) for start in (0.25, 1.75)]
+    joints = [(0.2 + side, 0.2 + 0.12 * pair) for pair in range(6) for side in (0.03, -0.03)]
+    description.tracks[0].poses = [
+        (step / 10, [*((x + step / 100, y) for x, y in joints), None]) for step in range(10 * STEP)
+    ]
     return description

@@ -11,20 +11,24 @@ from kinescribe.models.runtime import open_graph
 from kinescribe.motion.body.canonical import Body
 from kinescribe.motion.body.depth import picture_features
 from kinescribe.motion.kinematics.features import features_with_head, mirrored
-from kinescribe.motion.kinematics.geometry import across, length
-from kinescribe.motion.kinematics.joints import SHOULDERS
+from kinescribe.motion.kinematics.geometry import across, length, turned
+from kinescribe.motion.kinematics.joints import ANKLES, SHOULDERS
 from kinescribe.motion.measures.signals import hand_gap
+from kinescribe.motion.model.bundled import BUNDLED
 from kinescribe.motion.model.files import load_model
-from kinescribe.performer import gestures, moves, pose
+from kinescribe.performer import gaits, gestures, moves, pose
 from kinescribe.training import loop
-from kinescribe.training.motion import depth_recipe
+from kinescribe.training.motion.calibration import CREDULOUS
 from kinescribe.training.motion.examples.augment import on_another_rig
 from kinescribe.training.motion.examples.clips import Clip
 from kinescribe.training.motion.labels.games import GameClip
 from kinescribe.training.motion.labels.sources import TRAINING_SETS, Recording, read_set
 from kinescribe.training.motion.labels.splits import TRIAL_RUNS, split_of
 from kinescribe.training.motion.networks.encoder import Encoder
+from kinescribe.training.motion.pictures import recipe as for_pictures
+from kinescribe.training.motion.pictures.estimator import with_estimators_errors
 from kinescribe.training.motion.recipe import TrainingData, train
+from kinescribe.training.motion.teaching.model_file import ModelFile
 
 
 def quiet():
@@ -112,11 +116,23 @@ def test_nothing_that_forbids_commercial_use_is_read(motion_data):
     assert take.segments == []
 
 
-def test_the_depth_recipe_learns_and_exports(tmp_path):
-
-    depth_recipe.train([recording("cmu", "01")], tmp_path / "depth.onnx", 30, quiet())
-    positions = perform(gestures.wave(style(1), "left", 3)).positions[:, :12]
+def test_the_recipe_for_pictures_learns_depth_and_writes_a_model(tmp_path):
+    data = TrainingData([recording("cmu", "01"), recording("cmu", "94")], [])
+    for_pictures.train(data, ModelFile.read(BUNDLED), tmp_path, 30, quiet())
+    positions = perform(gestures.wave(style(1), "left", 3)).positions
     inputs = picture_features(positions[..., :2], square_pixels=True)
-    (body,) = open_graph((tmp_path / "depth.onnx").read_bytes()).run(None, {"points": inputs[None]})
-    truth = positions - positions[:, 6:8].mean(axis=1, keepdims=True)
+    (body,) = open_graph(tmp_path / for_pictures.DEPTH).run(None, {"points": inputs[None]})
+    truth = positions[:, :12] - positions[:, 6:8].mean(axis=1, keepdims=True)
     assert abs(body[0, :, :-3].reshape(-1, 12, 3) - truth).mean() < 0.7 * abs(truth).mean()
+    settings = load_model(tmp_path / for_pictures.MODEL).settings
+    assert settings.for_pictures and settings.calibration != CREDULOUS
+
+
+def test_the_simulated_estimator_jitters_and_swaps_legs_but_mostly_tells_the_truth():
+    errors, swapped = [], 0
+    for seed in range(40):
+        true = turned(perform(gaits.walk(style(seed), 3, speed=1.4)).positions, np.array([np.pi / 2]))
+        found = with_estimators_errors(true, style(seed))
+        errors.append(length(found - true)[:, ANKLES])
+        swapped += (errors[-1] > 0.3 + length(found[:, ANKLES] - true[:, ANKLES][:, ::-1])).all(axis=1).any()
+    assert 0.02 < np.median(errors) < 0.15 and 5 < swapped < 38

@@ -16,8 +16,8 @@ from kinescribe.cli.common.arguments import check_order, input_argument, output_
 from kinescribe.cli.common.failure import exit_on_error, note, report
 from kinescribe.cli.common.options import Cast, End, Fps, Layout, Models, Skeleton, Start, Subtitles, Up
 from kinescribe.cli.common.progress import progress_bar
-from kinescribe.errors import InputError, KinescribeError, cause_of_fault, printable
-from kinescribe.export import writer_for
+from kinescribe.errors import InputError, KinescribeError, cause_of_fault, printable, reading
+from kinescribe.export import Options, write, writer_for
 from kinescribe.film.media.suffixes import is_film
 from kinescribe.progress import silent
 from kinescribe.storage.corrections import SavedDescriptions
@@ -86,7 +86,9 @@ def describe(
                     [kinescribe.describe(path, **options)] if output else kinescribe.describe_all(path, **options)
                 )
             if output:
-                kinescribe.save(described[0], output)
+                with reading(path):
+                    chosen = writer_for(output, described[0].source.kind)
+                    write(described[0], output, chosen, Options(output=output, reading=motion))
         except Exception as error:
             report(error if isinstance(error, KinescribeError) else KinescribeError(cause_of_fault(error), path))
             failed = True

@@ -41,7 +41,10 @@ def export(
     non_drop: Annotated[
         bool, Option("--non-drop", help="Script: at 29.97 or 59.94, skip no frame numbers. Drop-frame is the default.")
     ] = False,
-    source: Annotated[Path | None, Option(help="The film, for a script or if it has moved.", readable=False)] = None,
+    source: Annotated[
+        Path | None, Option(help="The film or take, for a script or if it has moved.", readable=False)
+    ] = None,
+    person: Annotated[str | None, Option(metavar="WHO", help="TRC: whose pose to write, by id or name.")] = None,
     extended: Annotated[
         bool, Option("--extended", help="Spoken: hold the picture for each sentence that doesn't fit its gap.")
     ] = False,
@@ -57,13 +60,15 @@ def export(
     models: Models = None,
 ) -> None:
     """Write a saved description in another format, or say it or your own script aloud over its film."""
-    options = Options(start_timecode, timecode_rate, non_drop, source, saved, output)
+    options = Options(start_timecode, timecode_rate, non_drop, source, saved, output, person)
     is_spoken = name is None and output.suffix.lower() in SPOKEN_SUFFIXES
     with exit_on_error(2):
         if not is_spoken:
             writer_for(output, name=name)
         if is_spoken and options.sets_timecode:
             raise OutputError("has no use for a timecode; leave that option out, or write a .csv or .ttml", output)
+        if is_spoken and person is not None:
+            raise OutputError("holds everybody; leave --person out", output)
         speech = {"--extended": extended, "--voice": voice, "--subtitles": subtitles, "--over-dialogue": over_dialogue}
         if not is_spoken and (given := [option for option, value in speech.items() if value]):
             raise OutputError(f"isn't spoken; leave out {' and '.join(given)}, or end it with one of {_SPOKEN}", output)
@@ -111,6 +116,10 @@ def _notes(description: Description, chosen: Format, options: Options) -> list[s
         notes.append(f"timecode at {timecode} from {timecode.at(0)}")
     if not description.cues:
         notes.append("the description has no cues")
+    elif chosen.name == "repetitions" and not any(cue.repetitions for cue in description.cues):
+        notes.append("no repetition or step was measured")
+    if chosen.name == "trc" and description.source.kind == "film":
+        notes.append("depth and size are estimated from one camera")
     return notes
 
 

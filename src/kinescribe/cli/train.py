@@ -102,16 +102,20 @@ def heads(
 @app.command()
 def depth(
     data: Annotated[Path, Option(help="The folder of motion sets.")] = Path("../shared/data/motion"),
-    output: Annotated[Path, output_option("The network to write.")] = Path("depth-1.onnx"),
-    steps: Annotated[int, Option(min=1, help="Batches.")] = 12_000,
+    output: Annotated[Path, output_option("The folder to write the networks in.")] = Path("picture-1"),
+    start: Annotated[Path | None, Option("--from", help="The motion model to start from.", readable=False)] = None,
+    steps: Annotated[int, Option(min=1, help="Batches for each network.")] = 10_000,
 ) -> None:
-    """Rebuild the bundled network that gives depth to points in a picture. Run it again to resume from OUTPUT.pt."""
+    """Rebuild the two bundled networks for points in a picture. Run it again to resume."""
     require("training", "train")
-    check_output_file(output, "network", ".onnx")
+    check_output(output)
+    check_room(output / "checkpoint" if output.is_dir() else output)
 
-    from kinescribe.training.motion.depth_recipe import train
-    from kinescribe.training.motion.recipe import read_recordings
+    from kinescribe.motion.model.bundled import BUNDLED
+    from kinescribe.training.motion.pictures.recipe import train
+    from kinescribe.training.motion.recipe import read_training_sets
+    from kinescribe.training.motion.teaching.model_file import ModelFile
 
-    console = training_console()
-    train(read_recordings(data, console), output, steps, console)
+    console, model = training_console(), ModelFile.read(start or BUNDLED)
+    train(read_training_sets(data, console), model, output, steps, console)
     console.print(f"wrote {output}")

@@ -21,14 +21,16 @@ def save(
     timecode_rate: float | None = None,
     non_drop: bool = False,
     source: str | PathLike[str] | None = None,
+    person: str | None = None,
 ) -> None:
     """Write a description in the format that the extension names, or in `format`.
 
     `start_timecode` is the first frame's, `timecode_rate` replaces the source's rate, and `non_drop` skips no frame
     numbers at 29.97 or 59.94. Any of them makes a .csv the describer's script. `source` is the film, if it has moved.
+    `person` is the id or name of the one whose pose a .trc holds.
     """
     path, film = Path(path), None if source is None else Path(source)
-    options = Options(start_timecode, timecode_rate, non_drop, film, output=path)
+    options = Options(start_timecode, timecode_rate, non_drop, film, output=path, person=person)
     write(description, path, writer_for(path, description.source.kind, format, options.sets_timecode), options)
 
 

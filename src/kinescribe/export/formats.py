@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from kinescribe.description import Description
 from kinescribe.errors import OutputError
-from kinescribe.export.common.options import Options
+from kinescribe.export.common.options import Options, people_with_poses
 
 _KINDS = {"motion": "motion capture", "film": "a film"}
 
@@ -40,6 +40,8 @@ class Format(Struct, frozen=True):
         if options.sets_timecode and not self.has_timecode:
             cause = f"the {self.name} format has no timecode; leave that option out, or write a script or DAPT"
             raise OutputError(cause, options.output)
+        if options.person is not None and self.name != "trc":
+            raise OutputError(f"the {self.name} format holds everybody; leave --person out", options.output)
 
     def write(self, description: Description, options: Options | None = None) -> str:
         return resolve_name(f"{__package__}.writers.{self.writer}")(description, options or Options())
@@ -55,6 +57,8 @@ FORMATS = (
     Format("table", "Table of cues (CSV)", ".csv", "table:to_table"),
     Format("script", "Describer's script (CSV)", ".csv", "table:to_script", has_timecode=True),
     Format("cast", "Cast table (CSV)", ".csv", "table:to_cast", "film"),
+    Format("repetitions", "Table of repetitions (CSV)", ".csv", "repetitions:to_repetitions"),
+    Format("trc", "Pose (TRC)", ".trc", "trc:to_trc"),
     Format("elan", "ELAN annotations", ".eaf", "elan:to_elan"),
     Format("humanml3d", "HumanML3D text", ".txt", "humanml3d:to_humanml3d", "motion"),
     Format("mot", "MOT tracks, an id for each track", ".txt .mot", "mot:to_mot", "film"),
@@ -64,7 +68,10 @@ FORMATS = (
 
 
 def formats_for(description: Description) -> list[Format]:
-    return [one for one in FORMATS if one.holds(description.source.kind)]
+    """The formats that have something to hold, with no further choice."""
+    unfit = {"trc": len(people_with_poses(description)) != 1}
+    unfit["repetitions"] = not any(cue.repetitions for cue in description.cues)
+    return [one for one in FORMATS if one.holds(description.source.kind) and not unfit.get(one.name)]
 
 
 def writer_for(path: Path, kind: str | None = None, name: str | None = None, wants_timecode: bool = False) -> Format:

@@ -17,6 +17,7 @@ from kinescribe.film.media.subtitles import read_lines
 from kinescribe.film.narrate.narrator import narrate
 from kinescribe.film.perceive.perceiver import Excerpt, Perceiver
 from kinescribe.film.perceive.picture.perceiver import PicturePerceiver
+from kinescribe.film.perceive.pose.perceiver import PosePerceiver
 from kinescribe.film.perceive.subjects import stretch_times
 from kinescribe.film.perceive.titles import TitlePerceiver
 from kinescribe.film.perceive.tracks.perceiver import TrackPerceiver
@@ -31,6 +32,7 @@ def default_perceivers(models: Path | None) -> list[Perceiver]:
     return [
         TitlePerceiver(),
         TrackPerceiver(),
+        PosePerceiver(),
         PicturePerceiver(models),
     ]
 
@@ -75,7 +77,7 @@ def describe_film(
         description.cues = tell(joint, footage, description, [(first, last) for first, last in times if first < last])
         description.source.notes.append("the sentences are the model's own, and aren't checked against the picture")
         return description
-    excerpt = Excerpt(analysis, start, end, said, encoder)
+    excerpt = Excerpt(analysis, start, end, said, encoder, description.source.notes)
     events = [event for perceiver in perceivers for event in perceiver.perceive(excerpt, progress)]
     narrate(description, events, start, end)
     return description

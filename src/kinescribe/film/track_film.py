@@ -7,7 +7,7 @@ from kinescribe.film.identity.analysis import Analysis, analyse
 from kinescribe.film.identity.as_description import without_sentences
 from kinescribe.film.identity.cast import Cast, read_cast
 from kinescribe.film.identity.looks import LookEncoder
-from kinescribe.film.identity.naming import name_people, notes_on_ids
+from kinescribe.film.identity.naming import as_the_cast_divides, name_people, notes_on_ids
 from kinescribe.film.identity.photographs import Photograph, read_photographs
 from kinescribe.film.media.frames import Film
 from kinescribe.models.hub import model_folder
@@ -25,7 +25,7 @@ def track_film(path: Path, cast: Path | None, models: Path | None, progress: Pro
 def tracked(
     film: Film, cast: Cast, photographs: list[Photograph], encoder: LookEncoder, progress: Progress
 ) -> tuple[Analysis, Description]:
-    analysis = analyse(film, encoder, progress)
+    analysis = as_the_cast_divides(analyse(film, encoder, progress), cast)
     named = name_people(analysis, cast, photographs, encoder) if cast.characters else {}
     description = without_sentences(analysis, named)
     description.source.notes += notes_on_ids(analysis, cast)

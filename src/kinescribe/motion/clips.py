@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -12,7 +13,7 @@ from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
 from kinescribe.description import Description, Person, Source
-from kinescribe.errors import InputError, reading
+from kinescribe.errors import InputError, NoRateError, reading
 from kinescribe.motion.body.canonical import Body
 from kinescribe.motion.body.cutting import cut
 from kinescribe.motion.body.rig.mapping import SkeletonMapping, read_mapping
@@ -30,6 +31,7 @@ from kinescribe.storage.files import path_as_text, sha256_of
 from kinescribe.storage.folders import with_its_name
 from kinescribe.stretch import checked_stretch, partial_stretch
 
+FOR_READING = ("fps", "layout", "skeleton", "up")
 _QUIETLY = np.errstate(all="ignore")  # damaged numbers become NaN, which is dealt with
 _TOO_SHORT = "has under two frames of usable motion in that time; choose a longer stretch"
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
@@ -87,6 +89,18 @@ class DescribedClips(list[Clip]):
 def describe_file(path: Path, request: Request) -> DescribedClips:
     takes = read_takes(path, request.given)
     return _describe_takes(takes, path_as_text(with_its_name(path)), sha256_of(path), request)
+
+
+def read_again(described: Source, path: Path, options: Mapping[str, Any], clip: Clip | None = None) -> Clip:
+    """A described take, at the rate that was described. `clip` is the take, if it has been read already."""
+    given: dict[str, Any] = {name: options.get(name) for name in FOR_READING}
+    given |= {"clip": described.clip, "only_one": True}
+    with suppress(NoRateError):
+        clip = clip or describe_file(path, Request.of(**given))[0]
+    if clip and clip.description.source.fps == described.fps:
+        return clip
+    given["fps"] = described.fps
+    return describe_file(path, Request.of(**given))[0]
 
 
 @_QUIETLY

@@ -4,10 +4,13 @@ import math
 from collections.abc import Callable
 
 import numpy as np
+from msgspec import UNSET
+from msgspec.structs import replace
 
 from kinescribe.description import Cue, Facts, Mention, Person, Word
 from kinescribe.motion.body.canonical import Body
 from kinescribe.motion.kinematics.joints import FPS, Array
+from kinescribe.motion.model.files import model_for
 from kinescribe.motion.model.grammar import NOISE, SUBJECT
 from kinescribe.motion.model.networks import AnyModel, Model
 from kinescribe.motion.recognise.segments import Segment
@@ -39,11 +42,11 @@ def describe_body(
 
 
 def statements_of(body: Body, model: AnyModel, start: float = 0, end: float = math.inf) -> Statements:
-    frames = body.frames
+    frames, model = body.frames, model_for(body.depth_is_known, model)
     return [
         (int(frames[first]), statement)
         for first, stop in usable_stretches(body, start, end)
-        for statement in _statements(body.positions[first:stop], body, model)
+        for statement in _statements(slice(first, stop), body, model)
     ]
 
 
@@ -53,12 +56,12 @@ def cues_of(
     return [_timed_cue(f"c{number}", one, first, end, who, frames_at) for number, (first, one) in enumerate(said, 1)]
 
 
-def _statements(positions: Array, body: Body, model: AnyModel) -> list[Statement]:
+def _statements(rows: slice, body: Body, model: AnyModel) -> list[Statement]:
     if isinstance(model, Model):
-        return recognised(positions, body, model)
+        return recognised(rows, body, model)
     from kinescribe.motion.text.captioning.attended import attended  # its stemmer is slow to import
 
-    return attended(positions, body, model)
+    return attended(body.positions[rows], body, model)
 
 
 def _timed_cue(name: str, statement: Statement, first: int, end: float, who: Person, frames_at: FramesAt) -> Cue:
@@ -70,7 +73,12 @@ def _timed_cue(name: str, statement: Statement, first: int, end: float, who: Per
     words, facts = timed_words(tokens, measured.phrases, begins, ends), measured.facts.copy()
     if statement.moment:
         facts[statement.moment[0]] = int(frames_at(np.array((first + statement.moment[1]) / FPS)))
-    return cue_of(name, segment, begins, ends, words, facts, who)
+    cue = cue_of(name, segment, begins, ends, words, facts, who)
+    # A repetition may begin a moment before the network's segment does.
+    times = (np.clip(np.add((one.start, one.end), first / FPS), begins, ends).round(3) for one in statement.repetitions)
+    timed = zip(statement.repetitions, times, strict=True)
+    cue.repetitions = [replace(one, start=own.item(0), end=own.item(1)) for one, own in timed] or UNSET
+    return cue
 
 
 def _with_clauses(tokens: list[tuple[str, float]], statement: Statement) -> list[tuple[str, float]]:

@@ -5,9 +5,9 @@ import pytest
 import webvtt
 
 import kinescribe
-from kinescribe import Description, Person, Source, Track
+from kinescribe import Description, Person, Repetition, Source, Track, Word
 from kinescribe.film.narrate.narrator import narrate
-from kinescribe.film.perceive.events import Event, Place, Thing
+from kinescribe.film.perceive.events import Event, Movement, Place, Thing
 
 THOM, CELIA, SAM, BOB, STRANGER, THOM_AGAIN = range(6)
 COUCH = Place("on", Thing("couch", (), "a"))
@@ -136,3 +136,27 @@ def test_every_format_says_when_to_speak_or_that_there_is_no_gap(tmp_path):
         ("p1", "2.1", ""),
         ("p4", "", "no gap"),
     ]
+
+
+def moves(start, track, predicate, is_whole_body=True):
+    words = [Word(word, start + 0.2 + at / 4, start + 0.45 + at / 4) for at, word in enumerate(predicate.split())]
+    movement = Movement("pick up", {"count": 2}, words, [Repetition(start, start + 1)], is_whole_body)
+    return does(start, track, "", kind="movement", movement=movement)
+
+
+def test_a_movement_keeps_its_facts_and_its_words_times_whoever_the_subject_is():
+    first, second = narrated(moves(0, STRANGER, "squats twice"), moves(4, THOM, "squats twice")).cues
+    assert (first.text, first.action, first.facts) == ("The person in red squats twice.", "pick up", {"count": 2})
+    assert [word.start for word in first.words] == [0, 0.05, 0.1, 0.15, 0.2, 0.45]
+    assert [(word.text, word.start) for word in second.words] == [("Thom", 4), ("squats", 4.2), ("twice.", 4.45)]
+
+
+def test_a_movement_is_told_each_time_and_its_verbs_agree():
+    events = [moves(start, SAM, "picks up or puts down something") for start in (0, 4)]
+    assert texts(*events) == ["Sam picks up or puts down something.", "They pick up or put down something."]
+
+
+def test_a_movement_silences_a_posture_that_it_belies():
+    stands, sinks = does(0, THOM_AGAIN, "stand"), does(1, THOM, "move", kind="change", direction="down")
+    assert texts(stands, sinks, moves(1, THOM, "squats"), does(9, THOM, "sit")) == ["Thom squats.", "He sits."]
+    assert texts(does(0, THOM, "sit"), moves(1, THOM, "waves", False)) == ["Thom sits.", "He waves."]

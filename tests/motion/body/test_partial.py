@@ -11,8 +11,11 @@ from takes import ROUTINE, account, actions, perform, style
 from writers import Armature, in_layout
 
 import kinescribe
-from kinescribe.motion.kinematics.geometry import smoothed
-from kinescribe.performer import gestures
+from kinescribe.motion.kinematics.geometry import heading, smoothed, turned
+from kinescribe.performer import gestures, pose
+from kinescribe.performer.keyed import exercises
+from kinescribe.performer.keyed.keys import performed
+from kinescribe.training.motion.pictures.camera import facing_camera
 
 ABOUT_LEGS = re.compile(r"stand|sit|walk|run|kick|leg|jump|crouch|travel")
 
@@ -171,6 +174,41 @@ def test_drifting_clouds_of_points_are_not_people(shape):
 def test_a_picture_on_its_side_is_not_somebody_lying_down(routine):
     with pytest.raises(kinescribe.SkeletonError):
         kinescribe.describe(in_picture(routine, "coco", 1)[..., ::-1], fps=30)
+
+
+def on_the_floor(move, seed):
+    """From the side, and with the far arm never found."""
+    positions = pose(performed(style(seed), move(style(seed), None) * 2)).with_face
+    points = facing_camera(positions, style(0))
+    points = turned(points, -np.median(heading(points), keepdims=True) + np.pi / 2)[..., :2] * [200, -200] + [400, 500]
+    points[:, [2, 4]] = np.nan
+    return points
+
+
+@pytest.mark.parametrize(
+    ("move", "action"), [(exercises.push_up, "push up"), (exercises.plank, "plank"), (exercises.sit_up, "sit up")]
+)
+@pytest.mark.parametrize("seed", range(3))
+def test_floor_exercise_in_a_picture_is_named(move, action, seed):
+    description = kinescribe.describe(on_the_floor(move, seed), fps=30, layout="kinescribe")
+    assert [name for name, _ in named(description)] == [action]
+
+
+def test_mediapipes_guessed_depth_is_ignored_for_somebody_who_lies_down():
+    performance = pose(performed(style(1), exercises.push_up(style(1), None) * 2))
+    joints = in_layout(performance, "mediapipe") @ Rotation.from_euler("y", 80, degrees=True).as_matrix().T
+    points = joints * [0.25, -0.44, -0.9] + [0.5, 0.8, 0]
+    points[..., 2] += smoothed(style(2).normal(0, 0.3, points.shape[:2]), 0.2)
+    points[..., 2] -= points[:, 23:25, 2].mean(axis=1, keepdims=True)
+    description = kinescribe.describe(points, fps=30)
+    assert "fractions of a picture" in description.source.notes and named(description) == [("push up", None)]
+
+
+def test_somebody_who_lies_straight_is_described_once_the_way_up_is_given():
+    points = perform().positions[..., [1, 0]].repeat(3, axis=0) * 200 + 300
+    with pytest.raises(kinescribe.SkeletonError, match="--up -y"):
+        kinescribe.describe(points, fps=30, layout="kinescribe")
+    assert [cue.action for cue in kinescribe.describe(points, fps=30, layout="kinescribe", up="-y").cues] == ["lie"]
 
 
 def test_joints_from_the_root_do_not_walk_in_place(routine):

@@ -48,7 +48,7 @@ def test_a_measurement_never_comes_back_against_the_corrected_words(curve, text)
 def test_without_the_take_only_a_small_change_keeps_the_measurements(curve):
     opened, walk = curve
     assert changed(opened, walk, False, end=walk.end - 0.05).facts == walk.facts
-    assert changed(opened, walk, False, end=walk.start + 1).facts.keys() == walk.facts.keys() - {"turn", "speed"}
+    assert changed(opened, walk, False, end=walk.start + 1).facts.keys() == {"direction"}
 
 
 @pytest.mark.parametrize(("old", "new"), [("A person", "A very tall person"), ("walks", "now calmly walks")])

@@ -1,10 +1,11 @@
 """What a writer may need besides the description."""
 
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
-from kinescribe.description import Description
+from kinescribe.description import Description, Person
 from kinescribe.storage.source_file import places_of
 
 
@@ -19,6 +20,10 @@ class Options(Struct, frozen=True):
     saved: Path | None = None
     """The description's own file, beside which the source may lie."""
     output: Path | None = None
+    person: str | None = None
+    """The id or name of the person whose pose is wanted."""
+    reading: dict[str, Any] = {}
+    """The options of `describe` that the take was read with, where they are known."""
 
     @property
     def sets_timecode(self) -> bool:
@@ -28,3 +33,8 @@ class Options(Struct, frozen=True):
 def inputs_of(description: Description, options: Options) -> list[Path | None]:
     """The files that an export must not replace: the description's own, and every place where its source may be."""
     return [options.saved, options.source, *places_of(description, options.saved)]
+
+
+def people_with_poses(description: Description) -> list[Person]:
+    posed = {track.person for track in description.tracks if track.poses}
+    return [one for one in description.people if description.source.kind == "motion" or one.id in posed]

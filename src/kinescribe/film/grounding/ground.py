@@ -18,7 +18,7 @@ from kinescribe.film.identity.cast import Cast, Character, read_cast
 from kinescribe.film.identity.classifier import FACINGS, load_classifier
 from kinescribe.film.identity.footage import Footage
 from kinescribe.film.identity.looks import LookEncoder
-from kinescribe.film.identity.naming import name_people, notes_on_ids, pointed_at
+from kinescribe.film.identity.naming import as_the_cast_divides, name_people, notes_on_ids, pointed_at
 from kinescribe.film.identity.people import numbered
 from kinescribe.film.identity.photographs import Photograph, read_photographs
 from kinescribe.film.identity.portraits import portraits_at
@@ -45,7 +45,7 @@ def ground_film(
     for name in (APPEARANCE, NAMES):  # so that a failed download comes before the long work
         model_folder(name, models)
     script = parse_script(lines, roles_of(cast), Recogniser(models))
-    analysis = analyse(film, encoder, progress)
+    analysis = as_the_cast_divides(analyse(film, encoder, progress), cast)
     progress("Linking names to people", 0, 1)
     linking = link(Footage.of(analysis), script, known_faces(analysis, script, cast, photographs, encoder))
     description = grounded(analysis, script, linking)
@@ -77,7 +77,7 @@ def grounded(analysis: Analysis, script: Script, linking: Linking) -> Descriptio
     ids = {person.name: person.id for person in description.people}
     mentioned = sorted({role for sentence in script.sentences for role in sentence.roles})
     unseen = [script.roles[role] for role in mentioned if script.roles[role].name not in ids]
-    for number, role in enumerate(unseen, len(analysis.people) + 1):
+    for number, role in enumerate(unseen, analysis.last_number + 1):
         ids[role.name] = f"p{number}"
         description.people.append(Person(f"p{number}", numbered(f"p{number}"), role.name, role.pronoun))
     before: dict[int | None, str] = {}

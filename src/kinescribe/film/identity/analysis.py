@@ -1,17 +1,21 @@
-"""Everything that is known about a film before any sentence: shots, head tracks and people."""
+"""Everything that is known about a film before any sentence: shots, head tracks, bodies and people."""
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, pairwise
 
 import numpy as np
 
+from kinescribe.film.identity.carrying import Parts, carry, tracks_in
 from kinescribe.film.identity.classifier import load_classifier
 from kinescribe.film.identity.head_crops import looks_of
 from kinescribe.film.identity.looks import LOOK, LookEncoder, Looks
 from kinescribe.film.identity.people import find_people
 from kinescribe.film.media.cache import Cache
 from kinescribe.film.media.frames import Film
+from kinescribe.film.pose.bodies import find_bodies
+from kinescribe.film.pose.poses import Poses
 from kinescribe.film.tracking.head_detector import HeadDetector
 from kinescribe.film.tracking.scan import Sample, Scan, scan
 from kinescribe.film.tracking.tracks import HeadTrack, track_shots
@@ -34,8 +38,22 @@ class Analysis:
     tracks: list[HeadTrack]
     looks: Looks
     """One for each track."""
-    people: list[list[int]]
-    """Each person's tracks."""
+    parts: list[Parts]
+    """One for each person."""
+    poses: dict[int, Poses]
+    """For each track with a body."""
+
+    @cached_property
+    def people(self) -> list[list[int]]:
+        """Each person's tracks."""
+        return [tracks_in(parts) for parts in self.parts]
+
+    @property
+    def last_number(self) -> int:
+        return max(map(max, self.parts), default=0)
+
+    def id_of(self, person: int) -> str:
+        return f"p{min(self.parts[person])}"
 
 
 def analyse(film: Film, encoder: LookEncoder, progress: Progress) -> Analysis:
@@ -51,7 +69,10 @@ def analyse(film: Film, encoder: LookEncoder, progress: Progress) -> Analysis:
     shots = list(pairwise([0.0, *(round(time, 3) for time in found.boundaries), duration]))
     looks = looks[real]
     people = find_people(tracks, looks, classifier)
-    return Analysis(film, digest, cache, duration, _damage(film, found), shots, found.samples, tracks, looks, people)
+    carried = carry(tracks, people, find_bodies(film, shots, tracks, cache, progress), film.aspect)
+    looks = np.concatenate([looks, _mean_looks(film, carried.tracks[len(tracks) :], encoder, cache, progress)])
+    notes = _damage(film, found)
+    return Analysis(film, digest, cache, duration, notes, shots, found.samples, carried.tracks, looks, *carried[1:])
 
 
 def _mean_looks(film: Film, tracks: list[HeadTrack], encoder: LookEncoder, cache: Cache, progress: Progress) -> Looks:

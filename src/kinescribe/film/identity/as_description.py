@@ -2,11 +2,15 @@
 
 from collections.abc import Mapping
 
+from msgspec import UNSET
+
 from kinescribe.description import Description, Person, Source, Track
 from kinescribe.film.identity.analysis import Analysis
+from kinescribe.film.identity.carrying import with_heads_of
 from kinescribe.film.identity.cast import Character
 from kinescribe.film.identity.people import numbered
 from kinescribe.film.media.boxes import Boxes
+from kinescribe.film.pose.poses import as_stored
 from kinescribe.film.tracking.scan import SAMPLES_A_SECOND
 from kinescribe.film.tracking.tracks import HeadTrack
 from kinescribe.storage.files import path_as_text
@@ -19,7 +23,7 @@ def without_sentences(analysis: Analysis, named: Mapping[int, Character]) -> Des
     people: dict[str, Person] = {}
     person_of: dict[int, str] = {}
     for number, tracks in enumerate(analysis.people):
-        person = Person(f"p{number + 1}", numbered(f"p{number + 1}"))
+        person = Person(analysis.id_of(number), numbered(analysis.id_of(number)))
         if character := named.get(number):
             person.name, person.pronoun = character.name, character.pronoun
         person = people.setdefault(f"name {person.name}" if person.name else person.id, person)
@@ -39,12 +43,16 @@ def without_sentences(analysis: Analysis, named: Mapping[int, Character]) -> Des
         model=MODEL,
         cues=[],
         people=list(people.values()),
-        tracks=[
-            Track(f"t{index + 1}", person_of[index], _rows(track, analysis.shots[track.shot], 1 / film.fps))
-            for index, track in enumerate(analysis.tracks)
-        ],
+        tracks=[_track(analysis, index, person_of[index]) for index in range(len(analysis.tracks))],
         shots=analysis.shots,
     )
+
+
+def _track(analysis: Analysis, index: int, person: str) -> Track:
+    track, poses, film = analysis.tracks[index], analysis.poses.get(index), analysis.film
+    track = track if poses is None else with_heads_of(track, poses)
+    rows = _rows(track, analysis.shots[track.shot], 1 / film.fps)
+    return Track(f"t{index + 1}", person, rows, UNSET if poses is None else as_stored(poses))
 
 
 def _rows(track: HeadTrack, shot: tuple[float, float], frame: float) -> list[tuple[float, float, float, float, float]]:

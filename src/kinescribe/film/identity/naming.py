@@ -1,6 +1,7 @@
 """Giving a film's people the names of a cast. Somebody who matches nobody stays unnamed."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -40,7 +41,8 @@ def pointed_at(analysis: Analysis, cast: Cast, photographs: list[Photograph]) ->
     named: dict[int, Character] = {}
     for person, character in _pointers(analysis, cast, photographs):
         if named.setdefault(person, character) is not character:
-            raise InputError(f"calls p{person + 1} both {named[person].name} and {character.name}; keep one", cast.path)
+            both = f"both {named[person].name} and {character.name}"
+            raise InputError(f"calls {analysis.id_of(person)} {both}; keep one", cast.path)
     for character in cast.characters:
         for sighting in character.sightings:
             if (seen := _person_at(analysis, Origin(*sighting))) is not None:
@@ -63,14 +65,28 @@ def _by_id(analysis: Analysis, cast: Cast) -> Iterator[tuple[int, Character]]:
         raise InputError(f"holds the ids of another file, {others[0]}; {fix}", cast.path)
     for character in cast.characters:
         for label in character.people:
-            if not 1 <= int(label[1:]) <= len(analysis.people if label[0] == "p" else analysis.tracks):
+            if not 1 <= int(label[1:]) <= (analysis.last_number if label[0] == "p" else len(analysis.tracks)):
                 raise InputError(
                     f"points at {label}, who isn't in this film; `kinescribe track` lists its people", cast.path
                 )
-        ids = set(character.people)
-        for person, tracks in enumerate(analysis.people):
-            if f"p{person + 1}" in ids or all(f"t{track + 1}" in ids for track in tracks):
+        for person, parts in enumerate(analysis.parts):
+            if any(_has_id_of(character, number, tracks) for number, tracks in parts.items()):
                 yield person, character
+
+
+def _has_id_of(character: Character, number: int, tracks: list[int]) -> bool:
+    return f"p{number}" in character.people or all(f"t{track + 1}" in character.people for track in tracks)
+
+
+def as_the_cast_divides(analysis: Analysis, cast: Cast) -> Analysis:
+    """Part the people whom a body joined, where the cast gives them two names or lists the tracks of only some."""
+    divided = []
+    for parts in analysis.parts:
+        named = [one for one in cast.characters if any(_has_id_of(one, *part) for part in parts.items())]
+        is_by_tracks = bool(named) and all(f"p{number}" not in named[0].people for number in parts)
+        is_partial = is_by_tracks and not all(_has_id_of(named[0], *part) for part in parts.items())
+        divided += [{number: own} for number, own in parts.items()] if len(named) > 1 or is_partial else [parts]
+    return replace(analysis, parts=sorted(divided, key=min))
 
 
 def notes_on_ids(analysis: Analysis, cast: Cast) -> list[str]:
@@ -80,7 +96,9 @@ def notes_on_ids(analysis: Analysis, cast: Cast) -> list[str]:
         seen = [
             (person, one, min(analysis.tracks[at].start for at in analysis.people[person])) for person, one in named
         ]
-        whom = ", ".join(f"{one.name} is p{person + 1}, first seen at {time:.1f} s" for person, one, time in seen)
+        whom = ", ".join(
+            f"{one.name} is {analysis.id_of(person)}, first seen at {time:.1f} s" for person, one, time in seen
+        )
         notes.append(f"the cast's ids may be another film's, so check them: {whom}")
     used = {f"t{track + 1}" for person, _ in named for track in analysis.people[person]}
     if left := [label for one in cast.characters for label in one.people if label[0] == "t" and label not in used]:

@@ -7,12 +7,15 @@ from msgspec.structs import replace
 
 from kinescribe.film.perceive.events import POSTURES, Event
 
-_ORDER = ("title", "scene", "state", "change")
+_ORDER = ("title", "scene", "movement", "state", "change")
 """The order of events that start together."""
 
 
-def candidates_among(events: Sequence[Event], start: float, end: float) -> list[list[Event]]:
+def candidates_among(
+    events: Sequence[Event], start: float, end: float, person_of: Sequence[object]
+) -> list[list[Event]]:
     """The candidates between `start` and `end`. Each is one event, or one person's states at one time, best first."""
+    events = _without_outranked(events, person_of)
     # A camera that circles somebody seated slides them across a still background.
     seated = {event.who for event in events if event.verb == "sit"}
     seated -= {event.who for event in events if (event.verb, event.direction) == ("move", "up")}
@@ -24,6 +27,25 @@ def candidates_among(events: Sequence[Event], start: float, end: float) -> list[
             groups[key].append(replace(event, start=max(event.start, start), end=min(event.end, end)))
     ranked = [sorted(group, key=lambda event: (_rank(event), -event.confidence)) for group in groups.values()]
     return sorted(ranked, key=lambda group: (group[0].start, _ORDER.index(group[0].kind)))
+
+
+def _without_outranked(events: Sequence[Event], person_of: Sequence[object]) -> list[Event]:
+    """While a person's pose shows an action, their posture and what their head does are parts of it, or are wrong."""
+    movements = defaultdict[object, list[Event]](list)
+    for event in events:
+        for track in (event.who, event.other):
+            if event.movement and track is not None:
+                movements[person_of[track]].append(event)
+
+    def is_outranked(event: Event) -> bool:
+        if event.who is None or event.kind not in ("state", "change"):
+            return False
+        during = [one for one in movements[person_of[event.who]] if one.start < event.end and event.start < one.end]
+        if any(one.movement and one.movement.is_whole_body for one in during):
+            return event.kind == "change" or event.verb in POSTURES or not is_action(event)
+        return bool(during) and event.kind == "state" and not is_action(event)
+
+    return [event for event in events if not is_outranked(event)]
 
 
 def is_mere_presence(event: Event) -> bool:

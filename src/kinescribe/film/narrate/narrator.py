@@ -10,12 +10,12 @@ from kinescribe.description import Cue, Description
 from kinescribe.english.pronouns import PRONOUN_REACH, heard_before
 from kinescribe.film.narrate.candidates import candidates_among, is_action, is_mere_presence
 from kinescribe.film.narrate.labels import label_people
-from kinescribe.film.narrate.sentences import Seen, add_cue, compose
+from kinescribe.film.narrate.sentences import Seen, add_cue, compose, with_movement
 from kinescribe.film.narrate.wording import Predicate, predicate_of, shortened
 from kinescribe.film.perceive.events import Event
 from kinescribe.speech.scheduler import Scheduler, speaking_time
 
-_MEMORY = {"title": 30.0, "scene": 40.0, "state": 40.0, "change": 8.0}
+_MEMORY = {"title": 30.0, "scene": 40.0, "state": 40.0, "change": 8.0, "movement": -math.inf}
 """Seconds for which the same thing isn't said again."""
 _LONGEST_OVERRUN = 1.5
 """Seconds by which a busy shot's sentences may run into the next shot."""
@@ -28,7 +28,8 @@ _Topic = tuple[Predicate, tuple[str, ...]]
 
 def narrate(description: Description, events: Sequence[Event], start: float, end: float) -> None:
     """Give a tracked film its cues from `start` to `end`, and its people their labels."""
-    candidates, mentioned = candidates_among(events, start, end), [person.id for person in description.people]
+    candidates = candidates_among(events, start, end, [track.person for track in description.tracks])
+    mentioned = [person.id for person in description.people]
     # Labels need only tell apart the people who are mentioned, and a first telling shows who those are.
     for _ in range(2):
         label_people(description, events, mentioned)
@@ -89,12 +90,14 @@ class Narrator:
 
     def _essential(self, event: Event) -> bool:
         newcomer = event.who is not None and self._people(event)[0] not in self._mentioned_at
-        return event.kind == "title" or (newcomer and not is_mere_presence(event) and event.end - event.start > 1.5)
+        return event.kind in ("title", "movement") or (
+            newcomer and not is_mere_presence(event) and event.end - event.start > 1.5
+        )
 
     def _shared(self, event: Event, theirs: Event) -> bool:
         """Whether two people do the same thing at once, or do it to each other."""
         together = min(event.end, theirs.end) - theirs.start > 0.6 * (max(event.end, theirs.end) - event.start)
-        if event.who is None or theirs.who is None or not together:
+        if event.who is None or theirs.who is None or event.movement or not together:
             return False
         if (event.other, theirs.other) not in ((None, None), (theirs.who, event.who)):
             return False
@@ -114,6 +117,8 @@ class Narrator:
                 sentence, said = fitted, version
                 break
         add_cue(self._cues, start, end, sentence, min(event.confidence, 0.99), spoken)
+        if event.movement:
+            self._cues[-1] = with_movement(self._cues[-1], event.movement)
         self._before, self._just_said = subjects + ([other] if other and other not in subjects else []), _content(said)
         if event.verb in _ONE_AT_A_TIME:
             for posture, seen in product(_ONE_AT_A_TIME, subjects):

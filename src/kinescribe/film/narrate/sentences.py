@@ -1,11 +1,17 @@
 """One sentence, with each mention tied to its track and to the same person's track in the sentence before."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
+
+import numpy as np
+from msgspec import UNSET
+from msgspec.structs import replace
 
 from kinescribe.description import Cue, Mention, Person, Word
 from kinescribe.english.pronouns import Case, words_for
 from kinescribe.film.narrate.wording import Predicate
+from kinescribe.film.perceive.events import Movement
 from kinescribe.speech.spans import Span
 
 
@@ -53,6 +59,19 @@ def compose(
 def add_cue(cues: list[Cue], start: float, end: float, sentence: Sentence, chance: float, spoken: Span | None) -> None:
     (text, mentions), words = sentence, words_of(sentence.text, start, end)
     cues.append(Cue(f"c{len(cues) + 1}", start, end, text, None, round(chance, 2), {}, words, mentions, spoken))
+
+
+def with_movement(cue: Cue, movement: Movement) -> Cue:
+    """The cue with its action, its facts and its words' times. People's words share the time before and after."""
+    texts, timed = cue.text.split(), movement.words
+    before = len(cue.text[: cue.mentions[0].span[1]].split())
+    subject = np.linspace(cue.start, timed[0].start, before + 1)
+    other = np.linspace(timed[-1].end, cue.end, len(texts) - before - len(timed) + 1)[1:]
+    edges = np.clip([*subject, *(word.end for word in timed), *other], cue.start, cue.end).round(3).tolist()
+    words = [Word(text, *span) for text, span in zip(texts, pairwise(edges), strict=True)]
+    return replace(
+        cue, action=movement.action, facts=movement.facts, words=words, repetitions=movement.repetitions or UNSET
+    )
 
 
 def words_of(text: str, start: float, end: float) -> list[Word]:

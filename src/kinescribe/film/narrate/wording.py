@@ -1,10 +1,11 @@
 """The English for an event, apart from the people in it."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from kinescribe.english.inflection import third_person
+from kinescribe.english.inflection import base_form, third_person
 from kinescribe.film.perceive.events import POSTURES, Event, Thing, is_plural
 
 _CLOSE_UP = 0.5
@@ -16,8 +17,12 @@ class Predicate(NamedTuple):
 
     verb: str
     rest: str = ""
+    singular: str = ""
+    """All of it for one subject, where more than the first verb changes."""
 
     def conjugated(self, plural: bool) -> str:
+        if self.singular and not plural:
+            return self.singular
         return _joined(("are" if self.verb == "be" else self.verb) if plural else third_person(self.verb), self.rest)
 
 
@@ -46,6 +51,8 @@ def predicate_of(event: Event) -> Predicate:
     if event.kind == "title":
         opening = "Text reads" if event.verb else "Text"
         return Predicate("", f"{opening}: {event.text}" if event.text else "Text fills the screen")
+    if event.movement:
+        return _of_movement([word.text for word in event.movement.words])
     own = _predicate(event)
     if not event.subject:
         return own
@@ -64,6 +71,11 @@ def shortened(event: Event) -> Event:
     if event.verb in POSTURES and event.verb != "lean":  # "leans" alone says nothing
         return replace(event, preposition="", object=None, place=None)
     return event
+
+
+def _of_movement(words: list[str]) -> Predicate:
+    verb, *rest = (base_form(word) if before in ("", "or") else word for before, word in pairwise(["", *words]))
+    return Predicate(verb, " ".join(rest), " ".join(words))
 
 
 def _predicate(event: Event) -> Predicate:

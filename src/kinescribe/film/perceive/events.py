@@ -4,8 +4,11 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-Kind = Literal["title", "scene", "state", "change", "appearance"]
-"""In order: text on screen, a shot with nobody in it, a person's lasting state, a brief act, and their looks."""
+from kinescribe.description import Facts, Repetition, Word
+
+Kind = Literal["title", "scene", "state", "change", "movement", "appearance"]
+"""In order: text on screen, a shot with nobody in it, a person's lasting state, a brief act, an action that their
+pose shows, and their looks."""
 Direction = Literal["left", "right", "up", "down", "toward", "away"]
 """As the audience sees it."""
 POSTURES = ("stand", "sit", "lie", "kneel", "crouch", "lean", "walk", "run")
@@ -32,6 +35,17 @@ class Place(NamedTuple):
     thing: Thing
 
 
+class Movement(Struct, frozen=True):
+    """What the motion recogniser makes of a pose."""
+
+    action: str
+    facts: Facts
+    words: list[Word]
+    """Its predicate in the third person, with each word's time."""
+    repetitions: list[Repetition]
+    is_whole_body: bool
+
+
 class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
     kind: Kind
     start: float = 0.0
@@ -55,6 +69,7 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """What a title reads. It is empty for a whole page of print."""
     facts: dict[str, float | str] = {}
     """Measurements, such as `head_height` as a share of the picture's, or the direction `turned_from`."""
+    movement: Movement | None = None
     confidence: float = MEASURED
 
 

@@ -24,6 +24,8 @@ class Excerpt:
     end: float
     dialogue: list[Line]
     encoder: LookEncoder
+    notes: list[str]
+    """A perceiver may add to these, to say why it found nothing."""
 
     @cached_property
     def in_shot(self) -> dict[int, dict[int, HeadTrack]]:

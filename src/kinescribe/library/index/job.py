@@ -98,7 +98,9 @@ def _traces(clip: Clip, model: AnyModel) -> Iterator[Trace]:
 
 def _of_clip(description: Description, frames: _Frames, traces: list[Trace]) -> ClipRecord:
     events = [event for cue in description.cues for event in _events(cue, frames, description.source.duration)]
-    if description.source.kind == "motion" and description.holds_work:
+    if description.source.kind == "film":  # a movement's sentence is found by the names in it too
+        events += [replace(event, action=None, person="") for event in events if event.action]
+    elif description.holds_work:
         # A person's words go beyond the actions, so the text of such a take is searched too.
         first_of = {(event.end, event.text): event for event in reversed(events)}
         events += [replace(event, action=None) for event in first_of.values()]

@@ -14,7 +14,9 @@ _melee = partial(
     weight=2.0,
     training=("upper body", "vigorous"),
 )
-_ranged = partial(Definition, family="ranged", broader="use weapon", arms=True, training=("upper body",))
+_ranged = partial(
+    Definition, family="ranged", broader="use weapon", arms=True, needs_depth=True, training=("upper body",)
+)
 _defence = partial(Definition, family="defence", broader="defend")
 _reaction = partial(Definition, family="reaction")
 _FIGHTING = "fight, karate, kickbox, martial art"
@@ -33,6 +35,8 @@ ENTRIES = (
         side="striking hand",
         known_late=True,
         weight=2.4,
+        filmed=1.5,
+        joint="elbow",
     ),
     _attack(
         "kick",
@@ -47,6 +51,8 @@ ENTRIES = (
         moment="leg out",
         weight=2.0,
         training=("free arms", "vigorous"),
+        filmed=1.5,
+        joint="hip",
     ),
     _attack(
         "knee strike",
@@ -55,8 +61,9 @@ ENTRIES = (
         check="leg lifts",
         moment="leg out",
         weight=0.5,
+        needs_depth=True,
     ),
-    _melee("slash", "slashes", search=f"slice, cut, {_SWORD}", moment="fastest hand", weight=3.0),
+    _melee("slash", "slashes", search=f"slice, cut, {_SWORD}", moment="fastest hand", weight=3.0, needs_depth=True),
     _melee("stab", "stabs", search=f"thrust, spear, {_SWORD}", needs_depth=True, weight=1),
     _melee(
         "chop",
@@ -65,6 +72,7 @@ ENTRIES = (
         wordings="strike down",
         check="hand high",
         moment="fastest hand",
+        needs_depth=True,
     ),
     _attack(
         "spin attack",
@@ -84,6 +92,7 @@ ENTRIES = (
         moment="release",
         weight=1.2,
         training=("upper body", "vigorous"),
+        needs_depth=True,
     ),
     Definition("use weapon", "moves as if using a weapon", family="ranged", is_class=False, arms=True, search="weapon"),
     _ranged("aim", "aims as if with a gun", meanwhile="aiming", held=True, search="gun, rifle, pistol", weight=1.8),
@@ -116,8 +125,18 @@ ENTRIES = (
         weight=1.4,
     ),
     Definition("defend", "defends", family="defence", is_class=False, search="defence, defense"),
-    _defence("block", "blocks", arms=True, held=True, search="parry, shield", training=("upper body", "vigorous")),
-    _defence("dodge", "dodges", search="evade, duck, weave, dash", weight=1.4, training=("vigorous",)),
+    _defence(
+        "block",
+        "blocks",
+        arms=True,
+        held=True,
+        search="parry, shield",
+        training=("upper body", "vigorous"),
+        needs_depth=True,
+    ),
+    _defence(
+        "dodge", "dodges", search="evade, duck, weave, dash", weight=1.4, training=("vigorous",), needs_depth=True
+    ),
     Definition(
         "guard",
         "holds a fighting stance",
@@ -152,6 +171,7 @@ ENTRIES = (
         lying=True,
         moment="landing",
         training=("no repeats", "vigorous"),
+        filmed=5,
     ),
     _reaction(
         "die",
@@ -163,5 +183,7 @@ ENTRIES = (
         moment="landing",
         weight=2.0,
         training=("no repeats", "vigorous"),
+        needs_depth=True,
+        filmed=5,
     ),
 )

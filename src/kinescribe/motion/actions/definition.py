@@ -78,10 +78,14 @@ class Definition(Action):
     shown_by: Literal["upper", "lower", "whole"] | None = None
     """What a capture must show of the body. By default, the upper half for the arms' track, and otherwise all."""
     needs_depth: bool = False
-    """It can't be told from points in a picture."""
+    """It can't be told from points in a picture, or only a game's weapon or magic would make it this action."""
 
     count: str | None = None
     """The key in `repetitions.COUNTERS` of the way to count it."""
+    steps: bool = False
+    """It is made of steps, and has a cadence."""
+    joint: Literal["knee", "hip", "elbow", "shoulder"] | None = None
+    """The joint whose range is measured in each repetition or step."""
     side: str = "busier hand"
     """The key in `sides.SIDE_RULES` of the way to tell its side."""
     moment: str | None = None
@@ -97,6 +101,8 @@ class Definition(Action):
 
     weight: float = 1
     """How often training draws it: more if users record it most, less if it is rare and resembles a common one."""
+    filmed: float = 1
+    """How many times as often training draws it for points in a picture."""
     training: tuple[Variation, ...] = ()
 
     @property

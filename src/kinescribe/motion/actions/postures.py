@@ -5,7 +5,7 @@ from functools import partial
 from kinescribe.motion.actions.definition import Definition
 
 _posture = partial(Definition, family="posture")
-_change = partial(Definition, family="posture change", training=("no repeats",))
+_change = partial(Definition, family="posture change", training=("no repeats",), filmed=2)
 
 ENTRIES = (
     _posture(

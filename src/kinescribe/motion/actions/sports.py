@@ -4,7 +4,7 @@ from functools import partial
 
 from kinescribe.motion.actions.definition import Definition
 
-_exercise = partial(Definition, family="exercise", broader="exercise")
+_exercise = partial(Definition, family="exercise", broader="exercise", filmed=2.5)
 _on_the_floor = partial(_exercise, lying=True, weight=0.7)
 _ball_game = partial(Definition, family="ball game", arms=True)
 
@@ -18,8 +18,11 @@ ENTRIES = (
         shown_by="lower",
         count="dips",
         training=("free arms",),
+        filmed=4,
+        joint="knee",
+        frame_check=("feet abreast", "lunge"),
     ),
-    _exercise("lunge", "lunges", "leg", count="dips", side="front foot"),
+    _exercise("lunge", "lunges", "leg", count="dips", side="front foot", filmed=4, joint="knee"),
     _exercise(
         "bend",
         "bends forward",
@@ -29,6 +32,7 @@ ENTRIES = (
         shown_by="upper",
         count="dips",
         training=("free arms",),
+        joint="hip",
     ),
     _exercise(
         "side bend",
@@ -42,11 +46,22 @@ ENTRIES = (
         "twists at the waist",
         search="twist waist, twist torso, rotate torso",
         shown_by="upper",
-        needs_depth=True,
     ),
-    _exercise("elbow to knee", "brings elbow to knee", search="knee elbow", wordings="elbow knee", count="leg lifts"),
     _exercise(
-        "jumping jacks", "does jumping jacks", search="star jump, jumpingjack", check="feet part", count="hand lifts"
+        "elbow to knee",
+        "brings elbow to knee",
+        search="knee elbow",
+        wordings="elbow knee",
+        count="leg lifts",
+        joint="hip",
+    ),
+    _exercise(
+        "jumping jacks",
+        "does jumping jacks",
+        search="star jump, jumpingjack",
+        check="feet part",
+        count="hand lifts",
+        joint="shoulder",
     ),
     _exercise(
         "curl arms",
@@ -56,6 +71,7 @@ ENTRIES = (
         arms=True,
         search="curl, arm curl, bicep curl",
         count="hand lifts",
+        joint="elbow",
     ),
     _exercise(
         "circle arms",
@@ -65,6 +81,7 @@ ENTRIES = (
         arms=True,
         search="arm circle, rotate arm, windmill",
         count="hand lifts",
+        joint="shoulder",
     ),
     _exercise(
         "shoulder press",
@@ -75,23 +92,47 @@ ENTRIES = (
         count="hand lifts",
         shortest=2,
         weight=0.4,
+        joint="elbow",
     ),
-    _exercise("stretch", "stretches", search="warm up, yawn", shortest=1.5),
-    _exercise("balance", "balances on one leg", held=True, check="leg lifts", shortest=1.5, weight=0.5),
-    _exercise("pull up", "does pull-ups", search="pullup, chin up", check="hand high", count="pulls", weight=0.5),
-    _exercise("burpee", "does burpees", check="height changes", shortest=1.5, weight=0.7),
-    _on_the_floor("push up", "does push-ups", search="pushup, press up", check="face down", count="dips", weight=1),
-    _on_the_floor("plank", "holds a plank", held=True, check="face down"),
+    _exercise("stretch", "stretches", search="warm up, yawn", shortest=1.5, filmed=1),
+    _exercise("balance", "balances on one leg", held=True, check="leg lifts", shortest=1.5, weight=0.5, filmed=1),
+    _exercise(
+        "pull up",
+        "does pull-ups",
+        search="pullup, chin up",
+        check="hand high",
+        count="pulls",
+        weight=0.5,
+        joint="elbow",
+    ),
+    _exercise("burpee", "does burpees", check="height changes", shortest=1.5, weight=0.7, count="returns to the floor"),
+    _on_the_floor(
+        "push up", "does push-ups", search="pushup, press up", check="face down", count="dips", weight=1, joint="elbow"
+    ),
+    _on_the_floor("plank", "holds a plank", held=True, check="face down", shortest=2),
     _on_the_floor("mountain climber", "does mountain climbers", check="face down", weight=0.4),
-    _on_the_floor("sit up", "does sit-ups", search="situp, crunch", check="on the back", count="rises", weight=1),
-    _on_the_floor("leg raise", "does leg raises", search="leg lift", check="on the back", weight=0.4),
-    _on_the_floor("bridge", "does a hip bridge", held=True, check="on the back", weight=0.4),
-    _ball_game("bowl", "bowls", "hand", arms=False, count="dips", side="longer swing"),
+    _on_the_floor(
+        "sit up", "does sit-ups", search="situp, crunch", check="on the back", count="rises", weight=1, joint="hip"
+    ),
+    _on_the_floor(
+        "leg raise",
+        "does leg raises",
+        search="leg lift",
+        check="on the back",
+        weight=0.4,
+        count="foot lifts",
+        joint="hip",
+    ),
+    _on_the_floor(
+        "bridge", "does a hip bridge", held=True, check="on the back", weight=0.4, count="hip lifts", joint="hip"
+    ),
+    _ball_game("bowl", "bowls", "hand", arms=False, count="dips", side="longer swing", joint="knee"),
     _ball_game(
         "shoot basketball",
         "shoots a basketball",
         search="shoot hoop, basketball shot, basketball shoot, throw basketball, free throw, basketball",
         count="full hand lifts",
+        joint="elbow",
     ),
     _ball_game(
         "dribble",

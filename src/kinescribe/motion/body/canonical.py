@@ -12,7 +12,7 @@ from kinescribe.motion.body.anatomy import check_rigid
 from kinescribe.motion.body.calibration import CalibratedRig, Calibration, calibrate, leg_of, rest_pose
 from kinescribe.motion.body.face import located_with_face
 from kinescribe.motion.body.halves import Seen
-from kinescribe.motion.body.pictures import body_in_picture
+from kinescribe.motion.body.pictures import body_in_picture, bridge_picture, half_in_picture
 from kinescribe.motion.body.rig import Rig, match_rig
 from kinescribe.motion.body.spare_points import missing_half_notes
 from kinescribe.motion.kinematics.absences import body_frames
@@ -24,7 +24,6 @@ from kinescribe.motion.kinematics.repair import bridge_gaps, close_cuts, replace
 from kinescribe.motion.kinematics.take import PICTURES, Space, Take
 
 BLUR_SECONDS = 0.018  # stops faster capture from aliasing, and makes every rate look alike
-_PICTURE_EDGE_SECONDS = 0.3  # a pose estimator goes astray as somebody enters or leaves the picture
 
 
 @dataclass(frozen=True)
@@ -52,6 +51,8 @@ class Body:
     joint_map: str = ""
     loops: bool = False
     """Whether the last frame leads back into the first."""
+    points: Array | None = None
+    """The joints (frames, JOINTS, 2) in a picture with square pixels, if that is all that was captured. Y is up."""
 
     @property
     def frames(self) -> Array:
@@ -65,11 +66,14 @@ def canonical_body(
     """Unless the rig is `calibrated` already, it is matched and calibrated from this take alone."""
     rig = calibrated.rig if calibrated else match_rig(take, mapping or {})
     positions = located_with_face(take, rig)
-    seen = halves.half_seen(positions[:, :FACE])
-    in_picture = take.space in PICTURES
-    gaps, gap_notes = bridge_gaps(positions, take.times, take.fps, _PICTURE_EDGE_SECONDS * in_picture)
-    calibration = calibrated.calibration if calibrated else None
-    body = from_picture(positions, take, seen) if in_picture else _from_space(positions, take, rig, seen, calibration)
+    if take.space in PICTURES:
+        seen = half_in_picture(positions)
+        gaps, gap_notes = bridge_picture(positions, take.times, take.fps, seen)
+        body = from_picture(positions, take, seen)
+    else:
+        seen = halves.half_seen(positions[:, :FACE])
+        gaps, gap_notes = bridge_gaps(positions, take.times, take.fps, 0)
+        body = _from_space(positions, take, rig, seen, calibrated.calibration if calibrated else None)
     positions = body.positions
     if np.isnan(positions[0, HEAD]).any():
         positions[:, HEAD] = usual_head(positions)
@@ -144,12 +148,13 @@ def _from_space(positions: Array, take: Take, rig: Rig, seen: Seen, calibration:
 
 def from_picture(positions: Array, take: Take, seen: Seen) -> Body:
     given_up = take.up if take.up_from == "user" else None
-    up, positions = body_in_picture(resampled(positions, take), seen, take.space == "pixels", given_up)
+    up, points, positions = body_in_picture(resampled(positions, take), seen, take.space == "pixels", given_up)
     positions = np.concatenate([positions, np.full((len(positions), 1, 3), np.nan)], axis=1)
     if seen == "upper":
         halves.put_on_standing_legs(positions, FPS)
     caveat = "image coordinates: depth is estimated, so fewer actions are named, with no direction, speed or turn"
-    return Body(positions, ADULT_LEG_METRES, [], [f"{up} up", take.space, caveat], seen, False, False)
+    body = Body(positions, ADULT_LEG_METRES, [], [f"{up} up", take.space, caveat], seen, False, False)
+    return replace(body, points=points) if take.space == "pixels" else body
 
 
 def resampled(positions: Array, take: Take) -> Array:

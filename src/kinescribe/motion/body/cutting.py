@@ -17,6 +17,7 @@ def seconds_of(body: Body) -> float:
 
 def cut(body: Body, start: float, end: float) -> Body:
     """Times count from the stretch's first frame. The positions are a view, so cuts take no memory."""
+    body = replace(body, points=None)
     if body.kept_frames is not None:
         rows = np.searchsorted(body.kept_frames, np.arange(body.kept_frames[-1] + 1))
         body = replace(body, positions=body.positions[rows], kept_frames=None)

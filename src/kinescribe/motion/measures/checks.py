@@ -135,6 +135,7 @@ FRAME_CHECKS: dict[str, Callable[[Array], Array]] = {
     "flight": _has_flight,
     "no thrust": _no_hand_thrusts,
     "at ease": _is_at_ease,
+    "feet abreast": lambda positions: abs(smoothed(across(as_seen_by_body(positions), ANKLES)[:, 2], 0.2)) < 0.6,
 }
 """Each gives a verdict for every frame."""
 

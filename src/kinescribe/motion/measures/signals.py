@@ -38,6 +38,10 @@ def hand_heights(positions: Array) -> Array:
     return positions[:, WRISTS, 1] - positions[:, SHOULDERS, 1]
 
 
+def foot_heights(positions: Array) -> Array:
+    return positions[:, ANKLES, 1] - positions[:, HIPS, 1]
+
+
 def hand_reaches(positions: Array) -> Array:
     """How far out each hand is held, discounting one that swings low."""
     wrists = positions[:, WRISTS] - positions[:, SHOULDERS]

@@ -7,6 +7,7 @@ from kinescribe.errors import reading
 from kinescribe.storage.files import sha256_of
 
 BUNDLED = Path(__file__).with_name("motion-2.model")
+FOR_PICTURES = BUNDLED.with_name("picture-1.model")
 EARLIER = (BUNDLED.with_name("motion-1.model"),)
 """Models that were bundled before. An index that one of them made can be searched by example only with it."""
 # Stored indexes know motion-1 by the second digest. Under another, `find --like` would skip their takes.

@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from functools import cache
 from os import PathLike
+from pathlib import Path
+from typing import TypeVar, cast
 
 import msgspec
 
 from kinescribe.errors import ModelError
 from kinescribe.models.archive import SETTINGS, open_archive, write_archive
-from kinescribe.motion.model.bundled import BUNDLED
+from kinescribe.motion.model.bundled import BUNDLED, FOR_PICTURES
 from kinescribe.motion.model.networks import (
     FORMAT,
     SENTENCE_FORMAT,
@@ -21,6 +23,7 @@ from kinescribe.motion.model.networks import (
 from kinescribe.motion.model.validation import fault_in
 
 GRAPHS = ("encoder.onnx", "decoder.onnx")
+_Model = TypeVar("_Model", bound=AnyModel)
 
 
 def pack(
@@ -32,7 +35,7 @@ def pack(
 
 def load_model(path: str | PathLike[str] | None = None) -> AnyModel:
     if path is None:
-        return _bundled()
+        return _bundled(BUNDLED)
     with open_archive(path, "motion", FORMAT) as (archive, stored_format):
         settings, graphs = archive.read(SETTINGS), map(archive.read, GRAPHS)
         model: AnyModel = (
@@ -45,6 +48,11 @@ def load_model(path: str | PathLike[str] | None = None) -> AnyModel:
     return model
 
 
+def model_for(depth_is_known: bool, model: _Model) -> _Model:
+    """The bundled model gives way to its twin for points in a picture. A user's own model is always used."""
+    return model if depth_is_known or model is not _bundled(BUNDLED) else cast(_Model, _bundled(FOR_PICTURES))
+
+
 @cache
-def _bundled() -> AnyModel:
-    return load_model(BUNDLED)
+def _bundled(path: Path) -> AnyModel:
+    return load_model(path)

@@ -42,6 +42,8 @@ class Settings(msgspec.Struct, kw_only=True):
     """For a broad action such as `attack`, the classes that are kinds of it."""
     prototypes: dict[str, list[int]] = {}
     """The direction of each class's mean state."""
+    for_pictures: bool = False
+    """It learnt from bodies that were estimated from a picture, and is calibrated on them."""
 
 
 class SentenceSettings(msgspec.Struct, kw_only=True):

@@ -12,7 +12,7 @@ from kinescribe.motion.kinematics.joints import HEAD, Array
 from kinescribe.motion.kinematics.quantiles import median
 from kinescribe.motion.measures.footfalls import stays_in_place
 from kinescribe.motion.measures.posture import is_still, is_stretched_out, posture_of, way_of_lying
-from kinescribe.motion.measures.repetitions import count_repetitions
+from kinescribe.motion.measures.repetitions import Cycles, find_repetitions
 from kinescribe.motion.measures.sides import acting_side, dominant
 from kinescribe.motion.measures.signals import NOTICEABLE_RANGE, foot_ranges, hand_ranges
 from kinescribe.motion.measures.travel import ground_speed, net_turn, travel_direction
@@ -29,6 +29,8 @@ class Measured:
     facts: Facts = field(default_factory=lambda: Facts())
     phrases: dict[str, str] = field(default_factory=dict)
     """Slot to the words that fill it."""
+    cycles: Cycles = field(default_factory=list)
+    """The repetitions that were counted."""
 
 
 def measure(
@@ -53,7 +55,9 @@ def measure(
         measured.phrases["<limb>"] = _limb(action.part, side)
     elif action.part and action.limb_is_object:
         measured.phrases["<limb>"] = "an arm" if action.part == "arm" else f"a {action.part}"
-    if count := count_repetitions(padded, action.name, side):
+    first = segment.frames_with_margin.start
+    measured.cycles = [(first + start, first + end) for start, end in find_repetitions(padded, action.name, side)]
+    if count := len(measured.cycles):
         measured.facts["count"] = count
         if count > 1:
             measured.phrases["<count>"] = _times(count)

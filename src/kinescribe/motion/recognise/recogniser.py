@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from itertools import takewhile
 
 import numpy as np
 
@@ -26,6 +28,7 @@ _GEOMETRY_ALONE = 0.7  # the posture rules' confidence, where the network doesn'
 _SHORTEST_RECORDING = round(1.5 * FPS)
 _SHORTEST_FILLER = round(0.75 * FPS)
 _SHORTEST_UNFINISHED = round(0.75 * FPS)  # many gestures begin alike
+_LONGEST_PAUSE = 5 * FPS
 
 
 def proposals(positions: Array, encoding: Encoding, model: Model, loops: bool = False) -> list[Segment]:
@@ -78,8 +81,13 @@ def recognise(
     """Segments in order of start. The body's never overlap each other, nor do the arms'."""
     judged = [_judged(positions, one, model.settings) for one in proposals(positions, encoding, model, loops)]
     judged = [one if one is None or may_name(one) else replace(one, action=OTHER, confidence=0) for one in judged]
+    kept = [one for one in judged if one]
     noise = is_noise(positions)
-    segments = [piece for segment in judged if segment for piece in _outside(segment, noise, _SHORTEST_FILLER)]
+    segments = [
+        piece
+        for segment in (_in_sets(kept) if model.settings.for_pictures else kept)
+        for piece in _outside(segment, noise, _SHORTEST_FILLER)
+    ]
     segments = [] if noise.all() else _tidied(_merged(segments), len(positions), bool(noise.any()))
     segments += [Segment(start, stop, OTHER, noise=True) for start, stop in runs(noise)]
     return sorted(segments, key=lambda segment: (segment.start, segment.arms_only))
@@ -141,6 +149,28 @@ def _merged(segments: list[Segment]) -> list[Segment]:
         else:
             merged.append(segment)
     return merged
+
+
+def _in_sets(segments: list[Segment]) -> list[Segment]:
+    """Join an exercise's repetitions across a held pose, or a moment in which an estimator's errors hid it."""
+    joined: list[Segment] = []
+    for segment in sorted(segments, key=lambda segment: (segment.arms_only, segment.start)):
+        pause = [*takewhile(partial(_is_pause_in, segment.action), reversed(joined))]
+        last = joined[-len(pause) - 1] if len(pause) < len(joined) else None
+        known = definition_of(segment.action)
+        is_repeated = last and last.action == segment.action and known.family == "exercise" and known.count
+        if last and is_repeated and segment.start - last.stop <= _LONGEST_PAUSE:
+            confidence = max(last.confidence, segment.confidence)
+            joined[-len(pause) - 1 :] = [replace(last, stop=segment.stop, confidence=confidence)]
+        else:
+            joined.append(segment)
+    return joined
+
+
+def _is_pause_in(action: str, segment: Segment) -> bool:
+    known = definition_of(segment.action)
+    is_held = is_rest(segment.action) or (known.held and not known.count)
+    return segment.action != action and (is_held or segment.confidence < _SURE_ENOUGH)
 
 
 def _tidied(segments: list[Segment], frames: int, may_be_empty: bool) -> list[Segment]:

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from kinescribe.description import Repetition
 from kinescribe.motion.actions import OTHER, definition_of, is_rest
 from kinescribe.motion.body.canonical import Body
 from kinescribe.motion.kinematics.geometry import runs
@@ -15,8 +16,9 @@ from kinescribe.motion.model.grammar import SUBJECT
 from kinescribe.motion.model.networks import Model
 from kinescribe.motion.recognise.facts import Measured, measure
 from kinescribe.motion.recognise.one_action import as_a_clip
-from kinescribe.motion.recognise.partial_capture import may_be_named, withheld
+from kinescribe.motion.recognise.partial_capture import may_be_named, withheld, without_depth
 from kinescribe.motion.recognise.recogniser import recognise
+from kinescribe.motion.recognise.repetitions import measured_repetitions
 from kinescribe.motion.recognise.segments import Segment
 from kinescribe.motion.text.decoding import Candidate, SentencePlan, candidates
 from kinescribe.motion.text.measured import Clause, means, movement, while_at_rest
@@ -32,6 +34,8 @@ class Statement:
     """Measured words that end the sentence. They are timed by their events, and not by the decoder."""
     moment: tuple[Moment, int] | None = None
     """An impact or a release, and its frame in the stretch."""
+    repetitions: list[Repetition] = field(default_factory=list)
+    """Timed from the start of the stretch."""
 
 
 Statements = list[tuple[int, Statement]]
@@ -47,16 +51,22 @@ def usable_stretches(body: Body, start: float = 0, end: float = math.inf) -> lis
     return [(first, stop) for first, stop in runs(usable) if stop - first > 1]
 
 
-def recognised(positions: Array, body: Body, model: Model) -> list[Statement]:
-    """The statements for `positions`, a stretch of the body's, from a model with a frame head."""
-    positions = np.asfortranarray(positions)
+def recognised(rows: slice, body: Body, model: Model) -> list[Statement]:
+    """The statements for a stretch of the body's rows, from a model with a frame head."""
+    positions, points = np.asfortranarray(body.positions[rows]), None if body.points is None else body.points[rows]
     loops = body.loops and len(positions) == len(body.positions)
     encoding = as_a_clip(model.encode(positions), model)
-    found = recognise(positions, encoding, model, lambda segment: may_be_named(segment, body), loops)
+    encoding = encoding if body.depth_is_known else without_depth(encoding, model)
+    found = recognise(
+        positions, encoding, model, partial(may_be_named, body=body, is_calibrated=model.settings.for_pictures), loops
+    )
     carried = _carried_by_gaits(found)
     segments = [segment for segment in found if segment not in carried.values()]
     measured = partial(measure, positions, leg_metres=body.leg_metres, seen=body.seen, floor=body.floor)
-    measures = [withheld(measured(one, model.actions.get(one.action)), one.action, body) for one in segments]
+    measures = [
+        withheld(measured(one, model.actions.get(one.action)), one.action, body, positions[one.frames])
+        for one in segments
+    ]
     plans = [
         SentencePlan.of(segment, positions, encoding.states, measured.phrases)
         for segment, measured in zip(segments, measures, strict=True)
@@ -69,7 +79,10 @@ def recognised(positions: Array, body: Body, model: Model) -> list[Statement]:
             clauses = [(f", {definition_of(arms.action).meanwhile}", 0.6, 1.0)]
         else:
             clauses = measured_clauses(positions[segment.frames], segment, body, is_alone)
-        statements.append(_completed(Statement(segment, measures_of, options, clauses), positions, body))
+        repetitions, of_the_gait = measured_repetitions(positions, points, segment, measures_of, body)
+        measures_of.facts.update(of_the_gait)
+        statement = Statement(segment, measures_of, options, clauses, repetitions=repetitions)
+        statements.append(_completed(statement, positions, body))
     return statements
 
 

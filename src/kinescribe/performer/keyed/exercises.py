@@ -7,7 +7,7 @@ from kinescribe.performer.keyed.falls import LEVEL, SQUATTING
 from kinescribe.performer.keyed.keys import Key, Pose, between, held, one_of, repeated
 
 
-def _repetitions(style: Generator, first: Pose, second: Pose, pace: float, most: int = 4) -> list[Key]:
+def repetitions(style: Generator, first: Pose, second: Pose, pace: float, most: int = 4) -> list[Key]:
     pace *= style.uniform(0.6, 1.5)
     return [(0, first), *repeated(style, [(pace, second), (pace, first), (style.uniform(0, 0.25), first)], 1, most)]
 
@@ -22,7 +22,7 @@ def _on_the_hands(style: Generator) -> tuple[Pose, Pose]:
 
 def push_up(style: Generator, ready: Pose) -> list[Key]:
     first, second = _on_the_hands(style)[:: style.choice([1, 1, -1])]
-    return _repetitions(style, first, second, 0.7)
+    return repetitions(style, first, second, 0.7)
 
 
 def plank(style: Generator, ready: Pose) -> list[Key]:
@@ -58,32 +58,32 @@ def sit_up(style: Generator, ready: Pose) -> list[Key]:
     hands = np.array(one_of(style, (0.12, 0.2, -0.03), (-0.08, -0.1, 0.15), (0.2, -0.5, 0.3)))
     along = np.array([[1, 0, 0], [0, np.cos(lean), np.sin(lean)], [0, -np.sin(lean), np.cos(lean)]])
     flat = flat.but(hands=hands, elbows=(1, 0, 0.4))
-    return _repetitions(style, flat, flat.but(lean=lean, hands=hands @ along, look=(0, 0.45 * lean + 0.3)), 0.85)
+    return repetitions(style, flat, flat.but(lean=lean, hands=hands @ along, look=(0, 0.45 * lean + 0.3)), 0.85)
 
 
 def leg_raise(style: Generator, ready: Pose) -> list[Key]:
     flat, angle = _on_the_back(style).but(drop=0, feet=(0, 0.12, 0.1)), style.uniform(0.8, 1.6)
     raised = {one_of(style, "feet", "feet", "left_foot"): (0, 1.1 - np.cos(angle), np.sin(angle))}
-    return _repetitions(style, flat, flat.but(**raised), 1.1, 3)
+    return repetitions(style, flat, flat.but(**raised), 1.1, 3)
 
 
 def bridge(style: Generator, ready: Pose) -> list[Key]:
     flat = _on_the_back(style).but(drop=0.45)
     raised = flat.but(pitch=-LEVEL - style.uniform(0.4, 0.6), feet=(0.04, 0.12, -0.55), hands=(0.3, -0.52, -0.3))
-    return _repetitions(style, flat, raised, 1.1, 3)
+    return repetitions(style, flat, raised, 1.1, 3)
 
 
 def pull_up(style: Generator, ready: Pose) -> list[Key]:
     width, feet = style.uniform(0.2, 0.42), one_of(style, (0, 0.1, 0), (0, 0.4, -0.4))
     hanging = Pose(lift=0.3).but(hands=(width, 0.6, 0.08), feet=feet, elbows=(0.7, -1, 0.3))
     pulled = hanging.but(hands=(width, 0.05, 0.18), lift=0.85, pitch=-0.12)
-    return _repetitions(style, hanging, pulled, 0.95, 3)
+    return repetitions(style, hanging, pulled, 0.95, 3)
 
 
 def shoulder_press(style: Generator, ready: Pose) -> list[Key]:
     racked = ready.but(hands=between(style, (0.28, 0.02, 0.05), (0.5, 0.2, 0.18)), elbows=(1, -1, 0.2))
     pressed = racked.but(hands=(style.uniform(0.2, 0.35), 0.62, 0.03))
-    return _repetitions(style, racked, pressed, 1, 2) + _repetitions(style, racked, pressed, 1, 1)
+    return repetitions(style, racked, pressed, 1, 2) + repetitions(style, racked, pressed, 1, 1)
 
 
 def handstand(style: Generator, ready: Pose) -> list[Key]:

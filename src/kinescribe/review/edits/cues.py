@@ -41,9 +41,9 @@ def changed(description: Description, edit: ChangeCue, bodies: Sequence[Body]) -
     cue = retyped(cue, edit, description)[1]
     if not cue.text:
         raise InputError(f"The sentence is empty; write one{', or delete the cue' * bool(old.text)}")
-    if not is_film:
-        if cue.text != old.text and not cue.mentions and description.people:
-            raise InputError("The sentence doesn't say whose it is; choose the performer")
+    if not is_film and cue.text != old.text and not cue.mentions and description.people:
+        raise InputError("The sentence doesn't say whose it is; choose the performer")
+    if not is_film or old.action:
         cue = with_action(cue, old, edit.action)
         cue = measured_again(cue, old, dict(zip((one.id for one in description.people), bodies, strict=False)))
     cues = sorted(swapped(description.cues, cue), key=lambda one: one.start)

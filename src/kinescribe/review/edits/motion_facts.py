@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import cast, get_args
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
-from kinescribe.description import Cue, Facts
+from kinescribe.description import Cue, Facts, Repetition
 from kinescribe.english.inflection import stem
 from kinescribe.motion.actions import ACTIONS, OTHER, Action
 from kinescribe.motion.body.canonical import Body
@@ -32,6 +33,7 @@ _SAYS = {
 
 
 _OF_THE_STRETCH = ("turn", "speed")
+_OF_THE_STEPS = ("cadence", "symmetry")
 _MOMENTS = get_args(Moment)
 _LEAST_OVERLAP = 0.8
 """With no body to measure, `turn` and `speed` are kept if the old and new times overlap by this share."""
@@ -49,7 +51,13 @@ def with_action(cue: Cue, old: Cue, typed: str | None) -> Cue:
         for fact, value in cue.facts.items()
         if (action, performer_of(cue)) == (old.action, performer_of(old)) and _said(fact, cue) == _said(fact, old)
     }
-    return replace(cue, action=action, facts=cast(Facts, kept))
+    is_same = (action, performer_of(cue)) == (old.action, performer_of(old)) and _said("count", cue) == _said(
+        "count", old
+    )
+    repetitions = cue.repetitions or () if is_same else ()
+    if _said("side", cue) != _said("side", old):  # each one's side, and so its angle, is now in doubt
+        repetitions = [Repetition(one.start, one.end) for one in repetitions]
+    return replace(cue, action=action, facts=cast(Facts, kept), repetitions=list(repetitions) or UNSET)
 
 
 def _action_of(cue: Cue, old: str | None) -> str:
@@ -77,10 +85,11 @@ def measured_again(cue: Cue, old: Cue, bodies: Mapping[str, Body]) -> Cue:
     """Measure `turn` and `speed` over the cue's new times. With no body, keep them only after a small change."""
     if (cue.start, cue.end, performer_of(cue)) == (old.start, old.end, performer_of(old)):
         return cue
-    if cue.start > old.start or cue.end < old.end:  # the moment may now lie outside it
-        cue = replace(
-            cue, facts=cast(Facts, {name: value for name, value in cue.facts.items() if name not in _MOMENTS})
-        )
+    if cue.start > old.start or cue.end < old.end:  # the moment, and some repetitions, may now lie outside it
+        inside = [one for one in cue.repetitions or () if cue.start <= (one.start + one.end) / 2 <= cue.end]
+        outdated = (*_MOMENTS, *(_OF_THE_STEPS if inside != cue.repetitions else ()))
+        kept = cast(Facts, {name: value for name, value in cue.facts.items() if name not in outdated})
+        cue = replace(cue, facts=kept, repetitions=inside or UNSET)
     body = bodies.get(performer_of(cue) or "")
     shared = min(cue.end, old.end) - max(cue.start, old.start)
     if not body and shared >= _LEAST_OVERLAP * (max(cue.end, old.end) - min(cue.start, old.start)):
@@ -109,4 +118,5 @@ def _measured(cue: Cue, body: Body) -> Facts:
     ((first, last),) = touched
     action = ACTIONS.get(name) or Action(name, "", travels=not cue.facts.keys().isdisjoint(_OF_THE_STRETCH))
     segment = Segment(max(start, first) - first, min(stop, last) - first, name)
-    return withheld(measure(body.positions[first:last], segment, action, body.leg_metres, body.seen), name, body).facts
+    measured = measure(body.positions[first:last], segment, action, body.leg_metres, body.seen)
+    return withheld(measured, name, body, body.positions[first:last][segment.frames]).facts

@@ -1,22 +1,21 @@
 """What the page shows beside a description: its film, or its take read again at the rate that was described."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kinescribe.description import Source
-from kinescribe.errors import NoRateError, SeveralClipsError, reading
+from kinescribe.errors import SeveralClipsError, reading
 from kinescribe.extras import require
 from kinescribe.motion.body.canonical import Body
 from kinescribe.motion.clip_choice import by_clip
-from kinescribe.motion.clips import Clip, Request, describe_file
+from kinescribe.motion.clips import FOR_READING, Clip, Request, describe_file, read_again
+from kinescribe.motion.kinematics.joints import FPS
 from kinescribe.motion.readers import read_takes
 from kinescribe.review.playback.bodies import PlayedBodies, played_bodies
 
 if TYPE_CHECKING:
     from kinescribe.film.media.frames import Film
 
-_FOR_READING = ("fps", "layout", "skeleton", "up")
 Shown = tuple["PlayedBodies | Film", list[Body], list[str]]
 """What to play, a take's bodies, and the names of its clips if it has several."""
 
@@ -29,13 +28,8 @@ def shown_for(described: Source, path: Path, options: dict[str, Any], clip: Clip
             from kinescribe.film.media.frames import Film
 
             return Film(path), [], []
-        given = {name: options.get(name) for name in _FOR_READING} | {"clip": described.clip}
-        with suppress(NoRateError):
-            clip = clip or _clip(path, given)
-        if not clip or clip.description.source.fps != described.fps:
-            given["fps"] = described.fps
-            clip = _clip(path, given)
-        names = _clip_names(path, given) if described.clip else []
+        clip = read_again(described, path, options, clip)
+        names = _clip_names(path, options) if described.clip else []
         return played_bodies(clip), clip.bodies, names if len(names) > 1 else []
 
 
@@ -53,5 +47,6 @@ def _clip(path: Path, options: dict[str, Any]) -> Clip:
 
 
 def _clip_names(path: Path, options: dict[str, Any]) -> list[str]:
-    request = Request.of(**{name: options.get(name) for name in _FOR_READING})
+    """The rate doesn't matter to them, and a file may have none."""
+    request = Request.of(FPS, **{name: options.get(name) for name in FOR_READING if name != "fps"})
     return [name for name in by_clip(read_takes(path, request.given)) if name]

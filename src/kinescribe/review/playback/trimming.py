@@ -56,6 +56,7 @@ def _cue_within(cue: Cue, stretch: Span, tracks: Container[str | None]) -> Cue:
         end=end,
         words=[Word(word.text, *_clamped((word.start, word.end), stretch)) for word in cue.words],
         mentions=[replace(one, track=kept(one.track), previous_track=kept(one.previous_track)) for one in cue.mentions],
+        repetitions=[one for one in cue.repetitions or () if start <= one.start and one.end <= end] or UNSET,
         # None would say that it has no gap.
         spoken=next(iter(within([cue.spoken], stretch)), UNSET) if cue.spoken else cue.spoken,
     )
@@ -73,4 +74,5 @@ def _track_within(track: Track, stretch: Span, frame: float) -> Track:
                     round(a + (b - a) * share, 4) for a, b in zip(before[1:], after[1:], strict=True)
                 )
                 boxes.append((edge, x, y, width, height))
-    return replace(track, boxes=sorted(boxes))
+    poses = [pose for pose in track.poses or () if start - ROUNDING <= pose[0] < end - ROUNDING]
+    return replace(track, boxes=sorted(boxes), poses=poses or UNSET)

@@ -16,7 +16,7 @@ _ENOUGH = 0.4
 
 def reworded(cue: Cue, text: str, is_film: bool) -> Cue:
     """Give a cue new text. A word that stays keeps its start if it can, and new words share the time between."""
-    if is_film:
+    if is_film and not cue.action:
         return replace(cue, text=text, words=words_of(text, cue.start, cue.end))
     words = text.split()
     starts = {0: cue.start, len(words): cue.end}

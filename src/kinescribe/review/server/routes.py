@@ -77,6 +77,7 @@ def _download(opened: Opened, request: Request) -> Response:
     (chosen,) = (one for one in formats_for(opened.description) if one.name == name)
     options = Options(
         start_timecode=asked.get("start_timecode", "").strip() or None,
+        reading=opened.options,
         non_drop="non_drop" in asked,
         source=opened.source,
         saved=opened.kept_in,

@@ -14,6 +14,7 @@ from kinescribe.motion.model.networks import Model, Settings
 from kinescribe.motion.recognise.confidence import Evidence
 from kinescribe.motion.recognise.one_action import as_a_clip
 from kinescribe.motion.recognise.recogniser import proposals, recognise
+from kinescribe.motion.recognise.segments import Segment
 from kinescribe.training.motion.examples.augment import on_another_rig, through_another_sensor
 from kinescribe.training.motion.examples.clips import Clip
 from kinescribe.training.motion.labels.frame_labels import frame_labels
@@ -56,10 +57,16 @@ def capture_trials(model: Model, recordings: Iterable[Recording]) -> Iterator[Tr
             through_another_sensor(on_another_rig(clip, random).positions(), random) for _ in range(_AUGMENTED_COPIES)
         ]
         for positions in (recording.body.positions, *augmented):
-            for segment in proposals(positions, as_a_clip(model.encode(positions), model), model):
-                for name, evidence in segment.evidence:
-                    if (verdict := is_right(name, labels[segment.frames])) is not None:
-                        yield Trial(name, evidence, verdict, 1 / (1 + _AUGMENTED_COPIES))
+            segments = proposals(positions, as_a_clip(model.encode(positions), model), model)
+            yield from trials_among(segments, labels, 1 / (1 + _AUGMENTED_COPIES))
+
+
+def trials_among(segments: Iterable[Segment], labels: Array, weight: float = 1) -> Iterator[Trial]:
+    """Each name that each segment may get, where the frames' labels can judge it."""
+    for segment in segments:
+        for name, evidence in segment.evidence:
+            if (verdict := is_right(name, labels[segment.frames])) is not None:
+                yield Trial(name, evidence, verdict, weight)
 
 
 def true_of(clip: GameClip) -> set[str]:

@@ -6,6 +6,7 @@ about a centre. No take can be played back from it.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
@@ -13,6 +14,7 @@ from torch import Tensor
 
 from kinescribe.training.motion.examples.batches import labelled_steps
 from kinescribe.training.motion.examples.corpus import Corpus
+from kinescribe.training.motion.examples.mixing import draw_take
 from kinescribe.training.motion.networks.encoder import HEAD_TAPS, WIDTH, Encoder
 
 MEMBER = "memory.bin"
@@ -55,7 +57,7 @@ class Memory:
 
 
 def memory_of(encoder: Encoder, corpus: Corpus, batches: int) -> Memory:
-    drawn = (labelled_steps(corpus, 1, number) for number in range(batches))
+    drawn = (labelled_steps(partial(draw_take, corpus), 1, number) for number in range(batches))
     inputs = torch.cat([encoder.head_inputs(features, takes) for features, takes, _ in drawn])
     with torch.no_grad():
         body, arms = encoder.frame_head(inputs).tensor_split([encoder.body_classes], dim=1)

@@ -5,8 +5,7 @@ import torch
 
 from kinescribe.motion.actions import NO_GESTURE, OTHER, POSTURE_NAMES
 from kinescribe.motion.kinematics.joints import Array
-from kinescribe.training.motion.examples.batches import labelled_steps
-from kinescribe.training.motion.examples.corpus import Corpus
+from kinescribe.training.motion.examples.batches import Draw, labelled_steps
 from kinescribe.training.motion.labels.label_sets import ARMS, IDLE_ARMS, TRACKS, allowed
 from kinescribe.training.motion.networks.encoder import Encoder
 
@@ -15,8 +14,8 @@ _LARGEST = 99  # whole numbers of two digits keep the model's settings short
 
 
 @torch.no_grad()
-def prototypes_of(encoder: Encoder, corpus: Corpus, batches: int) -> dict[str, list[int]]:
-    drawn = [labelled_steps(corpus, _STREAM, number) for number in range(batches)]
+def prototypes_of(encoder: Encoder, draw: Draw, batches: int) -> dict[str, list[int]]:
+    drawn = [labelled_steps(draw, _STREAM, number) for number in range(batches)]
     states = torch.cat([encoder.states(features, takes) for features, takes, _ in drawn]).numpy()
     labels = np.concatenate([own for _, _, own in drawn])
     shown = {

@@ -41,6 +41,7 @@ from kinescribe.training.motion.calibration import (
 from kinescribe.training.motion.captions import all_tokens, caption_batch, caption_loss, draw_captions
 from kinescribe.training.motion.examples.batches import frame_batch
 from kinescribe.training.motion.examples.corpus import Corpus
+from kinescribe.training.motion.examples.mixing import draw_take
 from kinescribe.training.motion.labels.games import GameClip, read_games
 from kinescribe.training.motion.labels.label_sets import ARMS, BODY, TRACKS
 from kinescribe.training.motion.labels.sources import TRAINING_SETS, Recording, read_set
@@ -102,7 +103,7 @@ class _Trainer:
 
     def encoder(self, name: str, start: Encoder, corpus: Corpus, share: float, rate: float = _LATER_RATE) -> Encoder:
         encoder, steps = deepcopy(start), max(round(share * self.steps), 1)
-        batches, loss = partial(frame_batch, corpus, steps), partial(_encoder_loss, encoder)
+        batches, loss = partial(frame_batch, partial(draw_take, corpus), steps), partial(encoder_loss, encoder)
         fit(encoder, batches, loss, steps, rate, self.checkpoints / f"encoder-{name}.pt", self.console)
         return encoder
 
@@ -115,7 +116,7 @@ class _Trainer:
 
     def fitted(self, settings: Settings, name: str, encoder: Encoder, corpus: Corpus) -> Settings:
         """The settings of one encoder's model."""
-        prototypes = prototypes_of(encoder, corpus, min(self.steps, _PROTOTYPE_BATCHES))
+        prototypes = prototypes_of(encoder, partial(draw_take, corpus), min(self.steps, _PROTOTYPE_BATCHES))
         return replace(settings, name=name, prototypes=prototypes)
 
     def write(self, path: Path, settings: Settings, encoder: Encoder, decoder: bytes, corpus: Corpus) -> None:
@@ -159,7 +160,7 @@ def train(data: TrainingData, output: Path, checkpoints: Path, steps: int, conso
 
 def _new_encoder(corpus: Corpus) -> Encoder:
     encoder = Encoder()
-    sample = torch.cat([frame_batch(corpus, 0, number)[0] for number in range(8)])
+    sample = torch.cat([frame_batch(partial(draw_take, corpus), 0, number)[0] for number in range(8)])
     encoder.mean, encoder.spread = sample.mean(dim=0), sample.std(dim=0) + 0.05
     return encoder
 
@@ -168,7 +169,7 @@ def _all_but(trials: dict[str, list[Trial]], left_out: str | None) -> list[Trial
     return [trial for name, own in trials.items() if name != left_out for trial in own]
 
 
-def _encoder_loss(encoder: Encoder, batch: Sequence[Tensor]) -> Tensor:
+def encoder_loss(encoder: Encoder, batch: Sequence[Tensor]) -> Tensor:
     inputs, takes, *permitted = batch
     with fast_precision():
         _, body, arms = encoder(inputs, takes)

@@ -69,7 +69,8 @@ class Converter:
             return window[:0]
         if space not in PICTURES:
             return made_whole(window.copy(), seen, space, FPS)[first:]
-        body = made_whole(lifted(window[..., :2], space == "pixels"), seen, space, FPS).astype(float)
+        points = np.pad(window[..., :2], ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)  # a stream keeps no head
+        body = made_whole(lifted(points, space == "pixels"), seen, space, FPS).astype(float)
         if self._pelvis is not None:  # each window's path starts from nothing
             body += self._pelvis - middle(body, HIPS)[first - 1]
         self._pelvis = middle(body, HIPS)[stop - 1]

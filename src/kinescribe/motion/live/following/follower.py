@@ -11,6 +11,7 @@ from kinescribe.motion.live.following.canonical import Converter
 from kinescribe.motion.live.following.fit import Fit
 from kinescribe.motion.live.narration.events import Event
 from kinescribe.motion.live.narration.narrator import Narrator
+from kinescribe.motion.model.files import model_for
 from kinescribe.motion.model.networks import Model
 
 _NO_TIMES, _NO_FRAMES = np.empty(0), np.empty((0, HEAD, 3))
@@ -21,7 +22,7 @@ class Follower:
         self.fit = fit
         self.has_spoken = False
         self.bridged = self.gaps = 0
-        self._model, self._who, self._names = model, who, names
+        self._model, self._who, self._names = model_for(fit.body.depth_is_known, model), who, names
         self._stretch: tuple[Converter, Narrator] | None = None
         self._held_times: Array = _NO_TIMES
         self._held: Array = _NO_FRAMES

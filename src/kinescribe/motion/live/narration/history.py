@@ -10,7 +10,7 @@ from kinescribe.motion.kinematics.joints import FPS, HEAD, Array
 from kinescribe.motion.model.networks import Encoding, Model
 from kinescribe.motion.model.poses import TRIAL_TAKE
 from kinescribe.motion.recognise.confidence import calibrated, evidence_for
-from kinescribe.motion.recognise.partial_capture import may_be_named
+from kinescribe.motion.recognise.partial_capture import may_be_named, without_depth
 from kinescribe.motion.recognise.recogniser import recognise
 from kinescribe.motion.recognise.segments import Segment
 
@@ -45,6 +45,7 @@ class History:
         unsettled = max(len(self._body) - _STEPS_AHEAD, 0)
         context = min(unsettled, _STEPS_BACK)
         fresh = self._model.encode(self._positions[(unsettled - context) * STRIDE :])
+        fresh = fresh if body.depth_is_known else without_depth(fresh, self._model)
         self._body = np.concatenate([self._body[:unsettled], fresh.body[context:]])
         self._arms = np.concatenate([self._arms[:unsettled], fresh.arms[context:]])
         self._states = np.concatenate([self._states[:unsettled], fresh.states[context:]])

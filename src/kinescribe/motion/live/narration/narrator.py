@@ -224,7 +224,7 @@ class Narrator:
         positions, inside = self._history.excerpt(sentence.segment)
         body = self.body
         measured = measure(positions, inside, sentence.action, body.leg_metres, body.seen, known, body.floor)
-        return withheld(measured, inside.action, body)
+        return withheld(measured, inside.action, body, positions[inside.frames])
 
 
 def _kind(segment: Segment) -> tuple[str, bool]:

@@ -104,11 +104,12 @@ def space_of(positions: Array, roles: dict[str, int]) -> Space:
     hips = positions[:, [roles[hip] for hip in ("left_hip", "right_hip") if hip in roles] or [0]].mean(axis=1)
     if is_flat or extents[2] < 0.02 * extents.max():
         return "fractions of a picture" if typical(abs(body[..., :2])) < 2 else "pixels"
-    if _hangs_in_a_picture(positions, roles):  # with a z that MediaPipe guesses, from the hips
-        is_guessed = typical(abs(hips[:, 2])) < 0.1 * extents.max() and not _has_true_depth(positions, roles)
-        farthest = np.fmax.reduce(abs(body[..., :2] - 0.5), axis=(1, 2))
-        if is_guessed or (extents[:2].max() < 0.95 and typical(farthest) < 0.55):
-            return "pixels" if extents.max() > _FEWEST_PIXELS else "fractions of a picture"
+    # MediaPipe guesses a z, from the hips. Somebody who lies down has nothing that hangs to show the way up.
+    is_guessed = typical(abs(hips[:, 2])) < 0.1 * extents.max() and not _has_true_depth(positions, roles)
+    farthest = np.fmax.reduce(abs(body[..., :2] - 0.5), axis=(1, 2))
+    is_within = extents[:2].max() < 0.95 and typical(farthest) < 0.55
+    if (is_guessed or is_within) if _hangs_in_a_picture(positions, roles) else is_guessed and _lies_in_a_picture(body):
+        return "pixels" if extents.max() > _FEWEST_PIXELS else "fractions of a picture"
     away = length(hips)
     return "from the hips" if (away < 0.05 * extents.max()).sum() > 0.95 * np.isfinite(away).sum() else "world"
 
@@ -144,6 +145,12 @@ def _hangs_in_a_picture(positions: Array, roles: dict[str, int]) -> bool:
     across, down = (below - shoulder).T
     upright = typical(down - np.maximum(abs(across), 0.3 * length(shoulder - other))) > 0
     return upright and typical(shoulder[:, 0]) > 0 and typical(shoulder[:, 1]) > 0
+
+
+def _lies_in_a_picture(body: Array) -> bool:
+    """Whether the joints are all to one side of the origin in x and y, and on both sides of it in z."""
+    lowest = np.array([*map(typical, np.fmin.reduce(body, axis=1).T)])
+    return bool(lowest[:2].min() > 0 > lowest[2])
 
 
 def _has_true_depth(positions: Array, roles: dict[str, int]) -> bool:

@@ -70,7 +70,7 @@ def _of_piece(positions: Array, piece: Segment, body: Body, model: SentenceModel
             if not body.sides_are_known:
                 if re.search("left|right|clockwise", " ".join(words)):
                     continue
-                measured = withheld(measured, segment.action, body)
+                measured = withheld(measured, segment.action, body, positions[segment.frames])
             shares = _shares(caption, list(indices), segment.start - piece.start, segment)
             yield Statement(segment, measured, [Candidate((*SUBJECT, *words, END), shares, None, 0)])
 
@@ -111,7 +111,8 @@ def _shares(caption: Caption, indices: list[int], offset: int, segment: Segment)
 
 
 def _nameless(positions: Array, piece: Segment, body: Body) -> Statement:
-    measured = withheld(measure(positions, replace(piece, action=OTHER), None, body.leg_metres, body.seen), OTHER, body)
+    measured = measure(positions, replace(piece, action=OTHER), None, body.leg_metres, body.seen)
+    measured = withheld(measured, OTHER, body, positions[piece.frames])
     if clauses := measured_clauses(positions[piece.frames], replace(piece, action=OTHER), body, is_alone=False):
         subject = Candidate((*SUBJECT, END), np.linspace(0, 1, len(SUBJECT) + 1), None, 0)
         return Statement(piece, Measured(measured.facts), [subject], clauses)

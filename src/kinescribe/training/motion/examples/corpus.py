@@ -23,7 +23,7 @@ Key = tuple[int, str]
 """A track and a class on it."""
 Span = tuple[Clip, int, int]
 
-_SYNTHETIC, _GAME = "synthetic", "game"
+_SYNTHETIC, _GAME, EVERYDAY = "synthetic", "game", "everyday"
 LONGEST_PIECE = 5 * FPS
 _OTHER_WEIGHT = 4.0
 _LIVELY = [(track_of(name), name) for name, action in ACTIONS.items() if "sustained" in action.training]
@@ -79,6 +79,20 @@ class Corpus:
             more._add_recording(recording)
         more._weigh()
         return more
+
+    def with_clips(self, clips: Iterable[Clip], source: str) -> "Corpus":
+        more = self._copy()
+        for clip in clips:
+            more._add(clip, source)
+        more._weigh()
+        return more
+
+    def favouring(self, factors: Mapping[str, float]) -> "Corpus":
+        """A corpus that draws each action that many times as often. Adding to it undoes that."""
+        other = copy(self)
+        weights = self.weights * [factors.get(name, 1) for _, name in self.keys]
+        other.weights = weights / weights.sum()
+        return other
 
     def _copy(self) -> "Corpus":
         """A corpus that shares this one's clips, and can be added to."""
@@ -145,6 +159,8 @@ class Corpus:
         shares = np.array([min(len(spans), 40) ** 0.5 for spans in sources])
         if key[1] in MORE_VARIED_THAN_RECORDINGS and _SYNTHETIC in self.spans[key]:
             shares[list(self.spans[key]).index(_SYNTHETIC)] *= 2
+        if EVERYDAY in self.spans[key]:  # they are more varied than any one studio's
+            shares[list(self.spans[key]).index(EVERYDAY)] *= 2.5
         spans = sources[random.choice(len(sources), p=shares / shares.sum())]
         clip, start, stop = spans[random.integers(len(spans))]
         any_stretch = "any stretch" in variations or definition_of(key[1]).held

@@ -24,15 +24,16 @@ from kinescribe.training.motion.labels.label_sets import (
 _BOTH_ARMS = [0, 1]
 
 
-def draw_take(corpus: Corpus, random: Generator) -> tuple[Array, Array]:
-    """Joint positions and frame labels of one to three actions in a row."""
+def draw_take(corpus: Corpus, random: Generator, is_noisy: bool = True) -> tuple[Array, Array]:
+    """Joint positions and frame labels of one to three actions in a row. A noisy take has a sensor's errors too."""
     keys = [corpus.draw_key(random) for _ in range((1, 1, 1, 2, 3)[random.integers(5)])]
     clip, *rest = (_piece(corpus, key, random) for key in keys)
     for piece in rest:
         clip = joined(clip, piece, int(random.integers(4, 13)))
-    if random.random() < 0.3:
+    if random.random() < (0.3 if is_noisy else 0.08):
         clip = augment.without_root_motion(clip, random)
-    positions = augment.through_another_sensor(augment.on_another_rig(clip, random).positions(), random)
+    positions = augment.on_another_rig(clip, random).positions()
+    positions = augment.through_another_sensor(positions, random) if is_noisy else positions
     shows_face = random.random() < 0.65 or any(definition_of(name).needs_face for _, name in keys)
     return positions if shows_face else positions[:, :FACE], clip.labels
 

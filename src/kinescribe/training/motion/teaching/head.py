@@ -16,6 +16,7 @@ from kinescribe.motion.model.networks import Settings
 from kinescribe.training.loop import Style, fit
 from kinescribe.training.motion.examples.batches import labelled_steps
 from kinescribe.training.motion.examples.corpus import Corpus
+from kinescribe.training.motion.examples.mixing import draw_take
 from kinescribe.training.motion.labels.label_sets import ANYTHING, ARMS, BODY
 from kinescribe.training.motion.memory import Memory
 from kinescribe.training.motion.networks.encoder import Encoder
@@ -42,7 +43,7 @@ class TrainingSteps:
 
     @classmethod
     def drawn(cls, encoder: Encoder, corpus: Corpus, batches: int) -> "TrainingSteps":
-        drawn = (labelled_steps(corpus, 2, number, encoder.inputs) for number in range(batches))
+        drawn = (labelled_steps(partial(draw_take, corpus), 2, number, encoder.inputs) for number in range(batches))
         parts = [(encoder.head_inputs(features, takes), labels) for features, takes, labels in drawn]
         return cls(torch.cat([inputs for inputs, _ in parts]), np.concatenate([labels for _, labels in parts]))
 

@@ -1,8 +1,9 @@
-// The film's picture, with a box round each head.
+// The film's picture, with a box round each head and a skeleton over each body.
 import { colourOf } from "colours";
 import { $, element, setText } from "dom";
 import { follow, FRAME, player, toggle } from "player";
 import { playPieces } from "pieces";
+import { skeletonLayer } from "skeletons";
 import { called, data, emit, on, source, spanOf, state, tracks } from "store";
 
 // Seconds between two boxes of a track beyond which the head was hidden.
@@ -15,6 +16,7 @@ export function showFilm(onFailure) {
   const screen = element(
     "div",
     { class: "screen", role: "img", "aria-label": "The film, with a box round each head" },
+    skeletonLayer(),
     heads,
   );
   document.documentElement.style.setProperty("--aspect", aspect);

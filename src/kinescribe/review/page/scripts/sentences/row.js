@@ -25,6 +25,7 @@ export function row(cue) {
       { class: "facts" },
       small(cue.edited ? "checked" : cue.confidence < DOUBTFUL ? "doubtful" : "", sureness),
       small("", cue.action),
+      small("", cue.facts.cadence && `${cue.facts.cadence} steps a minute`),
       small(hasNoGap(cue) ? "warning" : "", speech(clock)),
     ),
     doubt && element("p", { class: "doubt" }, doubt),

@@ -22,7 +22,7 @@ export function sentence(cue) {
 function runsOf(cue) {
   const letters = [...cue.text].map((text) => ({ text }));
   let searched = 0;
-  for (const word of isFilm ? [] : cue.words) {
+  for (const word of isFilm && !cue.action ? [] : cue.words) {
     const at = cue.text.indexOf(word.text, searched);
     if (at < 0) continue;
     searched = at + word.text.length;

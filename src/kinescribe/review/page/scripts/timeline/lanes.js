@@ -1,5 +1,5 @@
 // What the timeline shows: lanes of labelled blocks.
-import { colourOfAction, paintOf, WARNING } from "colours";
+import { colourOfAction, LEFT, MUTED, paintOf, RIGHT, WARNING } from "colours";
 import { called, dialogue, hasNoGap, isFilm, shots, state } from "store";
 
 const MOST_ROWS = 3;
@@ -8,7 +8,7 @@ const GREYS = ["#566176", "#414b5d"];
 // Each lane has a name, rows of one height, and blocks with a start, an end and a row.
 export function lanes() {
   let top = 0;
-  return (isFilm ? filmLanes() : motionLanes()).map(([name, height, blocks]) => {
+  return [...(isFilm ? filmLanes() : motionLanes()), ...repetitionLanes()].map(([name, height, blocks]) => {
     const lane = { name, top, height, blocks, rows: stack(blocks) };
     top += lane.rows * (height + 2) + 4;
     return { ...lane, bottom: top };
@@ -47,6 +47,23 @@ function motionLanes() {
     ["Actions", 28, state.cues.map(action)],
     ["Words", 20, state.cues.flatMap(words)],
   ];
+}
+
+// Each repetition, or step, has its number and the colour of its side. With none, there is no lane.
+function repetitionLanes() {
+  const blocks = state.cues.flatMap((cue) =>
+    (cue.repetitions ?? []).map((one, at) => ({
+      ...timesOf(one),
+      colour: { left: LEFT, right: RIGHT }[one.side] ?? MUTED,
+      text: String(at + 1),
+      title: [`${cue.action} ${at + 1}`, one.side, one.angle && `${one.joint} ${one.angle.join("° to ")}°`]
+        .filter(Boolean)
+        .join(", "),
+      word: one,
+      under: cue,
+    })),
+  );
+  return blocks.length ? [["Repeats", 16, blocks]] : [];
 }
 
 const timesOf = ({ start, end }) => ({ start, end });

@@ -101,7 +101,7 @@ function slide(event) {
   if (!drag) {
     const { block, edge } = gripAt(event);
     canvas.style.cursor = edge ? "ew-resize" : "";
-    canvas.title = (block?.cue ?? block?.speaks ?? block?.under)?.text ?? "";
+    canvas.title = block?.title ?? (block?.cue ?? block?.speaks ?? block?.under)?.text ?? "";
     return;
   }
   drag.hasMoved ||= Math.abs(event.offsetX - drag.x) > 3;

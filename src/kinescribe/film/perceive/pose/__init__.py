@@ -1,0 +1,1 @@
+"""Perceiving what bodies do, by giving their poses to the motion recogniser."""
