@@ -24,7 +24,7 @@ def fitted_weights(clips: list[Clip]) -> tuple[float, ...]:
     signed = []
     for clip in clips:
         analysis = analysis_of(clip.path)
-        for event, evidence in candidates(analysis, 0, analysis.duration).alone:
+        for event, evidence in candidates(analysis, 0, analysis.duration).recognised:
             if (is_right := clip.shows(event.movement.action)) is None:
                 print(f"Unjudged: {clip.path.name}, {event.start}-{event.end} s: {event.movement.action}")
             else:

@@ -5,6 +5,7 @@ from drafts import drafted
 
 import kinescribe
 from kinescribe import InputError
+from kinescribe.film.identity.analysis import Analysis
 from kinescribe.film.identity.cast import read_cast
 from kinescribe.film.identity.naming import notes_on_ids, pointed_at
 from kinescribe.review.edits.applying import applied
@@ -63,7 +64,8 @@ def test_a_folder_takes_names_and_pronouns_from_its_file_names(tmp_path):
 
 def film_of(description, people=((0, 3), (1, 4), (2, 5))):
     tracks = [SimpleNamespace(start=track.boxes[0][0]) for track in description.tracks]
-    return SimpleNamespace(digest=description.source.sha256, people=people, tracks=tracks)
+    parts = [{number: list(own)} for number, own in enumerate(people, 1)]
+    return Analysis(None, description.source.sha256, None, 10, [], [], [], tracks, None, parts, {})
 
 
 def named_by(table, film):

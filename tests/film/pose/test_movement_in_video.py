@@ -9,6 +9,7 @@ from takes import perform, run, style
 import kinescribe
 from benchmarks.video.figures import RATE, acted, draw, projected, room
 from kinescribe.film.describe_film import describe_film
+from kinescribe.film.media.frames import Film
 from kinescribe.film.perceive.pose.perceiver import PosePerceiver
 from kinescribe.film.perceive.tracks.perceiver import TrackPerceiver
 from kinescribe.film.pose import blazepose
@@ -18,7 +19,6 @@ from kinescribe.performer.keyed.keys import Pose, performed
 from kinescribe.progress import silent
 
 pytestmark = pytest.mark.usefixtures("hub")
-FALL = 0
 
 
 def described(film, cast=None, start=None, end=None):
@@ -97,7 +97,7 @@ def test_a_small_figure_who_is_never_upright_is_one_person(film_of):
 
 
 def test_somebody_who_falls_stays_one_person(film_of):
-    first, *keys = everyday.collapse(style(FALL), Pose())
+    first, *keys = everyday.collapse(style(0), Pose())
     fall = pose(performed(style(1), [first, (1, first[1]), *keys, (1.5, keys[-1][1])]))
     description = described(film_of(acted(fall, 70)))
     assert [cue.action for cue in movements(description)] == ["fall"] and len(description.people) == 1
@@ -114,7 +114,7 @@ def test_an_empty_room_says_that_nobody_was_found(film_of):
 
 
 def test_no_pose_is_looked_for_in_a_close_up(video_data, film_of, monkeypatch):
-    ((_, frame),) = kinescribe.film.media.frames.Film(video_data / "films" / "friends.mp4").frames_at([1])
+    ((_, frame),) = Film(video_data / "films" / "friends.mp4").frames_at([1])
     monkeypatch.setattr(blazepose, "_run", lambda *_: pytest.fail("a pose network ran"))
     description = described(film_of([frame.picture()[40:240, 40:280].repeat(2, 0).repeat(2, 1)] * 20))
     assert len(description.people) == 1 and "too little of anybody shows" in description.source.notes[-1]

@@ -27,6 +27,7 @@ _CANONICAL = [11, 12, 13, 14, 15, 16, 23, 24, 25, 26, 27, 28, 0]
 _EARS, _REGION = [7, 8], [33, 34]
 _SIDE, _DETECTOR_SIDE, _HEAT_SIDE = 256, 224, 64
 _MARGIN = 1.25
+_DARK = 150  # grey levels
 _MOST_THREADS = 4  # the networks are too small to gain from more
 _ANCHORS = np.concatenate(
     [
@@ -144,7 +145,13 @@ def _warped(picture: Picture, axes: Floats, origin: Floats, side: int, border: i
         axes, origin = axes / 2, origin / 2
     matrix = np.column_stack([axes.T, origin + axes.sum(axis=0) / 2 - 0.5])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(picture, matrix, (side, side), flags=flags, borderMode=border).astype(np.float32)
+    return _brightened(cv2.warpAffine(picture, matrix, (side, side), flags=flags, borderMode=border).astype(np.float32))
+
+
+def _brightened(square: Floats) -> Floats:
+    """A dark region with its contrast stretched, since the networks learnt in good light."""
+    darkest, lightest = np.percentile(square[::8, ::8], [1, 99]).tolist()
+    return square if lightest > _DARK else ((square - darkest) * (200 / max(lightest - darkest, 50)) + 10).clip(0, 255)
 
 
 def _refined(points: Floats, heat: Floats) -> Floats:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from kinescribe.description import Pose
 from kinescribe.film.media.boxes import Floats
-from kinescribe.motion.kinematics.joints import HEAD, JOINTS, OTHER_SIDE
+from kinescribe.motion.kinematics.joints import HEAD, JOINTS, OTHER_SIDE, Array
 
 Poses = NDArray[np.void]
 POSE = np.dtype([("time", "<f8"), ("joints", "<f4", (len(JOINTS), 3)), ("head", "<f4", 2), ("presence", "<f4")])
@@ -36,6 +36,6 @@ def as_stored(poses: Poses) -> list[Pose]:
     return [(time, [None if np.isnan(x) else (x, y) for x, y in joints]) for time, joints in rows]
 
 
-def nearest_of(times: NDArray[np.number], wanted: NDArray[np.number]) -> NDArray[np.intp]:
+def nearest_of(times: Array, wanted: Array) -> NDArray[np.intp]:
     """For each wanted time, the row of the nearest of the rising `times`."""
     return np.interp(wanted, times, np.arange(len(times))).round().astype(int)

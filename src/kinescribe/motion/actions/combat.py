@@ -159,6 +159,7 @@ ENTRIES = (
         moment="jolt",
         weight=2.6,
         training=("no repeats", "vigorous"),
+        needs_depth=True,
     ),
     _reaction(
         "stagger", "staggers", broader="reel", search="stumble, dizzy, drunk, totter", shortest=1, check="legs move"

@@ -11,9 +11,8 @@ from kinescribe.film.media.boxes import Floats
 from kinescribe.film.pose.bodies import POSES_A_SECOND
 from kinescribe.film.pose.poses import nearest_of, seen_joints
 from kinescribe.motion.kinematics.geometry import length, middle, runs, smoothed
-from kinescribe.motion.kinematics.joints import HEAD, HIPS, SHOULDERS, WRISTS
+from kinescribe.motion.kinematics.joints import HEAD, HIPS, SHOULDERS, WRISTS, Array
 
-WORDS = {"hug": "hugs", "shake hands": "shakes hands with"}
 _BRIDGE = 0.35  # seconds
 _SHORTEST = {"hug": 0.9, "shake hands": 0.7}
 _LONGEST_HUG_UNSEEN = 4.0
@@ -37,7 +36,7 @@ class _Figure(NamedTuple):
         return middle(self.joints, HIPS)
 
     @property
-    def is_seen(self) -> Floats:
+    def is_seen(self) -> Array:
         return np.isfinite(self.hips[:, 0])
 
 
@@ -67,7 +66,7 @@ def _figure(analysis: Analysis, tracks: list[int], times: Floats) -> _Figure | N
     return _Figure(joints, float(np.nanmedian(trunks))) if np.isfinite(trunks).sum() > POSES_A_SECOND / 2 else None
 
 
-def _steady(flags: Floats) -> list[tuple[int, int]]:
+def _steady(flags: Array) -> list[tuple[int, int]]:
     return runs(smoothed(flags.astype(float), _BRIDGE / 2, POSES_A_SECOND) > 0.5)
 
 
@@ -84,7 +83,7 @@ def _handshakes(one: _Figure, other: _Figure) -> list[tuple[int, int]]:
     return _steady(is_placed & (length(hands[0] - hands[1]) < 0.55 * trunk) & _are_facing(one, other))
 
 
-def _are_facing(one: _Figure, other: _Figure) -> Floats:
+def _are_facing(one: _Figure, other: _Figure) -> Array:
     way = np.sign((other.hips - one.hips)[:, 0])
     first, second = ((own.joints[:, HEAD] - middle(own.joints, SHOULDERS))[:, 0] / own.trunk for own in (one, other))
     return (first * way > 0.05) & (second * way < -0.05)

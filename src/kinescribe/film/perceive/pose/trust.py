@@ -11,8 +11,8 @@ from kinescribe.film.pose.poses import Poses, nearest_of, seen_joints
 from kinescribe.film.tracking.tracks import HeadTrack
 from kinescribe.motion.kinematics.joints import KNEES, WRISTS
 
-_LEAST_CONFIDENCE = 0.65
-WEIGHTS = (-1.35, 0.64, 0.06, 0.29, 0.77, 0.49)
+LEAST_CONFIDENCE = 0.65
+WEIGHTS = (-1.78, 0.65, 0.11, 0.44, 0.92, -0.07)
 """Logistic weights on the evidence. `python -m benchmarks.video --fit` finds them from the calibration clips."""
 _AS_NEAR = 0.6
 """A head smaller than this share of somebody's own is in the background."""
@@ -33,18 +33,7 @@ def evidence_for(event: Event, poses: Poses) -> Floats:
 
 def confidence_in(event: Event, evidence: Floats) -> float:
     """Real video is never easier than the simulated kind, so this is never more than the recogniser's own."""
-    if _is_fall(event):  # nobody is seen well while falling, so a poor pose is no evidence against it
-        return event.confidence
     return min(float(expit(evidence @ WEIGHTS)), event.confidence)
-
-
-def is_worth_saying(event: Event) -> bool:
-    """A missed fall costs more than a missed wave, so one is told whenever it is more likely than not."""
-    return event.confidence >= (0.5 if _is_fall(event) else _LEAST_CONFIDENCE)
-
-
-def _is_fall(event: Event) -> bool:
-    return event.movement is not None and event.movement.action == "fall"
 
 
 def is_entangled(poses: Poses, own: HeadTrack, others: Iterable[HeadTrack]) -> bool:
