@@ -3,7 +3,7 @@ DATA ?= ../shared/data/motion
 VIDEO ?= ../shared/data/video
 BIN := .venv/bin
 
-.PHONY: demo test lint pictures bench bench-motion bench-games bench-markers bench-page bench-spoken bench-dialogue bench-library bench-film bench-video bench-grounding bench-live bench-teaching bench-paper bench-scorers
+.PHONY: demo test lint pictures bench bench-motion bench-games bench-markers bench-page bench-spoken bench-dialogue bench-library bench-film bench-story bench-video bench-grounding bench-live bench-teaching bench-paper bench-scorers
 
 demo: .venv/core
 	$(BIN)/python examples/make_take.py build/synthetic.bvh
@@ -63,10 +63,13 @@ bench-scorers: .venv/full
 bench-film: .venv/bench
 	$(BIN)/python -m benchmarks.film --data $(VIDEO)
 
+bench-story: .venv/full
+	$(BIN)/python -m benchmarks.story --data $(VIDEO)
+
 bench-video: .venv/full
 	$(BIN)/python -m benchmarks.video --data $(VIDEO) --motion $(DATA)
 
-bench-grounding: .venv/full
+bench-grounding: .venv/bench
 	$(BIN)/python -m benchmarks.grounding --data $(VIDEO)
 
 .venv/core: pyproject.toml $(wildcard web/*.js*)

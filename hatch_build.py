@@ -1,4 +1,4 @@
-"""Bundles what comes from npm into the package as it is built: three.js, and BlazePose's networks.
+"""Bundles what comes from npm into the package as it is built: three.js, and the BlazePose and BlazeFace networks.
 
 Node comes as a wheel, for the build alone.
 """
@@ -15,8 +15,9 @@ WEB = Path(__file__).parent / "web"
 PACKAGE = Path(__file__).parent / "src/kinescribe"
 BUNDLE = PACKAGE / "review/page/scripts/player/three.bundle.js"
 NETWORKS = {
-    "pose_landmark_full.tflite": PACKAGE / "film/pose/landmarks.tflite",
-    "pose_solution_packed_assets.data": PACKAGE / "film/pose/detector.tflite",  # the only asset that it packs
+    "pose/pose_landmark_full.tflite": PACKAGE / "film/pose/landmarks.tflite",
+    "pose/pose_solution_packed_assets.data": PACKAGE / "film/pose/detector.tflite",  # the only asset that it packs
+    "face_detection/face_detection_short_range.tflite": PACKAGE / "film/faces/detector.tflite",
 }
 INPUTS = ("package.json", "package-lock.json", "three.js")
 
@@ -31,10 +32,10 @@ class BundleFromNpm(BuildHookInterface):
         with tempfile.TemporaryDirectory() as folder:
             if bundle := _bundled(Path(folder)):
                 for name, target in NETWORKS.items():
-                    shutil.copyfile(Path(folder, "node_modules/@mediapipe/pose", name), target)
+                    shutil.copyfile(Path(folder, "node_modules/@mediapipe", name), target)
                 BUNDLE.write_text(bundle, encoding="utf-8")
             else:  # everything else works without them, and the page and a film's notes say how to get them
-                self.app.display_warning("npm failed, so `view` will show no skeleton, and no pose is found in video")
+                self.app.display_warning("npm failed, so `view` will show no skeleton, and video gets no poses or faces")
 
 
 def _stamp() -> str:

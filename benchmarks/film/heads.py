@@ -58,8 +58,8 @@ def tracking(tracked: dict[Path, Description]) -> list[Tally]:
     return [
         Tally("Labelled heads covered by a track", covered, 0.88),
         Tally("Track boxes that are labelled heads", right),
-        Tally("Same person across shots, precision", [true for true, judged in pairs if judged], 0.95),
-        Tally("Same person across shots, recall", [judged for true, judged in pairs if true], 0.80),
+        Tally("Same person across shots, precision", [true for true, judged in pairs if judged], 0.97),
+        Tally("Same person across shots, recall", [judged for true, judged in pairs if true], 0.85),
     ]
 
 

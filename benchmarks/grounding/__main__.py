@@ -26,8 +26,8 @@ _PARTS = ("names", "linking", "joint", "captions")
 _ABLATIONS = ("attention", "supervision", "statistics", "previous-grounding")
 
 
-def linking(data: Path, split: str) -> Iterator[Result]:
-    clips = real_clips(data, split)
+def linking(data: Path, split: str, work: Path) -> Iterator[Result]:
+    clips = real_clips(data, split, work)
     found = [count_found(clip.path, clip.footage.tracks, clip.heads) for clip in clips]
     heads = sum(len(clip.heads) for clip in clips)
     for what, count in zip(("Detection", "Track"), map(sum, zip(*found, strict=True)), strict=True):
@@ -37,6 +37,9 @@ def linking(data: Path, split: str) -> Iterator[Result]:
         yield from _linking_results(f"Real, {name}", counts, None if method else 0.9)
     counts = count_links((clip.linked(clip.true_script), clip.true_script) for clip in clips)
     yield from _linking_results("Real, with every pronoun known", counts)
+    brief = [clip.with_brief_cues(0.8) for clip in clips]
+    counts = count_links((clip.linked(clip.read_script), clip.true_script) for clip in brief)
+    yield from _linking_results("Real, with cues of 0.8 s", counts)
     for what, episodes in (("episodes", 1), ("series", 100)):
         films = list(simulated_films(data, split, 1, silent, episodes))
         for name, method in METHODS.items():
@@ -61,7 +64,7 @@ def _linking_results(what: str, counts: LinkingCounts, target: float | None = No
 def joint(data: Path, split: str, work: Path) -> None:
     ablated = _ablated(data, work)
     models = {"Joint": bundled_joint(), "without attention": ablated.pop("without attention")}
-    real = [clip.linked(clip.true_script) for clip in real_clips(data, split)]
+    real = [clip.linked(clip.true_script) for clip in real_clips(data, split, work)]
     for title, films in (("Real", real), ("Simulated", simulated_films(data, split, 1, silent))):
         films = list(films)
         print(f"\n{title}: {sum(len(film.clips) for film in films)} sentences")
@@ -101,7 +104,7 @@ def main() -> None:
     if "names" in parts:
         print_table(names.score(options.data))
     if "linking" in parts:
-        print_table(linking(options.data, options.split))
+        print_table(linking(options.data, options.split, options.work))
     if "joint" in parts:
         joint(options.data, options.split, options.work)
     if "captions" in parts:

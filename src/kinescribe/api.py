@@ -34,6 +34,9 @@ def describe(
     cast: str | PathLike[str] | None = None,
     subtitles: str | PathLike[str] | None = None,
     models: str | PathLike[str] | None = None,
+    faces: str | PathLike[str] | None = None,
+    wording: str | None = None,
+    wording_model: str | None = None,
     progress: Progress = silent,
 ) -> Description:
     """Describe a film, a motion file, or an array of joint positions shaped (frames, joints, 3).
@@ -46,12 +49,14 @@ def describe(
     `show_joints` adds to the notes which joint was taken for which, even where that is in no doubt.
 
     Film: `subtitles` says when people speak. `model` is a file from `train film`, which then writes the sentences.
+    `wording` is the address of an OpenAI-compatible server, which is sent frames, and `wording_model` is its model.
     The other options are those of `track`.
 
     Raises KinescribeError on bad input.
     """
     motion = {"fps": fps, "layout": layout, "skeleton": skeleton, "up": up, "model": model, "clip": clip}
-    film = {"cast": cast, "subtitles": subtitles, "models": models}
+    film = {"cast": cast, "subtitles": subtitles, "models": models, "faces": faces}
+    film |= {"wording": wording, "wording_model": wording_model}
     return _describe(source, True, start, end, progress, show_joints, **motion, **film)[0]
 
 
@@ -78,19 +83,21 @@ def track(
     *,
     cast: str | PathLike[str] | None = None,
     models: str | PathLike[str] | None = None,
+    faces: str | PathLike[str] | None = None,
     progress: Progress = silent,
 ) -> Description:
     """A film's shots, head tracks and people, with no cues.
 
     `cast` is a folder of photographs or a CSV file, and names the people. `models` is a folder of pretrained
-    models, in place of the hub. `progress` is called with a stage's name, the amount done and the total.
+    models, in place of the hub. `faces` is an ONNX face recogniser, in place of SFace.
+    `progress` is called with a stage's name, the amount done and the total.
     """
     with reading(film):
         refuse_picture_or_sound(Path(film))
         require("a film", "film")
         from kinescribe.film.track_film import track_film
 
-        return track_film(Path(film), _path(cast), _path(models), progress)
+        return track_film(Path(film), _path(cast), _path(models), _path(faces), progress)
 
 
 def ground(
@@ -99,6 +106,7 @@ def ground(
     *,
     cast: str | PathLike[str] | None = None,
     models: str | PathLike[str] | None = None,
+    faces: str | PathLike[str] | None = None,
     progress: Progress = silent,
 ) -> Description:
     """A WebVTT, SRT or ASS script of descriptions as cues, with each name and pronoun tied to a head track.
@@ -111,7 +119,7 @@ def ground(
         require("grounding a script", "film", "ground")
         from kinescribe.film.grounding.ground import ground_film
 
-        return ground_film(Path(film), Path(script), _path(cast), _path(models), progress)
+        return ground_film(Path(film), Path(script), _path(cast), _path(models), _path(faces), progress)
 
 
 def _describe(
@@ -123,7 +131,9 @@ def _describe(
     show_joints: bool = False,
     **options: Any,
 ) -> list[Description]:
-    film = {name: options.pop(name, None) for name in ("cast", "subtitles", "models")}
+    film = {
+        name: options.pop(name, None) for name in ("cast", "subtitles", "models", "faces", "wording", "wording_model")
+    }
     motion = {name: options.pop(name, None) for name in ("fps", "layout", "skeleton", "up", "model", "clip")}
     if options:
         raise TypeError(f"there is no option {next(iter(options))!r}")
@@ -138,10 +148,13 @@ def _describe(
                 require("a film's own model", "film", "ground")
             from kinescribe.film.describe_film import default_perceivers, describe_film
 
-            cast, subtitles, models = map(_path, film.values())
-            perceivers = default_perceivers(models)
+            cast, subtitles, models, faces = (_path(film[name]) for name in ("cast", "subtitles", "models", "faces"))
+            _refuse_options("a film with its own model", {"wording": film["wording"]} if model else {})
+            perceivers = default_perceivers(models, film["wording"], film["wording_model"])
             return [
-                describe_film(Path(source), perceivers, cast, subtitles, models, _path(model), start, end, progress)
+                describe_film(
+                    Path(source), perceivers, cast, subtitles, models, _path(model), start, end, progress, faces
+                )
             ]
     _refuse_options("motion", film)
     from kinescribe.motion.clips import Request, describe_array, describe_file

@@ -140,6 +140,8 @@ class Track(Struct):
     person: str | None
     boxes: list[tuple[float, float, float, float, float]]
     poses: list[Pose] | UnsetType = UNSET
+    likeness: float | UnsetType = UNSET
+    """From 0 to 1: how like it was to the other tracks of its person, when they were found."""
 
 
 class Source(Struct):
@@ -170,6 +172,8 @@ class Description(Struct, kw_only=True, dict=True):
     tracks: list[Track] = field(default_factory=list)
     shots: list[tuple[float, float]] = field(default_factory=list)
     dialogue: list[tuple[float, float]] = field(default_factory=list)
+    undescribed: list[tuple[float, float]] | UnsetType = UNSET
+    """In a film, where much moved and the draft could say nothing."""
     edited: bool | UnsetType = UNSET
     """True after any correction, including those that mark no cue: a name, a merge, a deletion."""
 

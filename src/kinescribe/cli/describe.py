@@ -14,7 +14,7 @@ from typer import Option
 import kinescribe
 from kinescribe.cli.common.arguments import check_order, input_argument, output_option, refuse_given
 from kinescribe.cli.common.failure import exit_on_error, note, report
-from kinescribe.cli.common.options import Cast, End, Fps, Layout, Models, Skeleton, Start, Subtitles, Up
+from kinescribe.cli.common.options import Cast, End, Faces, Fps, Layout, Models, Skeleton, Start, Subtitles, Up
 from kinescribe.cli.common.progress import progress_bar
 from kinescribe.errors import InputError, KinescribeError, cause_of_fault, printable, reading
 from kinescribe.export import Options, write, writer_for
@@ -38,6 +38,11 @@ def describe(
     cast: Cast = None,
     subtitles: Subtitles = None,
     models: Models = None,
+    faces: Faces = None,
+    wording: Annotated[
+        str | None, Option(metavar="URL", help="Film: send frames to this OpenAI-compatible server, for its sentences.")
+    ] = None,
+    wording_model: Annotated[str | None, Option(metavar="NAME", help="Film: the model that --wording asks.")] = None,
     clip: Annotated[str | None, Option(help="Motion: describe only this clip of a file of several.")] = None,
     fps: Fps = None,
     layout: Layout = None,
@@ -55,7 +60,9 @@ def describe(
     if len(films) == len(files):
         refuse_given("is for motion files, not films", **motion | {"show-joints": show_joints or None})
     if not films:
-        refuse_given("is for films, not motion files", cast=cast, subtitles=subtitles)
+        refuse_given("is for films, not motion files", cast=cast, subtitles=subtitles, wording=wording)
+    if (wording is None) != (wording_model is None):
+        raise typer.BadParameter("and --wording-model go together", param_hint="--wording")
     if len(films) > 1:
         refuse_given("belongs to one film; describe the films one at a time", subtitles=subtitles)
     if output:
@@ -67,7 +74,7 @@ def describe(
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if output:
         # A take is quick to describe, and a file that holds the very same result may then stay.
-        (check_writable if films else check_output)(output, [*files, skeleton, model, cast, subtitles])
+        (check_writable if films else check_output)(output, [*files, skeleton, model, cast, subtitles, faces])
     from kinescribe.motion.body.rig.mapping import read_mapping
     from kinescribe.motion.model.files import load_model
 
@@ -76,6 +83,7 @@ def describe(
     loaded = load_model(model) if len(films) < len(files) else None
 
     film: dict[str, Any] = {"cast": cast, "subtitles": subtitles, "models": models, "model": None if loaded else model}
+    film |= {"faces": faces, "wording": wording, "wording_model": wording_model}
     motion |= {"skeleton": read_mapping(skeleton), "show_joints": show_joints, "model": loaded}
     failed, saved_in = False, cache(SavedDescriptions.in_folder)
     for path in files:

@@ -11,7 +11,7 @@ from typer import Option
 import kinescribe
 from kinescribe.cli.common.arguments import check_suffix, input_argument, output_option
 from kinescribe.cli.common.failure import note
-from kinescribe.cli.common.options import Cast, Models
+from kinescribe.cli.common.options import Cast, Faces, Models
 from kinescribe.cli.common.progress import progress_bar
 from kinescribe.errors import printable, reading
 from kinescribe.storage.files import check_empty_folder
@@ -30,11 +30,12 @@ def track(
     portraits: Portraits = None,
     cast: Cast = None,
     models: Models = None,
+    faces: Faces = None,
 ) -> None:
     """Find a film's shots, head tracks and people, with no sentences."""
-    _check_outputs(output, portraits, [film, cast])
+    _check_outputs(output, portraits, [film, cast, faces])
     with progress_bar() as progress:
-        description = kinescribe.track(film, cast=cast, models=models, progress=progress)
+        description = kinescribe.track(film, cast=cast, models=models, faces=faces, progress=progress)
     _write_outputs(description, film, output, portraits)
     summary = f"shots: {len(description.shots)}, tracks: {len(description.tracks)}, people: {len(description.people)}"
     note(f"{film}: {'; '.join([*description.source.notes, summary])}")
@@ -52,11 +53,12 @@ def ground(
     portraits: Portraits = None,
     cast: Cast = None,
     models: Models = None,
+    faces: Faces = None,
 ) -> None:
     """Tie the names and pronouns of an existing script to the people on screen."""
-    _check_outputs(output, portraits, [film, script, cast])
+    _check_outputs(output, portraits, [film, script, cast, faces])
     with progress_bar() as progress:
-        description = kinescribe.ground(film, script, cast=cast, models=models, progress=progress)
+        description = kinescribe.ground(film, script, cast=cast, models=models, faces=faces, progress=progress)
     _write_outputs(description, film, output, portraits)
     note(f"{film}: {'; '.join(description.source.notes)}")
     if as_json:

@@ -100,6 +100,20 @@ def heads(
 
 
 @app.command()
+def phrases(output: Annotated[Path, output_option("The file to write.")] = Path("phrases-1.npz")) -> None:
+    """Rebuild the bundled embeddings of the phrases that a film's draft starts from."""
+    require("embedding phrases", "film")
+    check_output(output)
+
+    from kinescribe.film.networks.matcher import Matcher
+    from kinescribe.storage.outputs import write_output
+    from kinescribe.training.film.phrases import embedded_books
+
+    write_output(output, embedded_books(Matcher(None).phrases))
+    training_console().print(f"wrote {output}")
+
+
+@app.command()
 def depth(
     data: Annotated[Path, Option(help="The folder of motion sets.")] = Path("../shared/data/motion"),
     output: Annotated[Path, output_option("The folder to write the networks in.")] = Path("picture-1"),

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kinescribe.description import Description
+from kinescribe.errors import InputError, some_of
 from kinescribe.film.dialogue.finding import find_dialogue
+from kinescribe.film.faces.recogniser import find_recogniser
 from kinescribe.film.grounding.joint.surroundings import with_surroundings
 from kinescribe.film.identity.cast import read_cast
 from kinescribe.film.identity.footage import Footage
@@ -15,11 +17,16 @@ from kinescribe.film.identity.photographs import read_photographs
 from kinescribe.film.media.frames import Film
 from kinescribe.film.media.subtitles import read_lines
 from kinescribe.film.narrate.narrator import narrate
+from kinescribe.film.networks.matcher import Matcher
+from kinescribe.film.perceive.activity import undescribed
 from kinescribe.film.perceive.perceiver import Excerpt, Perceiver
+from kinescribe.film.perceive.picture.appearance import AppearancePerceiver
 from kinescribe.film.perceive.picture.perceiver import PicturePerceiver
 from kinescribe.film.perceive.pose.perceiver import PosePerceiver
+from kinescribe.film.perceive.server.client import Server
+from kinescribe.film.perceive.server.perceiver import ServerPerceiver
 from kinescribe.film.perceive.subjects import stretch_times
-from kinescribe.film.perceive.titles import TitlePerceiver
+from kinescribe.film.perceive.titles import AROUND, TitlePerceiver
 from kinescribe.film.perceive.tracks.perceiver import TrackPerceiver
 from kinescribe.film.track_film import tracked
 from kinescribe.models.hub import model_folder
@@ -28,12 +35,19 @@ from kinescribe.progress import Progress
 from kinescribe.stretch import checked_stretch, partial_stretch
 
 
-def default_perceivers(models: Path | None) -> list[Perceiver]:
+def default_perceivers(
+    models: Path | None, wording: str | None = None, wording_model: str | None = None
+) -> list[Perceiver]:
+    """In order, since the pose is a witness for the picture. `wording` is a server to ask in its place."""
+    if (wording is None) != (not wording_model):
+        raise InputError("--wording and --wording-model go together; give a server's address and its model's name")
+    matcher = Matcher(models)
     return [
         TitlePerceiver(),
         TrackPerceiver(),
         PosePerceiver(),
-        PicturePerceiver(models),
+        AppearancePerceiver(matcher, models),
+        PicturePerceiver(matcher, models) if wording is None else ServerPerceiver(Server(wording, wording_model or "")),
     ]
 
 
@@ -47,6 +61,7 @@ def describe_film(
     start: float | None,
     end: float | None,
     progress: Progress,
+    faces: Path | None = None,
 ) -> Description:
     """Track the film and write its cues. The whole film is tracked, so ids don't depend on `start` and `end`.
 
@@ -64,7 +79,10 @@ def describe_film(
     model_folder(APPEARANCE, models)  # so that a failed download comes before the long work
     for perceiver in [] if joint else perceivers:
         perceiver.prepare()
-    analysis, description = tracked(film, characters, photographs, encoder, progress)
+    looked_at = (start or 0) - AROUND, math.inf if end is None else end + AROUND
+    analysis, description = tracked(
+        film, characters, photographs, encoder, find_recogniser(faces, models), progress, looked_at
+    )
     start, end = checked_stretch(start, end, analysis.duration)
     description.source.stretch = partial_stretch(start, end, analysis.duration)
     description.dialogue, said, heard = find_dialogue(film, analysis.duration, lines, analysis.cache, progress)
@@ -77,9 +95,14 @@ def describe_film(
         description.cues = tell(joint, footage, description, [(first, last) for first, last in times if first < last])
         description.source.notes.append("the sentences are the model's own, and aren't checked against the picture")
         return description
-    excerpt = Excerpt(analysis, start, end, said, encoder, description.source.notes)
+    excerpt = Excerpt(analysis, start, end, said, encoder, description.source.notes, description.dialogue)
     events = [event for perceiver in perceivers for event in perceiver.perceive(excerpt, progress)]
     narrate(description, events, start, end)
+    if marked := undescribed(excerpt, events):
+        description.undescribed = marked
+        description.source.notes.append(
+            f"much moves and nothing is said at {some_of([f'{first:.0f}-{last:.0f} s' for first, last in marked])}"
+        )
     return description
 
 

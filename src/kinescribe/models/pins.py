@@ -34,6 +34,22 @@ WORDING = Pin(
         "model.safetensors": "b9bfd456c9472c0acd5719d6e514c4b859891af205ee1a736552fd3497b8b0c3",
     },
 )
+MATCHING = Pin(
+    "google/siglip2-base-patch16-224",
+    "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
+    {
+        "config.json": "c8cd2a20e58a738f44f267ae19f9568ff1095698",
+        "tokenizer.json": "cb9140fae3ac5122c972d37adf83e1248471a38147ad76f8215c8872c6fd8322",
+        "model.safetensors": "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b",
+    },
+)
+FACES = Pin(
+    "opencv/face_recognition_sface",
+    "3d7082438a6e4551e840c9b2bb60b71e8da4b524",
+    {
+        "face_recognition_sface_2021dec.onnx": "0ba9fbfa01b5270c96627c4ef784da859931e02f04419c829e83484087c34e79",
+    },
+)
 NAMES = Pin(
     "dslim/bert-base-NER",
     "d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc",

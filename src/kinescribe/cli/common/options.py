@@ -45,3 +45,7 @@ Models = Annotated[
     Path | None,
     Option(envvar="KINESCRIBE_MODELS", help="Film: a folder that holds the pretrained models, in place of the hub."),
 ]
+Faces = Annotated[
+    Path | None,
+    Option(envvar="KINESCRIBE_FACES", help="Film: an ONNX face recogniser, in place of SFace.", readable=False),
+]

@@ -7,7 +7,9 @@ import numpy as np
 
 from kinescribe.description import Description, Mention, Person
 from kinescribe.film.dialogue.finding import find_dialogue
-from kinescribe.film.grounding.linker.link import Linking, link
+from kinescribe.film.faces.recogniser import find_recogniser
+from kinescribe.film.grounding.linker.doings import fits_of
+from kinescribe.film.grounding.linker.link import Linking, clips_of, link
 from kinescribe.film.grounding.script.lines import timed_to
 from kinescribe.film.grounding.script.parse import parse_script, read_script_lines
 from kinescribe.film.grounding.script.recogniser import Recogniser
@@ -25,8 +27,9 @@ from kinescribe.film.identity.portraits import portraits_at
 from kinescribe.film.media.boxes import Floats
 from kinescribe.film.media.frames import Film
 from kinescribe.film.narrate.sentences import Sentence, add_cue
+from kinescribe.film.networks.matcher import Matcher
 from kinescribe.models.hub import model_folder
-from kinescribe.models.pins import APPEARANCE, NAMES
+from kinescribe.models.pins import APPEARANCE, MATCHING, NAMES
 from kinescribe.progress import Progress
 from kinescribe.speech.scheduler import Scheduler, speaking_time
 
@@ -36,18 +39,20 @@ _PORTRAITS, _ALL_PORTRAITS, _PORTRAIT_PIXELS = 8, 600, 256
 
 
 def ground_film(
-    path: Path, script_path: Path, cast_path: Path | None, models: Path | None, progress: Progress
+    path: Path, script_path: Path, cast_path: Path | None, models: Path | None, faces: Path | None, progress: Progress
 ) -> Description:
     film, encoder, lines = Film(path), LookEncoder(models), read_script_lines(script_path)
     lines, timing = timed_to(film, film.measured_length(), lines, script_path)
     cast = read_cast(cast_path, needs_faces=False)
     photographs = read_photographs(cast)
-    for name in (APPEARANCE, NAMES):  # so that a failed download comes before the long work
+    for name in (APPEARANCE, MATCHING, NAMES):  # so that a failed download comes before the long work
         model_folder(name, models)
     script = parse_script(lines, roles_of(cast), Recogniser(models))
-    analysis = as_the_cast_divides(analyse(film, encoder, progress), cast)
+    analysis = as_the_cast_divides(analyse(film, encoder, progress, find_recogniser(faces, models)), cast)
+    footage = Footage.of(analysis)
+    fits = fits_of(analysis, script, clips_of(footage, script), Matcher(models), progress)
     progress("Linking names to people", 0, 1)
-    linking = link(Footage.of(analysis), script, known_faces(analysis, script, cast, photographs, encoder))
+    linking = link(footage, script, known_faces(analysis, script, cast, photographs, encoder), fits=fits)
     description = grounded(analysis, script, linking)
     description.dialogue, _, heard = find_dialogue(film, analysis.duration, None, analysis.cache, progress)
     description.source.notes += [*notes_on_ids(analysis, cast), *timing, heard, *_keep_clear(description)]

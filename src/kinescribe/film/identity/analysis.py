@@ -3,17 +3,22 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
-from kinescribe.film.identity.carrying import Parts, carry, tracks_in
+from kinescribe.film.faces.embedding import faces_of
+from kinescribe.film.faces.evidence import FaceEvidence
+from kinescribe.film.faces.recogniser import FaceRecogniser, NoRecogniser
+from kinescribe.film.identity.carrying import carry
 from kinescribe.film.identity.classifier import load_classifier
-from kinescribe.film.identity.head_crops import looks_of
-from kinescribe.film.identity.looks import LOOK, LookEncoder, Looks
-from kinescribe.film.identity.people import find_people
+from kinescribe.film.identity.head_crops import looks_in_stills, mean_looks
+from kinescribe.film.identity.looks import LOOK, LookEncoder, Looks, mean_look
+from kinescribe.film.identity.numbering import Parts, numbered_by_looks, tracks_in
+from kinescribe.film.identity.people import find_people, seen_together
 from kinescribe.film.media.cache import Cache
 from kinescribe.film.media.frames import Film
+from kinescribe.film.media.stills import Stills
 from kinescribe.film.pose.bodies import find_bodies
 from kinescribe.film.pose.poses import Poses
 from kinescribe.film.tracking.head_detector import HeadDetector
@@ -24,6 +29,8 @@ from kinescribe.storage.files import sha256_of_film
 
 _REAL = 3.8
 """A track is kept as a head if the detector's and the classifier's log odds add up to more than this."""
+_LIKELY = 2.0
+"""The detector's log odds for a head to be searched for a body, which is done before the classifier has spoken."""
 
 
 @dataclass
@@ -42,6 +49,9 @@ class Analysis:
     """One for each person."""
     poses: dict[int, Poses]
     """For each track with a body."""
+    stills: Stills
+    faces: FaceEvidence | None = None
+    recogniser: FaceRecogniser | None = None
 
     @cached_property
     def people(self) -> list[list[int]]:
@@ -56,34 +66,64 @@ class Analysis:
         return f"p{min(self.parts[person])}"
 
 
-def analyse(film: Film, encoder: LookEncoder, progress: Progress) -> Analysis:
-    digest = sha256_of_film(film.path)
-    cache = Cache(digest)
-    found = scan(film, HeadDetector(), cache, progress)
+def analyse(
+    film: Film,
+    encoder: LookEncoder,
+    progress: Progress,
+    face_network: FaceRecogniser | NoRecogniser | None = None,
+    looked_at: tuple[float, float] = (0, math.inf),
+) -> Analysis:
+    """Decode the film twice: for shots and heads, and then for looks, faces and bodies.
+
+    `looked_at` is the seconds whose stills will be wanted.
+    """
+    digest, classifier, stills = sha256_of_film(film.path), load_classifier(), Stills(film)
+    cache, stills.needed = Cache(digest), looked_at
+    recogniser = face_network if isinstance(face_network, FaceRecogniser) else None
+    found = scan(film, HeadDetector(), stills, cache, progress)
     duration = round(found.end or 0, 3)
-    candidates = track_shots(found, film.aspect)
-    looks = _mean_looks(film, candidates, encoder, cache, progress)
-    classifier = load_classifier()
-    real = classifier.odds_real(looks) + [_detector_evidence(track) for track in candidates] > _REAL
-    tracks = [track for track, kept in zip(candidates, real, strict=True) if kept]
     shots = list(pairwise([0.0, *(round(time, 3) for time in found.boundaries), duration]))
-    looks = looks[real]
-    people = find_people(tracks, looks, classifier)
-    carried = carry(tracks, people, find_bodies(film, shots, tracks, cache, progress), film.aspect)
-    looks = np.concatenate([looks, _mean_looks(film, carried.tracks[len(tracks) :], encoder, cache, progress)])
-    notes = _damage(film, found)
-    return Analysis(film, digest, cache, duration, notes, shots, found.samples, carried.tracks, looks, *carried[1:])
+    candidates = track_shots(found, film.aspect)
+    evidence = np.array([_detector_evidence(track) for track in candidates])
+    looks, faces, bodies = film.read_together(
+        mean_looks(candidates, encoder, cache),
+        faces_of(candidates, recogniser, cache),
+        find_bodies(film, shots, list(compress(candidates, evidence > _LIKELY)), cache),
+        passing=lambda time: progress("Following people", time, duration),
+    )
+    real = classifier.odds_real(looks) + evidence > _REAL
+    heads, looks, faces = list(compress(candidates, real)), looks[real], list(compress(faces, real))
+    by_looks, by_faces = find_people(heads, looks, classifier), FaceEvidence.of(faces, seen_together(heads))
+    people = find_people(heads, looks, classifier, by_faces) if by_faces else by_looks
+    tracks, people, poses = carry(heads, people, bodies, film.aspect)
+    looks = np.concatenate([looks, *(_look_of(track, stills, encoder, cache) for track in tracks[len(heads) :])])
+    parts, notes = numbered_by_looks(people, by_looks, tracks), _damage(film, found)
+    if isinstance(face_network, NoRecogniser) and len({track.shot for track in heads}) > 1:
+        notes.append(f"people are matched by looks and not by faces, since {face_network.why}; see --faces")
+    by_faces = by_faces and by_faces.with_faceless(len(tracks) - len(heads))
+    return Analysis(
+        film,
+        digest,
+        cache,
+        duration,
+        notes,
+        shots,
+        found.samples,
+        tracks,
+        looks,
+        parts,
+        poses,
+        stills,
+        by_faces,
+        recogniser,
+    )
 
 
-def _mean_looks(film: Film, tracks: list[HeadTrack], encoder: LookEncoder, cache: Cache, progress: Progress) -> Looks:
-    """Each track's mean features. They are summed as they come, since a long film's crops wouldn't fit in memory."""
-    own = [track.clearest() for track in tracks]
-    owners = [number for number, sightings in enumerate(own) for _ in sightings]
-    means = np.zeros(len(tracks), LOOK)
-    for members, crops in looks_of(film, list(chain(*own)), encoder, cache, progress, shoulders=True):
-        for owner, crop in zip((owners[index] for index in members), crops[:, None].view(np.float32), strict=True):
-            means[owner : owner + 1].view(np.float32)[:] += crop / len(own[owner])
-    return means
+def _look_of(body: HeadTrack, stills: Stills, encoder: LookEncoder, cache: Cache) -> Looks:
+    """The look of a body whose head was never found."""
+    seen = body.boxes_at(stills.between(body.start, body.end))
+    found = [looks for _, looks in looks_in_stills(stills, seen[:: len(seen) // 4 + 1], encoder, cache, True)]
+    return mean_look(np.concatenate(found)) if found else np.zeros(1, LOOK)
 
 
 def _detector_evidence(track: HeadTrack) -> float:

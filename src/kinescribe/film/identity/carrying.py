@@ -1,10 +1,7 @@
-"""Letting a body carry a person from one head track to the next, through a bend, a turn or a fall.
-
-Tracks and people keep the numbers that their heads gave them, so a cast table from before still names the same ones.
-"""
+"""Letting a body carry a person from one head track to the next, through a bend, a turn or a fall."""
 
 from collections.abc import Container, Iterator, Sequence
-from itertools import chain, pairwise, permutations
+from itertools import pairwise, permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -26,19 +23,16 @@ _SURE, _SHORTEST_HEADLESS = 0.99, 0.8
 _HEAD = 0.45  # trunks
 _SAME_POSE = 0.1  # of a body's size
 
-Parts = dict[int, list[int]]
-"""One person's tracks, under the numbers that their heads alone gave them. A body may have joined several."""
-
 
 class Carried(NamedTuple):
     tracks: list[HeadTrack]
     """The head tracks, and after them one for each body whose head was never found."""
-    parts: list[Parts]
+    people: list[list[int]]
     poses: dict[int, Poses]
 
 
 def carry(tracks: list[HeadTrack], people: list[list[int]], bodies: Sequence[BodyTrack], aspect: float) -> Carried:
-    heads, tracks, groups = tracks, [*tracks], [{number: own} for number, own in enumerate(people, 1)]
+    heads, tracks, groups = tracks, [*tracks], [*people]
     pieces, links, bodies = dict[int, list[Poses]](), list[tuple[int, int]](), list(_chained(bodies, aspect))
     for body in bodies:
         owners = _owners(body, heads)
@@ -46,7 +40,7 @@ def carry(tracks: list[HeadTrack], people: list[list[int]], bodies: Sequence[Bod
             if not _is_clearly_a_body(body, [other for other in bodies if other.shot == body.shot], aspect):
                 continue
             owners[:] = len(tracks)
-            groups.append({len(groups) + 1: [len(tracks)]})
+            groups.append([len(tracks)])
             tracks.append(_head_track(body, aspect))
         known = np.flatnonzero(owners >= 0)
         for one, other in pairwise(known.tolist()):
@@ -67,14 +61,14 @@ def _not_astray(poses: Poses, track: HeadTrack) -> Poses:
     return poses[~(is_seen & (abs(poses["head"] - centres(boxes)) > sizes(boxes)).any(axis=1))]
 
 
-def _joined(groups: list[Parts], links: list[tuple[int, int]], tracks: Sequence[HeadTrack]) -> list[Parts]:
+def _joined(groups: list[list[int]], links: list[tuple[int, int]], tracks: Sequence[HeadTrack]) -> list[list[int]]:
     """Join the people of each two linked tracks, unless they are ever seen together."""
     together = seen_together(tracks)
     for link in links:
-        first, second = (next(group for group in groups if track in tracks_in(group)) for track in link)
-        if first is not second and not together[np.ix_(tracks_in(first), tracks_in(second))].any():
-            groups = [*(group for group in groups if group not in (first, second)), first | second]
-    return sorted(groups, key=min)
+        first, second = (next(group for group in groups if track in group) for track in link)
+        if first is not second and not together[np.ix_(first, second)].any():
+            groups = [*(group for group in groups if group not in (first, second)), sorted(first + second)]
+    return sorted(groups)
 
 
 def _across_false_cuts(poses: dict[int, Poses], tracks: Sequence[HeadTrack]) -> Iterator[tuple[int, int]]:
@@ -89,10 +83,6 @@ def goes_on(pair: Poses) -> bool:
     if np.ptp(pair["time"]) > 0.25 or np.isnan([before[KNEES], after[KNEES]]).any():
         return False
     return bool(np.nanmean(length(after - before)) < _SAME_POSE * np.ptp(pair["joints"][0, :, :2], axis=0).max())
-
-
-def tracks_in(parts: Parts) -> list[int]:
-    return sorted(chain(*parts.values()))
 
 
 def in_order(pieces: Sequence[Poses]) -> Poses:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from kinescribe.film.faces.evidence import FaceEvidence
 from kinescribe.film.identity.analysis import Analysis
 from kinescribe.film.identity.classifier import HeadClassifier, load_classifier
 from kinescribe.film.identity.looks import Looks
@@ -55,10 +56,11 @@ class Footage:
     """The body's features for each track."""
     scenes: Floats | None = None
     """Rows of a time and then the features of the whole picture."""
+    faces: FaceEvidence | None = None
 
     @staticmethod
     def of(analysis: Analysis) -> "Footage":
-        return Footage(analysis.tracks, analysis.looks, analysis.people)
+        return Footage(analysis.tracks, analysis.looks, analysis.people, faces=analysis.faces)
 
     @cached_property
     def person_of(self) -> dict[int, int]:
@@ -72,7 +74,7 @@ class Footage:
     @cached_property
     def odds(self) -> Floats:
         """The log odds that each two tracks are one person."""
-        return odds_between(self.looks, self.classifier)
+        return odds_between(self.looks, self.classifier, self.faces)
 
     @cached_property
     def spans(self) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -38,6 +39,22 @@ _PARTS = {
 }
 
 
+class HeadCrops(NamedTuple):
+    close: Picture
+    wide: Picture
+    """With the shoulders."""
+    size: float
+    """In the picture's pixels."""
+
+    @staticmethod
+    def of(picture: Picture, box: Boxes) -> "HeadCrops":
+        box = box[:4] * np.tile(picture.shape[1::-1], 2)
+        middle, size = np.tile(centres(box), 2), max(float(sizes(box).max()), 1)
+        reaches = np.array([[-0.55, -0.55, 0.55, 0.55], [-1.1, -0.6, 1.1, 1.6]])
+        close, wide = (cut_out(picture, middle + size * reach, _SIDE, _SIDE) for reach in reaches)
+        return HeadCrops(close, wide, size)
+
+
 class LookEncoder:
     def __init__(self, models: Path | None) -> None:
         self._network = Network(appearance, APPEARANCE, models)
@@ -45,20 +62,18 @@ class LookEncoder:
 
     def __call__(self, heads: Sequence[tuple[Picture, Boxes]], shoulders: bool = True) -> Looks:
         """One record for each picture and box, with the box in fractions of the picture."""
+        return self.encoded([HeadCrops.of(picture, box) for picture, box in heads], shoulders)
+
+    def encoded(self, heads: Sequence[HeadCrops], shoulders: bool) -> Looks:
         looks = np.zeros(len(heads), LOOK)
-        close, wide = [], []
-        for look, (picture, box) in zip(looks, heads, strict=True):
-            box = box[:4] * np.tile(picture.shape[1::-1], 2)
-            middle, size = np.tile(centres(box), 2), max(float(sizes(box).max()), 1)
-            close.append(cut_out(picture, middle + size * np.array([-0.55, -0.55, 0.55, 0.55]), _SIDE, _SIDE))
-            wide.append(cut_out(picture, middle + size * np.array([-1.1, -0.6, 1.1, 1.6]), _SIDE, _SIDE))
-            clothes = wide[-1][67:, 25:87]
-            look["hair"], look["clothes"] = _colours(close[-1][9:34, 31:81]), _colours(clothes)
+        for look, head in zip(looks, heads, strict=True):
+            clothes = head.wide[67:, 25:87]
+            look["hair"], look["clothes"] = _colours(head.close[9:34, 31:81]), _colours(clothes)
             look["clothes_seen"] = (clothes.max(2) > 0).mean()
-            look["log_size"] = np.log(min(size, _SIDE) / _SIDE)
-        self._encode(close, looks, "head", "sides")
+            look["log_size"] = np.log(min(head.size, _SIDE) / _SIDE)
+        self._encode([head.close for head in heads], looks, "head", "sides")
         if shoulders:
-            self._encode(wide, looks, "shoulders")
+            self._encode([head.wide for head in heads], looks, "shoulders")
         return looks
 
     def summaries(self, picture: Picture, boxes: Sequence[Boxes]) -> Floats:

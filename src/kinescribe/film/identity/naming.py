@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from kinescribe.errors import InputError, some_of
+from kinescribe.film.faces.alignment import FaceFinder
 from kinescribe.film.identity.analysis import Analysis
 from kinescribe.film.identity.cast import Cast, Character
 from kinescribe.film.identity.classifier import load_classifier
@@ -13,7 +14,7 @@ from kinescribe.film.identity.looks import LookEncoder
 from kinescribe.film.identity.people import seen_together
 from kinescribe.film.identity.photographs import Photograph
 from kinescribe.film.identity.portraits import Origin
-from kinescribe.film.media.boxes import Floats, centres, sizes
+from kinescribe.film.media.boxes import Boxes, Floats, Picture, centres, sizes
 
 _MATCH, _MARGIN = 1.5, 1.0
 """The log odds needed to match a photograph, and the lead needed over a rival."""
@@ -125,6 +126,14 @@ def _likeness(analysis: Analysis, cast: Cast, photographs: list[Photograph], enc
         if photograph.head is not None and analysis.people:
             look = encoder([(photograph.picture, photograph.head)], shoulders=False)
             (by_track,) = load_classifier().odds_same_head(look, analysis.looks)
+            by_track = by_track + _odds_by_face(analysis, photograph.picture, photograph.head)
             row = odds[cast.characters.index(photograph.character)]
             row[:] = np.maximum(row, [by_track[tracks].max() for tracks in analysis.people])
     return odds
+
+
+def _odds_by_face(analysis: Analysis, picture: Picture, head: Boxes) -> Floats | float:
+    if not (analysis.faces and analysis.recogniser):
+        return 0
+    face = FaceFinder().face_in(picture, head, analysis.recogniser.side)
+    return 0 if face is None else analysis.faces.odds_of_face(analysis.recogniser([face, face[:, ::-1]]).mean(0))

@@ -1,4 +1,4 @@
-"""The second level of tracking (Rohrbach et al. §4.1.2): a multicut over a whole film's tracks, by their looks."""
+"""The second level of tracking (Rohrbach et al. §4.1.2): a multicut over a whole film's tracks, by looks and faces."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, groupby
@@ -6,6 +6,7 @@ from itertools import combinations, groupby
 import numpy as np
 from numpy.typing import NDArray
 
+from kinescribe.film.faces.evidence import FaceEvidence
 from kinescribe.film.identity.classifier import HeadClassifier
 from kinescribe.film.identity.looks import Looks
 from kinescribe.film.media.boxes import Floats, iou
@@ -20,11 +21,13 @@ _STRETCH = 200
 """How many tracks are solved at once. The people of these blocks are then joined."""
 
 
-def find_people(tracks: Sequence[HeadTrack], looks: Looks, classifier: HeadClassifier) -> list[list[int]]:
+def find_people(
+    tracks: Sequence[HeadTrack], looks: Looks, classifier: HeadClassifier, faces: FaceEvidence | None = None
+) -> list[list[int]]:
     """Each person's tracks, with people in the order in which they appear."""
     if not tracks:
         return []
-    odds = odds_between(looks, classifier)
+    odds = odds_between(looks, classifier, faces)
     times = np.array([track.start for track in tracks], np.float32)
     # The classifier learned its odds within scenes. Further apart, there are more people whom a head could be.
     for time, row in zip(times, odds, strict=True):
@@ -45,10 +48,11 @@ def find_people(tracks: Sequence[HeadTrack], looks: Looks, classifier: HeadClass
     return sorted(people)
 
 
-def odds_between(looks: Looks, classifier: HeadClassifier) -> Floats:
+def odds_between(looks: Looks, classifier: HeadClassifier, faces: FaceEvidence | None = None) -> Floats:
     odds = np.empty((len(looks), len(looks)), np.float32)
     for row in range(0, len(looks), _STRETCH):
-        odds[row : row + _STRETCH] = classifier.odds_same(looks[row : row + _STRETCH], looks)
+        rows = slice(row, row + _STRETCH)
+        odds[rows] = classifier.odds_same(looks[rows], looks) + (faces.odds(rows) if faces else 0)
     return odds
 
 

@@ -9,7 +9,7 @@ from PIL import Image, ImageOps
 
 from kinescribe.errors import InputError, reading
 from kinescribe.film.identity.cast import Cast, Character
-from kinescribe.film.identity.portraits import Origin, origin_in
+from kinescribe.film.identity.portraits import Origin, main_part, origin_in
 from kinescribe.film.media.boxes import Boxes, Picture, areas, centres
 from kinescribe.film.tracking.head_detector import HeadDetector
 
@@ -49,7 +49,7 @@ def read_photographs(cast: Cast) -> list[Photograph]:
 def _read(file: BinaryIO) -> tuple[Picture, Origin | None]:
     try:
         image = Image.open(file, formats=_FORMATS)
-        upright = ImageOps.exif_transpose(image).convert("RGB")
+        upright = ImageOps.exif_transpose(main_part(image)).convert("RGB")
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         raise InputError("can't be read as a photograph; save it as JPEG or PNG") from error
     upright.thumbnail((640, 640))

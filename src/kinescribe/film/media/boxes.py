@@ -39,6 +39,13 @@ def resized(picture: Picture, width: int, height: int) -> Picture:
     return np.asarray(cv2.resize(picture, (max(width, 1), max(height, 1)), interpolation=method))
 
 
+def at_most(picture: Picture, pixels: float) -> Picture:
+    """The picture, scaled down if it has more pixels than that."""
+    height, width = picture.shape[:2]
+    scale = (pixels / (height * width)) ** 0.5
+    return picture if scale >= 1 else resized(picture, round(width * scale), round(height * scale))
+
+
 def cut_out(picture: Picture, box: Boxes, width: int, height: int) -> Picture:
     """What `box` covers, at the given size, and black where it reaches past the picture."""
     left, top, right, bottom = np.round(box[:4]).astype(int)

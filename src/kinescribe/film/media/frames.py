@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any, TypeVar
 
 import av
 import numpy as np
@@ -29,6 +30,7 @@ MAX_HOURS = 6
 _LONGEST_HOLD = 0.45
 _REORDERED_FRAMES = 4
 _MOST_HELD_PACKETS = 1000
+_CHANGED = "changed while it was being read; run the command again"
 
 
 def check_length(seconds: float) -> None:
@@ -41,6 +43,7 @@ class Frame:
 
     def __init__(self, film: "Film", decoded: av.VideoFrame, time: float) -> None:
         self._film, self._decoded, self.time = film, decoded, time
+        self._converted: dict[tuple[int, int], Picture] = {}
 
     def picture(self, pixels: float = math.inf) -> Picture:
         """The frame upright, with square pixels, and scaled down to about `pixels` of them."""
@@ -48,11 +51,17 @@ class Frame:
         scale = min(math.sqrt(pixels / (film.stored_width * film.stored_height)), 1)
         # An odd width takes the scaler three times as long.
         width, height = (max(round(side * scale / 2), 1) * 2 for side in (film.stored_width, film.stored_height))
-        scaler = film.scalers.setdefault(width, VideoReformatter())
-        picture = in_rgb(self._decoded, scaler, width, height)
-        if film.transposed:
-            picture = picture.transpose(1, 0, 2)
-        return np.ascontiguousarray(picture[:: film.down, :: film.across], np.uint8)
+        if (width, height) not in self._converted:
+            picture = in_rgb(self._decoded, film.scalers.setdefault(width, VideoReformatter()), width, height)
+            if film.transposed:
+                picture = picture.transpose(1, 0, 2)
+            self._converted[width, height] = np.ascontiguousarray(picture[:: film.down, :: film.across], np.uint8)
+        return self._converted[width, height]
+
+
+Result = TypeVar("Result")
+Reader = Generator[float, Frame, Result]
+"""Work that needs some frames. It yields each time that it wants, never an earlier one, and is sent that frame."""
 
 
 class Film:
@@ -112,7 +121,30 @@ class Film:
                 yield waiting.popleft(), Frame(self, frame, time)
                 if not waiting:
                     return
-        raise InputError("changed while it was being read; run the command again")
+        raise InputError(_CHANGED)
+
+    def read_together(self, *readers: Reader[Any], passing: Callable[[float], object] = float) -> list[Any]:
+        """Each reader's result, from one pass over the film. `passing` is told the time of each frame."""
+        wanted, results = dict[Reader[Any], float](), dict[Reader[Any], Any]()
+
+        def send(reader: Reader[Any], frame: Any) -> None:
+            try:
+                wanted[reader] = reader.send(frame)
+            except StopIteration as finished:
+                wanted[reader], results[reader] = math.inf, finished.value
+
+        for reader in readers:
+            send(reader, None)
+        with closing(self._decode(lambda: min(wanted.values()))) as decoded:
+            while len(results) < len(readers):
+                if not (shown := next(decoded, None)):
+                    raise InputError(_CHANGED)
+                frame = Frame(self, shown[1], shown[0])
+                passing(frame.time)
+                for reader in readers:
+                    while wanted[reader] <= frame.time + 1e-4:
+                        send(reader, frame)
+        return [results[reader] for reader in readers]
 
     def measured_length(self) -> float:
         """The seconds up to the end of the file's last frame, found without decoding."""

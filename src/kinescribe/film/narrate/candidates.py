@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from kinescribe.film.perceive.events import POSTURES, Event
 
-_ORDER = ("title", "scene", "movement", "state", "change")
+_ORDER = ("title", "place", "scene", "movement", "state", "change")
 """The order of events that start together."""
+_OF_THE_FACE = ("talk", "sing", "shout", "smile", "cry", "grimace")
 
 
 def candidates_among(
@@ -18,10 +19,10 @@ def candidates_among(
     events = _without_outranked(events, person_of)
     # A camera that circles somebody seated slides them across a still background.
     seated = {event.who for event in events if event.verb == "sit"}
-    seated -= {event.who for event in events if (event.verb, event.direction) == ("move", "up")}
+    seated -= {event.who for event in events if event.movement and event.movement.is_whole_body}
     groups = defaultdict[object, list[Event]](list)
     for number, event in enumerate(events):
-        slides = event.who in seated and event.verb in ("move", "enter", "leave", "approach") and event.kind == "change"
+        slides = event.who in seated and event.verb in ("enter", "leave", "approach") and event.kind == "change"
         if event.kind in _ORDER and event.start < end and event.end > start and not slides:
             key = (event.who, event.start, event.end) if event.kind == "state" else number
             groups[key].append(replace(event, start=max(event.start, start), end=min(event.end, end)))
@@ -42,24 +43,19 @@ def _without_outranked(events: Sequence[Event], person_of: Sequence[object]) -> 
             return False
         during = [one for one in movements[person_of[event.who]] if one.start < event.end and event.start < one.end]
         if any(one.movement and one.movement.is_whole_body for one in during):
-            return event.kind == "change" or event.verb in POSTURES or not is_action(event)
-        return bool(during) and event.kind == "state" and not is_action(event)
+            return event.kind == "change" or not _adds_to_a_movement(event, during)
+        return any(one.movement and one.movement.action.split()[0] == event.verb for one in during)
 
     return [event for event in events if not is_outranked(event)]
 
 
-def is_mere_presence(event: Event) -> bool:
-    """Whether it says only that somebody is there, which is told only if they haven't been mentioned lately."""
-    return event.verb in ("appear", "be")
-
-
-def is_action(event: Event) -> bool:
-    """Whether a state is worth a sentence even when another of the person's has just been told."""
-    return event.kind == "state" and event.verb != "face" and not is_mere_presence(event)
+def _adds_to_a_movement(event: Event, movements: Sequence[Event]) -> bool:
+    """Whether a state tells what no pose can, such as a thing that is held, and no other name for the same movement."""
+    named = {one.movement.action.split()[0] for one in movements if one.movement}
+    is_of_body = event.verb in (*POSTURES, *named) or (event.object is None and event.verb not in _OF_THE_FACE)
+    return not is_of_body and event.verb != "do"
 
 
 def _rank(event: Event) -> int:
-    """Lower is more informative: a posture with its place, an action, a posture, a place, a facing, and presence."""
-    if event.verb in POSTURES and event.verb != "lean":
-        return 0 if event.place or event.object or event.verb == "lie" else 2
-    return {"be": 3, "face": 4, "appear": 5}.get(event.verb, 1)
+    """Lower is more informative: an action, then speech or an expression, and then a posture."""
+    return 2 if event.verb in POSTURES and event.verb not in ("walk", "run") else int(event.verb in _OF_THE_FACE)

@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from kinescribe.description import Cue, Description
 from kinescribe.english.pronouns import PRONOUN_REACH, heard_before
-from kinescribe.film.narrate.candidates import candidates_among, is_action, is_mere_presence
+from kinescribe.film.narrate.candidates import candidates_among
 from kinescribe.film.narrate.labels import label_people
 from kinescribe.film.narrate.sentences import Seen, add_cue, compose, with_movement
 from kinescribe.film.narrate.wording import Predicate, predicate_of, shortened
 from kinescribe.film.perceive.events import Event
 from kinescribe.speech.scheduler import Scheduler, speaking_time
 
-_MEMORY = {"title": 30.0, "scene": 40.0, "state": 40.0, "change": 8.0, "movement": -math.inf}
+_MEMORY = {"title": 30.0, "place": 300.0, "scene": 40.0, "state": 40.0, "change": 8.0, "movement": -math.inf}
 """Seconds for which the same thing isn't said again."""
 _LONGEST_OVERRUN = 1.5
 """Seconds by which a busy shot's sentences may run into the next shot."""
@@ -48,6 +48,7 @@ class Narrator:
         self._mentioned_at: dict[str, float] = {}
         self._before: list[Seen] = []
         self._just_said: set[str] = set()
+        self._place: _Topic = Predicate(""), ()
         self._cues: list[Cue] = []
 
     def tell(self, candidates: Sequence[list[Event]]) -> list[Cue]:
@@ -65,7 +66,7 @@ class Narrator:
             self._say(told)
             # What else a person does is said too, if there is time before anything else happens.
             for group in groups:
-                rest = [replace(other, start=told[-1].start) for other in group if is_action(other)]
+                rest = [replace(other, start=told[-1].start) for other in group if other.kind == "state"]
                 if rest and (not waiting or waiting[0][0].start > self._busy_until + 1):
                     waiting.insert(0, rest)
         return self._cues
@@ -75,12 +76,16 @@ class Narrator:
             people, last = self._people(event), self._said_at.get(self._topic(event), -math.inf)
             if event.kind == "scene" and _content(event) <= self._just_said:
                 continue
-            if is_mere_presence(event) and people:
-                last = self._mentioned_at.get(people[0], -math.inf)
+            # A listener hears the talking. It is told only to say who a new voice is.
+            if self._is_heard(event) and (not people or people[0] in self._mentioned_at):
+                continue
             # A cast can give two heads in one frame the same name, and nobody turns to themself.
             if event.start - last > _MEMORY[event.kind] and len(set(people)) == len(people):
                 return event
         return None
+
+    def _is_heard(self, event: Event) -> bool:
+        return event.verb == "talk" and not event.object and bool(self._gaps.dialogue_during(event.start, event.end))
 
     def _people(self, event: Event) -> tuple[str, ...]:
         return tuple(self._seen[track].person.id for track in (event.who, event.other) if track is not None)
@@ -90,9 +95,7 @@ class Narrator:
 
     def _essential(self, event: Event) -> bool:
         newcomer = event.who is not None and self._people(event)[0] not in self._mentioned_at
-        return event.kind in ("title", "movement") or (
-            newcomer and not is_mere_presence(event) and event.end - event.start > 1.5
-        )
+        return event.kind in ("title", "place", "movement") or (newcomer and event.end - event.start > 1.5)
 
     def _shared(self, event: Event, theirs: Event) -> bool:
         """Whether two people do the same thing at once, or do it to each other."""
@@ -105,6 +108,8 @@ class Narrator:
 
     def _say(self, told: list[Event]) -> None:
         event, start, end = told[0], round(told[-1].start, 3), round(min(one.end for one in told), 3)
+        if event.kind != "place" and event.place and event.place.thing.noun in self._just_said:
+            event = shortened(event)
         subjects = [self._seen[one.who] for one in told if one.who is not None]
         other = None if event.other is None else self._seen[event.other]
         recent = bool(self._cues) and start - self._cues[-1].end <= PRONOUN_REACH
@@ -120,6 +125,9 @@ class Narrator:
         if event.movement:
             self._cues[-1] = with_movement(self._cues[-1], event.movement)
         self._before, self._just_said = subjects + ([other] if other and other not in subjects else []), _content(said)
+        if event.kind == "place":  # a return to the place before is news again
+            self._said_at.pop(self._place, None)
+            self._place = self._topic(event)
         if event.verb in _ONE_AT_A_TIME:
             for posture, seen in product(_ONE_AT_A_TIME, subjects):
                 self._said_at.pop((Predicate(posture), (seen.person.id,)), None)
@@ -129,5 +137,5 @@ class Narrator:
 
 def _content(event: Event) -> set[str]:
     """An event's verb, and the nouns and adjectives of its things."""
-    things = [event.subject, event.object, event.place.thing if event.place else None, *event.beside]
+    things = [event.subject, event.object, event.place.thing if event.place else None]
     return {event.verb, *(word for thing in things if thing for word in (thing.noun, *thing.adjectives))} - {""}

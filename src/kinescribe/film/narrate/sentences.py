@@ -9,7 +9,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from kinescribe.description import Cue, Mention, Person, Word
-from kinescribe.english.pronouns import Case, words_for
+from kinescribe.english.pronouns import PRONOUN_FORMS, Case, words_for
 from kinescribe.film.narrate.wording import Predicate
 from kinescribe.film.perceive.events import Movement
 from kinescribe.speech.spans import Span
@@ -47,7 +47,13 @@ def compose(
         text += " and " if text else ""
         mention(subject, Case.SUBJECT)
     plural = len(subjects) > 1 or (mentions[0].form == "pronoun" and text == "they")
-    text += " " + predicate.conjugated(plural)
+    said, own, rest = predicate.conjugated(plural).partition(" their ")
+    text += f" {said}"
+    if own and len(subjects) == 1 and (pronoun := subjects[0].person.pronoun):
+        word = PRONOUN_FORMS[pronoun][Case.POSSESSIVE]
+        mentions.append(replace(mentions[0], span=(len(text) + 1, len(text) + 1 + len(word)), form="pronoun"))
+        own = f" {word} "
+    text += own + rest
     if other in subjects:
         text += " each other"
     elif other:

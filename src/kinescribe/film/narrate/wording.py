@@ -6,10 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from kinescribe.english.inflection import base_form, third_person
-from kinescribe.film.perceive.events import POSTURES, Event, Thing, is_plural
-
-_CLOSE_UP = 0.5
-"""A head that takes more than this share of the picture's height is seen close up."""
+from kinescribe.film.perceive.events import Event, Thing, is_plural
 
 
 class Predicate(NamedTuple):
@@ -26,25 +23,12 @@ class Predicate(NamedTuple):
         return _joined(("are" if self.verb == "be" else self.verb) if plural else third_person(self.verb), self.rest)
 
 
-_DIRECTIONS = {
-    "left": "to our left",
-    "right": "to our right",
-    "up": "up",
-    "down": "down",
-    "toward": "toward us",
-    "away": "away from us",
-}
 _DIRECTED = {
-    ("move", "toward"): Predicate("come", "closer"),
-    ("move", "away"): Predicate("move", "away"),
-    ("move", "up"): Predicate("rise"),
-    ("face", "toward"): Predicate("face", "us"),
-    ("face", "left"): Predicate("look", "to our left"),
-    ("face", "right"): Predicate("look", "to our right"),
     ("enter", "right"): Predicate("enter", "from our left"),
     ("enter", "left"): Predicate("enter", "from our right"),
+    ("leave", "left"): Predicate("leave", "to our left"),
+    ("leave", "right"): Predicate("leave", "to our right"),
 }
-"""The wordings in which the direction doesn't simply follow the verb."""
 
 
 def predicate_of(event: Event) -> Predicate:
@@ -56,21 +40,20 @@ def predicate_of(event: Event) -> Predicate:
     own = _predicate(event)
     if not event.subject:
         return own
-    sentence = _joined(event.subject, own.conjugated(is_plural(event.subject.noun)) if own.verb else own.rest)
-    return Predicate("", f"{sentence}, with {' and '.join(map(str, event.beside))}" if event.beside else sentence)
+    return Predicate(
+        "", _joined(event.subject, own.conjugated(is_plural(event.subject.noun)) if own.verb else own.rest)
+    )
 
 
 def shortened(event: Event) -> Event:
     """The least that is still worth saying, for a short gap. It may be the event itself."""
     if event.kind == "title":
         return replace(event, verb="")
-    if event.subject:
-        return Event(kind=event.kind, subject=event.subject._replace(adjectives=()))
-    if event.verb == "turn":
-        return replace(event, verb="face", preposition="")
-    if event.verb in POSTURES and event.verb != "lean":  # "leans" alone says nothing
-        return replace(event, preposition="", object=None, place=None)
-    return event
+    if event.kind == "place" and event.place:
+        return Event(kind=event.kind, subject=event.place.thing)
+    if event.verb == "lean":  # which alone says nothing
+        return event
+    return replace(event, place=None, subject=event.subject and event.subject._replace(adjectives=()))
 
 
 def _of_movement(words: list[str]) -> Predicate:
@@ -79,18 +62,10 @@ def _of_movement(words: list[str]) -> Predicate:
 
 
 def _predicate(event: Event) -> Predicate:
-    verb, direction = event.verb, event.direction
-    rest = _joined(event.preposition, event.object, *(event.place or ()))
-    if verb == "appear":
-        return Predicate("be", "seen close up" if float(event.facts.get("head_height", 0)) > _CLOSE_UP else "in view")
-    if verb == "lie" and not rest:
+    rest = _joined(event.object, event.preposition, *(event.place or ()))
+    if event.verb == "lie" and rest in ("", "down"):
         return Predicate("be", "lying down")
-    if direction is None:
-        return Predicate(verb, rest)
-    if verb == "turn" and event.facts.get("turned_from") == "away":
-        return Predicate(verb, "round")
-    own = _DIRECTED.get((verb, direction)) or Predicate(verb, _DIRECTIONS[direction])
-    return Predicate(own.verb, _joined(own.rest, rest))
+    return _DIRECTED.get((event.verb, event.direction or "")) or Predicate(event.verb, rest)
 
 
 def _joined(*parts: str | Thing | None) -> str:

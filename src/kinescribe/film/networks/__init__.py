@@ -1,1 +1,1 @@
-"""Pretrained networks as ONNX graphs, built from their published weights, which start and run without PyTorch."""
+"""Pretrained networks that run without PyTorch. Most are ONNX graphs, built from their published weights."""

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
 from safetensors import safe_open
+from tokenizers import Tokenizer
 
 from kinescribe.errors import OutputError
 from kinescribe.film.media.boxes import Floats
@@ -54,6 +55,11 @@ def weights_of(pin: Pin, folder: Path) -> Iterator[Weights]:
         yield Weights(folder / "model.safetensors")
     except Exception as error:  # neither safetensors nor ONNX Runtime raises anything narrower
         raise damaged(pin, folder) from error
+
+
+def tokenizer_of(pin: Pin, folder: Path) -> Tokenizer:
+    with weights_of(pin, folder):
+        return Tokenizer.from_file(str(folder / "tokenizer.json"))
 
 
 Recipe = Callable[[Graph, Weights], list[Value]]

@@ -34,8 +34,8 @@ class Graph:
         self._model = onnx.helper.make_model(onnx.GraphProto(name="network"), opset_imports=domains, ir_version=11)
         self._graph = self._model.graph
 
-    def input(self, name: str, kind: type = np.float32, axes: int | None = None) -> Value:
-        helper, shape = self._onnx.helper, None if axes is None else [None] * axes
+    def input(self, name: str, kind: type = np.float32, shape: Sequence[int | None] | None = None) -> Value:
+        helper = self._onnx.helper
         element = helper.np_dtype_to_tensor_dtype(np.dtype(kind))
         self._graph.input.append(helper.make_tensor_value_info(name, element, shape))
         return name
@@ -104,7 +104,7 @@ def embedded_patches(graph: Graph, layer: Layer, mean: float, spread: float) -> 
     `mean` and `spread` are fractions of full brightness.
     """
     kernel, bias = layer
-    planes = graph("Transpose", graph.input("pictures", np.uint8, 4), perm=[0, 3, 1, 2])
+    planes = graph("Transpose", graph.input("pictures", np.uint8, [None] * 4), perm=[0, 3, 1, 2])
     pixels = graph("Sub", graph("Cast", planes, to=_FLOAT), mean * 255)
     maps = graph("Conv", pixels, kernel / (spread * 255), bias, strides=kernel.shape[2:])
     return graph("Transpose", maps, perm=[0, 2, 3, 1])

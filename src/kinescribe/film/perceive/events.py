@@ -1,21 +1,23 @@
 """Events: what a perceiver finds, as fields and not as English. The narrator chooses among them and words them."""
 
+import re
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from kinescribe.description import Facts, Repetition, Word
 
-Kind = Literal["title", "scene", "state", "change", "movement", "appearance"]
-"""In order: text on screen, a shot with nobody in it, a person's lasting state, a brief act, an action that their
-pose shows, and their looks."""
+Kind = Literal["title", "place", "scene", "state", "change", "movement", "appearance"]
+"""In order: text on screen, where a scene is, what anything but a tracked person does, what a person is doing, a brief
+act, an action that their pose shows, and their looks."""
 Direction = Literal["left", "right", "up", "down", "toward", "away"]
 """As the audience sees it."""
 POSTURES = ("stand", "sit", "lie", "kneel", "crouch", "lean", "walk", "run")
-MEASURED = 0.82
+MEASURED = 0.7
 """The confidence of what is measured from tracks. It is not calibrated."""
 DOUBTFUL = 0.5
 """An appearance with this confidence or less isn't said, but it counts when deciding whose label is unique."""
+_VOWEL = re.compile(r"[aeio]|u[^n]|un[^i]|hour", re.IGNORECASE)
 
 
 class Thing(NamedTuple):
@@ -25,9 +27,16 @@ class Thing(NamedTuple):
     adjectives: tuple[str, ...] = ()
     article: Literal["", "a", "the"] = ""
 
+    @staticmethod
+    def named(words: str) -> "Thing":
+        article, _, rest = words.partition(" ")
+        if article in ("a", "an", "the") and rest:
+            return Thing(rest, (), "the" if article == "the" else "a")
+        return Thing(words)
+
     def __str__(self) -> str:
         words = " ".join([*self.adjectives, self.noun])
-        return f"{'an' if self.article == 'a' and words[0] in 'aeiou' else self.article} {words}".lstrip()
+        return f"{'an' if self.article == 'a' and _VOWEL.match(words) else self.article} {words}".lstrip()
 
 
 class Place(NamedTuple):
@@ -53,25 +62,22 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
     who: int | None = None
     """The number of a head track."""
     subject: Thing | None = None
-    """What a scene shows, in place of `who`."""
+    """What a scene shows, in place of `who`; or in an appearance, what `who` is if not a person."""
     verb: str = ""
     """The verb in its base form. A scene may have none."""
-    preposition: str = ""
-    """The word between the verb and `object` or `other`, as in "look at"."""
     object: Thing | None = None
+    preposition: str = ""
+    """The words before `other`, as in "turn to"."""
     other: int | None = None
-    """The head track of a second person, in place of `object`."""
+    """The head track of a second person."""
     place: Place | None = None
+    """It may be left out, for a short gap."""
     direction: Direction | None = None
-    beside: tuple[Thing, ...] = ()
-    """What else a scene shows."""
     text: str = ""
     """What a title reads. It is empty for a whole page of print."""
-    facts: dict[str, float | str] = {}
-    """Measurements, such as `head_height` as a share of the picture's, or the direction `turned_from`."""
     movement: Movement | None = None
     confidence: float = MEASURED
 
 
 def is_plural(noun: str) -> bool:
-    return noun.endswith("s") and not noun.endswith(("ss", "us"))
+    return noun.endswith(("people", "children", "men", "s")) and not noun.endswith(("ss", "us", "specimen"))

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import version
-from itertools import groupby, islice
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kinescribe.film.media.boxes import Picture
+from kinescribe.film.media.boxes import Picture, at_most
 from kinescribe.film.media.cache import Cache
-from kinescribe.film.media.frames import Film
+from kinescribe.film.media.stills import Stills
 from kinescribe.models.runtime import has_gpu
 from kinescribe.models.threads import in_threads
 from kinescribe.progress import Progress
@@ -29,17 +29,16 @@ class TextLine(Struct, array_like=True):
     """False for text that runs up or down the picture."""
 
 
-def read_text(film: Film, times: Sequence[float], cache: Cache, progress: Progress) -> list[TextLine]:
-    """The lines of text in the frames at `times`. They are cached a minute of film at a time."""
+def read_text(stills: Stills, times: Sequence[float], cache: Cache, progress: Progress) -> list[TextLine]:
+    """The lines of text in the stills at `times`. They are cached a minute of film at a time."""
     minutes = [tuple(minute) for _, minute in groupby(times, lambda time: int(time // 60))]
     release = version("rapidocr")  # the models are in the package
     stored = {minute: cache.get(("text", release, minute), list[TextLine]) for minute in minutes}
-    frames = film.frames_at(time for minute in minutes if stored[minute] is None for time in minute)
     readings = []
     for minute, found in stored.items():
         if found is None:
             progress("Reading titles", minute[0] - times[0], times[-1] - times[0])
-            pictures = [(time, frame.picture(_PIXELS)) for time, frame in islice(frames, len(minute))]
+            pictures = [(time, at_most(stills.at(time), _PIXELS)) for time in minute]
             found = cache.put(("text", release, minute), _read_where_changed(pictures))
         readings += found
     return readings

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol
 
@@ -13,6 +13,9 @@ from kinescribe.film.perceive.events import Event
 from kinescribe.film.perceive.subjects import Stretch, find_stretches
 from kinescribe.film.tracking.tracks import HeadTrack
 from kinescribe.progress import Progress
+from kinescribe.speech.spans import Span
+
+LEAST_RATE = 8  # frames a second
 
 
 @dataclass
@@ -26,6 +29,18 @@ class Excerpt:
     encoder: LookEncoder
     notes: list[str]
     """A perceiver may add to these, to say why it found nothing."""
+    speech: list[Span] = field(default_factory=list)
+    """When anybody speaks."""
+    movements: list[Event] = field(default_factory=list)
+    hunches: list[Event] = field(default_factory=list)
+    """What the pose perceiver is sure of, and what it isn't, for the perceivers that follow it."""
+    unanswered: list[Span] = field(default_factory=list)
+    """The stretches that a perceiver failed on."""
+
+    @property
+    def shows_movement(self) -> bool:
+        """Whether frames come often enough to follow a limb, or to tell a quick move from a cut."""
+        return self.analysis.film.fps >= LEAST_RATE
 
     @cached_property
     def in_shot(self) -> dict[int, dict[int, HeadTrack]]:

@@ -18,6 +18,8 @@ from kinescribe.progress import Progress
 
 EVERY = 0.66
 """Seconds between the frames that are read."""
+AROUND = 60.0
+"""Seconds read on each side of an excerpt, which show what text is a logo."""
 _SURE = 0.93
 _SMALLEST = 0.035
 _LONGEST_TITLE = 14.0
@@ -38,10 +40,9 @@ class TitlePerceiver:
 
     def perceive(self, excerpt: Excerpt, progress: Progress) -> Iterator[Event]:
         analysis = excerpt.analysis
-        # A minute on each side shows which text is a logo.
-        near = [sample.time for sample in analysis.samples if excerpt.start - 60 <= sample.time < excerpt.end + 60]
+        near = analysis.stills.between(excerpt.start - AROUND, excerpt.end + AROUND)
         times = [next(run) for _, run in groupby(near, lambda time: time // EVERY)]
-        readings, cuts = read_text(analysis.film, times, analysis.cache, progress), [cut for cut, _ in analysis.shots]
+        readings, cuts = read_text(analysis.stills, times, analysis.cache, progress), [cut for cut, _ in analysis.shots]
         for start, end, text in find_titles(readings, cuts, analysis.duration, excerpt.dialogue):
             if len(text.split()) > _MOST_WORDS:
                 yield Event(kind="title", start=start, end=end)

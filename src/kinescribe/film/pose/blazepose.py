@@ -5,20 +5,16 @@ where the region should lie next.
 """
 
 import hashlib
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
-from ai_edge_litert.interpreter import Interpreter
 from scipy.special import expit
 
 from kinescribe.film.media.boxes import Boxes, Floats, Picture
-from kinescribe.models.threads import cores
+from kinescribe.film.networks.litert import Interpreter, open_network, run_network
 from kinescribe.motion.kinematics.joints import HIPS, SHOULDERS
 
 LANDMARKS, DETECTOR = (Path(__file__).with_name(f"{name}.tflite") for name in ("landmarks", "detector"))
@@ -28,7 +24,6 @@ _EARS, _REGION = [7, 8], [33, 34]
 _SIDE, _DETECTOR_SIDE, _HEAT_SIDE = 256, 224, 64
 _MARGIN = 1.25
 _DARK = 150  # grey levels
-_MOST_THREADS = 4  # the networks are too small to gain from more
 _ANCHORS = np.concatenate(
     [
         np.repeat((np.mgrid[:cells, :cells][::-1].reshape(2, -1).T + 0.5) / cells, each, axis=0)
@@ -78,7 +73,7 @@ class BlazePose:
         axes = np.array([[-y, x], [-x, -y]])
         origin = region.hips - _SIDE / 2 * axes.sum(axis=0)
         square = _warped(picture, axes, origin, _SIDE, cv2.BORDER_REPLICATE)
-        marks, presence, _, heat, _ = _run(self._landmarks, square / 255)
+        marks, presence, _, heat, _ = run_network(self._landmarks, square / 255)
         marks = marks.reshape(-1, 5)
         points = _refined(marks[:, :2], heat) @ axes + origin
         hips, top = points[_REGION]
@@ -91,7 +86,7 @@ class BlazePose:
         side = float((box[2:] - box[:2]).max())
         origin = (box[:2] + box[2:] - side) / 2
         square = _warped(picture, np.eye(2) * side / _DETECTOR_SIDE, origin, _DETECTOR_SIDE, cv2.BORDER_CONSTANT)
-        offsets, scores = _run(self._detector, square / 127.5 - 1)
+        offsets, scores = run_network(self._detector, square / 127.5 - 1)
         scores = expit(scores.ravel())
         left, found = np.flatnonzero(scores > least), []
         points = (offsets.reshape(-1, 6, 2) / _DETECTOR_SIDE + _ANCHORS[:, None]) * side + origin
@@ -105,37 +100,11 @@ class BlazePose:
 
     @cached_property
     def _landmarks(self) -> Interpreter:
-        return _opened(LANDMARKS)
+        return open_network(LANDMARKS)
 
     @cached_property
     def _detector(self) -> Interpreter:
-        return _opened(DETECTOR)
-
-
-def _opened(path: Path) -> Interpreter:
-    with _without_banner():
-        network = Interpreter(model_content=path.read_bytes(), num_threads=min(cores(), _MOST_THREADS))
-        network.allocate_tensors()
-    return network
-
-
-@contextmanager
-def _without_banner() -> Iterator[None]:
-    """LiteRT announces itself on standard error, and has no setting against that."""
-    kept = os.dup(2)
-    with open(os.devnull, "wb") as nowhere:
-        os.dup2(nowhere.fileno(), 2)
-    try:
-        yield
-    finally:
-        os.dup2(kept, 2)
-        os.close(kept)
-
-
-def _run(network: Interpreter, picture: Floats) -> list[Floats]:
-    network.set_tensor(network.get_input_details()[0]["index"], picture[None])
-    network.invoke()
-    return [network.get_tensor(output["index"])[0] for output in network.get_output_details()]
+        return open_network(DETECTOR)
 
 
 def _warped(picture: Picture, axes: Floats, origin: Floats, side: int, border: int) -> Floats:

@@ -1,21 +1,20 @@
-"""The pass over a film that finds its bodies. Close-ups aren't decoded, and each block's result is cached."""
+"""Finding a film's bodies. Close-ups aren't looked at, and each block's result is cached."""
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from kinescribe.film.media.boxes import Boxes, Floats, sizes
 from kinescribe.film.media.cache import Cache, source_digest
-from kinescribe.film.media.frames import Film, Frame
+from kinescribe.film.media.frames import Film, Reader
 from kinescribe.film.pose.blazepose import BlazePose, is_bundled
 from kinescribe.film.pose.following import Follower, Run
 from kinescribe.film.pose.poses import POSE, BodyTrack, Poses
 from kinescribe.film.tracking.scan import SAMPLES_A_SECOND
 from kinescribe.film.tracking.tracks import HeadTrack
-from kinescribe.progress import Progress
 
 POSES_A_SECOND = 15
 _PIXELS = 1280 * 720
@@ -33,22 +32,17 @@ class _Block(NamedTuple):
 
 
 def find_bodies(
-    film: Film, shots: Sequence[tuple[float, float]], tracks: Sequence[HeadTrack], cache: Cache, progress: Progress
-) -> list[BodyTrack]:
+    film: Film, shots: Sequence[tuple[float, float]], tracks: Sequence[HeadTrack], cache: Cache
+) -> Reader[list[BodyTrack]]:
     network, blocks = BlazePose(), list(_blocks(film, shots, tracks)) if is_bundled() else []
     made_by = ("bodies", network.digest, source_digest(__name__)) if blocks else ()
     keys = [
         (*made_by, block.times, [[box.tolist() for box in own.values()] for own in block.heads]) for block in blocks
     ]
-    known = [cache.get(key, list[bytes]) for key in keys]
-    frames = film.frames_at(
-        time for block, own in zip(blocks, known, strict=True) if own is None for time in block.times
-    )
     bodies = []
-    for block, key, stored in zip(blocks, keys, known, strict=True):
-        if stored is None:
-            own = (frame for _, frame in islice(frames, len(block.times)))
-            stored = cache.put(key, _followed(network, own, block, film, progress))
+    for block, key in zip(blocks, keys, strict=True):
+        if (stored := cache.get(key, list[bytes])) is None:
+            stored = cache.put(key, (yield from _followed(network, block)))
         bodies += [BodyTrack(block.shot, np.frombuffer(rows, POSE)) for rows in stored]
     return bodies
 
@@ -74,16 +68,14 @@ def _heads_at(tracks: dict[int, HeadTrack], time: float) -> dict[int, Boxes]:
     }
 
 
-def _followed(
-    network: BlazePose, frames: Iterator[Frame], block: _Block, film: Film, progress: Progress
-) -> list[bytes]:
+def _followed(network: BlazePose, block: _Block) -> Reader[list[bytes]]:
     follower, last, shape = Follower(network), -math.inf, np.ones(2)
-    for frame, heads in zip(frames, block.heads, strict=True):
+    for time, heads in zip(block.times, block.heads, strict=True):
+        frame = yield time
         if frame.time > last:
             last, picture = frame.time, frame.picture(_PIXELS)
             shape = np.array(picture.shape[1::-1])
             follower.add(last, picture, {number: box * np.tile(shape, 2) for number, box in heads.items()})
-            progress("Following bodies", last, max(film.length, last))
     return [_rows(run, shape).tobytes() for run in follower.runs if run.end - min(run.poses) >= _SHORTEST]
 
 

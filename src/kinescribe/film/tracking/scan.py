@@ -12,6 +12,7 @@ from msgspec import Struct
 from kinescribe.film.media.boxes import Boxes, Picture
 from kinescribe.film.media.cache import Cache
 from kinescribe.film.media.frames import Film, check_length
+from kinescribe.film.media.stills import Stills, slot_of
 from kinescribe.film.tracking.head_detector import DETECTOR_PIXELS, HeadDetector
 from kinescribe.film.tracking.optical_flow import Shift, background_shift
 from kinescribe.film.tracking.shots import CONTEXT, Thumbnail, find_boundaries
@@ -50,14 +51,14 @@ class _Slot(NamedTuple):
     """The first frame, for the detector, or None if nothing has moved since it last ran."""
 
 
-def scan(film: Film, detector: HeadDetector, cache: Cache, progress: Progress) -> Scan:
+def scan(film: Film, detector: HeadDetector, stills: Stills, cache: Cache, progress: Progress) -> Scan:
     whole = Scan([], [], [], None)
     fresh = None
     for number in count():
         key = ("scan", detector.digest, number)
         block = None if fresh else cache.get(key, Scan)
         if block is None:
-            fresh = fresh or _blocks(film, detector, number, progress)
+            fresh = fresh or _blocks(film, detector, stills, number, progress)
             block = cache.put(key, next(fresh))
         whole.boundaries += block.boundaries
         whole.samples += block.samples
@@ -65,10 +66,11 @@ def scan(film: Film, detector: HeadDetector, cache: Cache, progress: Progress) -
         if block.end is not None:
             whole.end = block.end
             break
+    stills.choose_among(sample.time for sample in whole.samples)
     return whole
 
 
-def _blocks(film: Film, detector: HeadDetector, first: int, progress: Progress) -> Iterator[Scan]:
+def _blocks(film: Film, detector: HeadDetector, stills: Stills, first: int, progress: Progress) -> Iterator[Scan]:
     """Scan from block `first` on. Blocks overlap, so that a resumed run finds the same boundaries."""
     start = first * _BLOCK
     thumbnails: list[Thumbnail] = []
@@ -88,7 +90,7 @@ def _blocks(film: Film, detector: HeadDetector, first: int, progress: Progress) 
     def searched(slot: _Slot) -> tuple[list[Thumbnail], Boxes | None]:
         return slot.thumbnails, None if slot.picture is None else detector(slot.picture)[:_MOST_HEADS]
 
-    for fresh, found in in_threads(searched, _slots(film, start - CONTEXT)):
+    for fresh, found in in_threads(searched, _slots(film, stills, start - CONTEXT)):
         heads = heads if found is None else found
         samples.append(_sample(heads, fresh[0], sampled))
         sampled = fresh[0]
@@ -102,11 +104,14 @@ def _blocks(film: Film, detector: HeadDetector, first: int, progress: Progress) 
     yield block(math.inf, round(thumbnails[-1].time + 1 / film.fps, 6))
 
 
-def _slots(film: Film, start: float) -> Iterator[_Slot]:
+def _slots(film: Film, stills: Stills, start: float) -> Iterator[_Slot]:
     searched: Thumbnail | None = None
+    kept = None
     for _, frames in groupby(film.frames(start), lambda frame: math.floor(frame.time * SAMPLES_A_SECOND + 0.02)):
         first, *rest = frames
         check_length(first.time)
+        if kept != (kept := slot_of(first.time)):
+            stills.keep(first)
         thumbnails = list(map(Thumbnail.of, [first, *rest]))
         # Each second starts afresh, so that a resumed run searches the same frames.
         if searched and int(searched.time) == int(first.time) and _is_still(searched, thumbnails[0]):

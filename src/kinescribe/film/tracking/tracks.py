@@ -1,6 +1,7 @@
 """Head tracks: one head, followed through one shot."""
 
 from bisect import bisect
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -34,9 +35,13 @@ class HeadTrack:
         kept = (self.times >= start) & (self.times < end)
         return HeadTrack(self.shot, self.times[kept], self.boxes[kept], self.scores[kept])
 
-    def box_near(self, time: float) -> Boxes | None:
+    def box_near(self, time: float, reach: float = 0.4) -> Boxes | None:
         nearest = abs(self.times - time).argmin()
-        return self.boxes[nearest] if abs(self.times[nearest] - time) < 0.4 else None
+        return self.boxes[nearest] if abs(self.times[nearest] - time) < reach else None
+
+    def boxes_at(self, times: Sequence[float]) -> list[tuple[float, Boxes]]:
+        """The box at each of those times at which the head is seen."""
+        return [(time, box) for time in times if (box := self.box_near(time, 0.1)) is not None]
 
     def length_by_area(self) -> float:
         """The paper's LxA: how long the head is seen, times its mean area."""
@@ -52,6 +57,12 @@ class HeadTrack:
         parts = np.array_split(np.arange(len(self.times)), min(count, len(self.times)))
         best = [part[self.scores[part].argmax()] for part in parts]
         return [(float(self.times[index]), self.boxes[index]) for index in best]
+
+
+def by_half_minutes(times: Sequence[float]) -> list[list[int]]:
+    """The indices of the times in rising order, in the groups whose results are cached together."""
+    rising = sorted(range(len(times)), key=times.__getitem__)
+    return [list(own) for _, own in groupby(rising, lambda index: times[index] // 30)]
 
 
 def track_shots(found: Scan, aspect: float) -> list[HeadTrack]:

@@ -30,7 +30,9 @@ def document(opened: Opened, picture: object, pieces: Iterable[bytes] = (), **mo
     # A page may be passed on, so it holds the source's name and none of its folders.
     source = replace(description.source, path=source_name(description) or "An array")
     data = {
-        "fixed": {"source": source} | {name: getattr(description, name) for name in _NEVER_EDITED},
+        "fixed": {"source": source}
+        | {name: getattr(description, name) for name in _NEVER_EDITED}
+        | {"undescribed": description.undescribed or []},
         "change": change_between(None, description),
         "picture": picture,
         "notes": opened.notes,

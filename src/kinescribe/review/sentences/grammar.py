@@ -5,16 +5,17 @@ import re
 from kinescribe.english.inflection import third_person
 from kinescribe.english.lexicon import COMMON, FUNCTION_WORDS, JOINERS, POSSESSIVE, Span, is_adverb, word_before
 from kinescribe.english.pronouns import PRONOUN_FORMS, PRONOUN_OF, Case
-from kinescribe.film.perceive.picture.vocabulary import FROM_PARTICIPLE
+from kinescribe.film.perceive.picture.phrases.books import books
 from kinescribe.motion.actions import ACTIONS
 from kinescribe.motion.text.measured import FORMS
 
 _MORE_VERBS = (
     "approach bring come do enter exit face fall follow frown gaze give glance go grab grin head help hold hug keep"
     " kiss leave let make move nod pause put return shake shrug sigh stare step stop take wait watch"
-    " flinch press stay strike"
+    " flinch press stay strike lean touch laugh speak float hover rise examine cross travel"
 )
-_VERBS = {*FROM_PARTICIPLE.values(), *(name.split()[0] for name in ACTIONS), *FORMS, *_MORE_VERBS.split()}
+_DRAFTED = {phrase.verb for name in ("doings", "expressions") for phrase in books()[name] if phrase.verb}
+_VERBS = {*_DRAFTED, *(name.split()[0] for name in ACTIONS), *FORMS, *_MORE_VERBS.split()}
 SINGULAR_OF = {verb: third_person(verb) for verb in _VERBS} | {"are": "is", "have": "has"}
 PLURAL_OF = {singular: plural for plural, singular in SINGULAR_OF.items()}
 _MAY_BE_VERB = re.compile(r"(?:^|,? and|,? or|,)(?: then| [a-z]{3,}ly(?= ))? ([a-z]+)")

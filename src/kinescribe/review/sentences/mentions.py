@@ -11,12 +11,14 @@ from kinescribe.description import Cue, Description, Mention, Person
 from kinescribe.english.inflection import IRREGULAR
 from kinescribe.english.lexicon import ARTICLES, COMMON, Span, is_adverb, overlap, verb_follows, word_before
 from kinescribe.english.pronouns import PRONOUN_OF
-from kinescribe.film.perceive.picture.vocabulary import COLOURS, GARMENTS
+from kinescribe.film.perceive.picture.phrases.books import COLOURS, GARMENTS
 from kinescribe.review.sentences.grammar import PLURAL_OF, SINGULAR_OF, opens_sentence
 from kinescribe.review.sentences.names import places, places_of_name
 from kinescribe.review.sentences.pronouns import antecedent, context_of
 from kinescribe.review.sentences.records import on_screen, performer_of
 
+_MORE_OF_A_LABEL = ("maroon", "burgundy", "gold", "beige", "tan", "hoodie", "blouse", "robe", "apron", "top")
+"""Words in the labels of stored drafts."""
 _TOKEN = re.compile(r"\w+|\S")
 _SUBJECTS = ("it", "he", "she", "they", "we", "you")
 _BEFORE_A_VERB = ("again", "almost", "also", "always", "even", "half", "just", "never", "often", "soon", "too")
@@ -123,7 +125,7 @@ def _is_something_else(text: str, mention: Mention, description: Description) ->
         return False
     words, (first, second, third) = text[start:end], following.groups("")
     if mention.form == "label":  # neither "the person in red and white" nor "the person in red shoes"
-        is_longer = (second if first == "and" else first) in COLOURS | GARMENTS
+        is_longer = (second if first == "and" else first) in (*COLOURS, *GARMENTS, *_MORE_OF_A_LABEL)
         is_bare = not re.search(" (in|with) ", words)
         return len(description.people) > 1 and (is_longer or (is_bare and first in ("in", "with")))
     if first[0].isupper():  # "the Rose Garden"

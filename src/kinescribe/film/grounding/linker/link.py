@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinescribe.film.grounding.linker.consensus import name_chances
+from kinescribe.film.grounding.linker.doings import Fits
 from kinescribe.film.grounding.linker.evidence import Evidence, gather_evidence
 from kinescribe.film.grounding.linker.grounder import learn_looks
 from kinescribe.film.grounding.script.records import Script
@@ -42,12 +43,18 @@ class Linking:
         return int(np.argmax(chances)) if chances else None
 
 
-def link(footage: Footage, script: Script, known: Floats | None = None, method: Method | None = None) -> Linking:
+def link(
+    footage: Footage,
+    script: Script,
+    known: Floats | None = None,
+    method: Method | None = None,
+    fits: Fits | None = None,
+) -> Linking:
     """`known` is the log odds, for each person and role, that a cast's faces give. `method` is for comparisons."""
-    clips = [footage.clip(sentence.start, sentence.end) for sentence in script.sentences]
+    clips = clips_of(footage, script)
     chances: Floats = np.zeros((len(footage.people), len(script.roles)))
     if chances.size:
-        evidence = gather_evidence(footage, script, clips, known)
+        evidence = gather_evidence(footage, script, clips, known, fits or {})
         if evidence.claims:
             chances = method(footage, evidence) if method else consensus(footage, evidence, learn_looks(evidence))
         elif known is not None:
@@ -61,6 +68,10 @@ def link(footage: Footage, script: Script, known: Floats | None = None, method: 
         }
         links.append({role: own for role, own in figures.items() if own})
     return Linking(clips, chances, names, links)
+
+
+def clips_of(footage: Footage, script: Script) -> list[Clip]:
+    return [footage.clip(sentence.start, sentence.end) for sentence in script.sentences]
 
 
 def consensus(footage: Footage, evidence: Evidence, learned: Floats) -> Floats:

@@ -54,6 +54,8 @@ def phrases_of(sentence: Sentence) -> list[Phrase]:
             before = phrases[place - 1]
             if _LISTED.fullmatch(text, before.reference.span[1], phrase.reference.span[0]):
                 phrase.case, phrase.shared, before.shared = "subject", True, True
+    for phrase in phrases:
+        phrase.reference.is_subject = phrase.case == "subject" and not phrase.shared
     return phrases
 
 

@@ -9,6 +9,7 @@ from kinescribe.film.grounding.script.lines import NO_GAP, read_script
 from kinescribe.film.grounding.script.names import Recognise, find_names
 from kinescribe.film.grounding.script.pronouns import link_pronouns
 from kinescribe.film.grounding.script.records import Reference, Role, Script, Sentence
+from kinescribe.film.grounding.script.unnamed import add_unnamed_roles
 from kinescribe.film.media.subtitles import Line
 
 
@@ -32,5 +33,6 @@ def parse_script(lines: Sequence[Line], cast: Sequence[Role], recognise: Recogni
         for line, own in zip(lines, spans, strict=True)
     ]
     script = Script(sentences, roles)
+    add_unnamed_roles(script)
     link_pronouns(script)
     return script

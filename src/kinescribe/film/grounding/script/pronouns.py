@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kinescribe.english.lexicon import word_before
+from kinescribe.english.lexicon import JOINERS, PREPOSITIONS, word_before
 from kinescribe.film.grounding.script.aliases import Name
 from kinescribe.film.grounding.script.antecedents import Phrase, phrases_of
 from kinescribe.film.grounding.script.records import Script, Sentence
@@ -134,7 +134,12 @@ def _candidates(sentence: Sentence, own: list[Phrase], meant: list[dict[Who, flo
             _add(weights, ahead, {_who(ahead): 1}, 0.3 if pronoun.case == "object" else 5)
         else:
             _exclude(weights, {_who(ahead): 0.7})
-    if pronoun.case == "object" and subjects:
+    if pronoun.case == "object" and place and _is_placed_by(sentence.text, own[place - 1], pronoun):
+        # In "Thom walks on, Celia behind him", nobody is behind themself, and the subject is the landmark.
+        for index in subjects[-1:]:
+            _add(weights, own[index], meant[index], 4.0)
+        _exclude(weights, meant[place - 1])
+    elif pronoun.case == "object" and subjects:
         # "Ross hits him" isn't about Ross, but "Ross shuts the door behind him" may be.
         near = word_before(sentence.text, pronoun.reference.span[0]) in ("behind", "around", "with", "beside")
         _exclude(weights, {who: share * (0.85 if near else 1) for who, share in meant[subjects[-1]].items()})
@@ -145,6 +150,13 @@ def _candidates(sentence: Sentence, own: list[Phrase], meant: list[dict[Who, flo
     elif pronoun.case == "subject" and ahead:
         _exclude(weights, {_who(ahead): 0.9})
     return weights
+
+
+def _is_placed_by(text: str, before: Phrase, pronoun: Phrase) -> bool:
+    """Whether somebody who isn't the subject is said to be behind, beside or near whoever the pronoun is."""
+    between = text[before.reference.span[1] : pronoun.reference.span[0]].split()
+    has_verb = any(word in JOINERS or word.endswith((",", "s")) for word in between if word not in PREPOSITIONS)
+    return before.case == "object" and 0 < len(between) <= 4 and between[-1] in PREPOSITIONS and not has_verb
 
 
 def _in_sentence(own: list[Phrase], place: int, subjects: list[int]) -> Iterator[tuple[int, float]]:

@@ -17,6 +17,8 @@ class Reference:
     """None where the text doesn't settle who is meant, or never names them."""
     form: Literal["name", "pronoun"]
     possessive: bool = False
+    is_subject: bool = False
+    """Whether it is a clause's only subject."""
 
 
 @dataclass

@@ -1,79 +1,95 @@
-"""What a person wears or has, as far as two views agree. A gender or an age is never asked for."""
+"""The perceiver of what tells people apart: what they are, wear or have. A gender or an age is never asked for."""
 
-import re
+from collections.abc import Iterator
+from pathlib import Path
 
-from kinescribe.film.perceive.events import DOUBTFUL, Event, Thing
-from kinescribe.film.perceive.picture.captions import Phrase
-from kinescribe.film.perceive.picture.vlm import Views
-from kinescribe.film.perceive.picture.vocabulary import COLOURS, GARMENTS, HUMANS, ONE_PERSON, SAME_THING
+import numpy as np
+from msgspec.structs import replace
 
-_BALD, _HAT, _GLASSES = Thing("head", ("bald",), "the"), Thing("hat", (), "the"), Thing("glasses")
-_TRAITS = {
-    _BALD: "Is the person bald?",
-    _HAT: "Is the person wearing a hat?",
-    _GLASSES: "Is the person wearing glasses?",
-}
-_SURE_ODDS, _LEAST_ODDS = 2.3, 1.5
-_SURE = 0.9
-_HAIR = {"black": "dark", "brown": "brown", "blonde": "fair", "red": "red"}
-_HUES = COLOURS - {"black", "white", "grey"}
-_OTHER_SUITS = re.compile(r"(futuristic|space|protective|hazmat|armou?red|diving|wet|bathing) suit", re.IGNORECASE)
-"""Garments that must not be called "the suit"."""
-_BRIEFLY = "\nGive a very brief answer."
+from kinescribe.film.identity.analysis import Analysis
+from kinescribe.film.media.boxes import Floats, sizes
+from kinescribe.film.networks.matcher import Matcher, unit
+from kinescribe.film.perceive.events import Event, Thing
+from kinescribe.film.perceive.perceiver import Excerpt
+from kinescribe.film.perceive.picture.phrases.books import GREYS
+from kinescribe.film.perceive.picture.phrases.ranking import ranking
+from kinescribe.film.perceive.picture.views import View, bust_view, embeddings_of, moments, picture_of
+from kinescribe.models.hub import model_folder
+from kinescribe.models.pins import MATCHING
+from kinescribe.models.threads import in_threads
+from kinescribe.progress import Progress
 
-
-def find_appearance(views: Views, body_shown: float) -> list[Event]:
-    """Ask about clothes, hair, a hat and glasses. The most distinctive answer comes first."""
-    odds = dict(zip(_TRAITS, views.odds(list(_TRAITS.values())).min(0), strict=True))
-    found = [_mark(trait, odds[trait] >= _SURE_ODDS) for trait in _TRAITS if odds[trait] > _LEAST_ODDS]
-    if max(odds[_BALD], odds[_HAT]) <= _LEAST_ODDS:
-        answers = views.answers(f"What color is the person's hair?{_BRIEFLY}", 3)
-        first, second = ({_HAIR[word] for word in _words_of(answer) if word in _HAIR} for answer in answers)
-        agreed = {"dark"} if len(first) == len(second) == 1 and first | second == {"dark", "brown"} else first & second
-        found += [_mark(Thing("hair", (colour,)), colour in agreed) for colour in sorted(first | second)]
-    if body_shown < 0.4:
-        return found
-    return _agreed_clothes(views.answers(f"What is the person wearing?{_BRIEFLY}", 8)) + found
+_MOST_VIEWS = 3
+_SURE = {"kinds": 0.85, "clothes": 0.6, "glasses": 0.9, "hair": 0.7}
+_POSSIBLE = 0.25
+"""With this share a mark isn't said, but it stops another person from being told apart by it."""
+_CHEST = 0.6  # heads of picture below the chin
+_GREY = 12  # the most that a grey pixel's channels differ by
 
 
-def captioned_clothes(captions: list[list[Phrase]]) -> list[Event]:
-    """What two captions, unasked, say that their subject wears."""
-    worn = []
-    for phrases in captions:
-        subject = next((index for index, phrase in enumerate(phrases) if phrase.noun in HUMANS), None)
-        own = [] if subject is None or phrases[subject].noun not in ONE_PERSON else phrases[subject + 1 : subject + 2]
-        worn.append(" ".join(word for phrase in own if phrase.noun in GARMENTS for word in phrase.words))
-    return _agreed_clothes(worn)
+class AppearancePerceiver:
+    def __init__(self, matcher: Matcher, models: Path | None) -> None:
+        self._matcher, self._models = matcher, models
+
+    def prepare(self) -> None:
+        model_folder(MATCHING, self._models)
+
+    def perceive(self, excerpt: Excerpt, progress: Progress) -> Iterator[Event]:
+        analysis = excerpt.analysis
+        subjects = {track for stretch in excerpt.stretches for track in stretch.subjects}
+        people = [own for tracks in analysis.people if (own := [track for track in tracks if track in subjects])]
+        for done, marks in enumerate(in_threads(lambda tracks: list(self._marks(excerpt, tracks)), people), 1):
+            progress("Telling people apart", done, len(people))
+            yield from marks
+
+    def _marks(self, excerpt: Excerpt, tracks: list[int]) -> Iterator[Event]:
+        analysis = excerpt.analysis
+        if not (heads := _clearest(excerpt, tracks)):
+            return
+        views = [bust_view(analysis, time, box) for time, box in heads]
+        seen, has_colour = unit(embeddings_of(analysis, self._matcher, views).mean(0)), _has_colour(analysis, views[0])
+        shows_chest = np.median([(1 - box[3]) / sizes(box)[1] for _, box in heads]) > _CHEST
+        for book, sure in _SURE.items():
+            for phrase, share in ranking(book).best(seen, _POSSIBLE) if book != "clothes" or shows_chest else ():
+                mark = Event(
+                    kind="appearance", who=tracks[0], verb=phrase.verb, confidence=share if share >= sure else 0
+                )
+                if book == "kinds":
+                    yield replace(mark, subject=Thing(phrase.subject, (), "the"))
+                elif book != "clothes":
+                    yield from [replace(mark, object=_had(phrase.rest))] * (has_colour or "red" not in phrase.rest)
+                elif has_colour or phrase.rest.split()[0] in GREYS:
+                    yield replace(mark, object=Thing("clothes", (phrase.rest.split()[0],)))
 
 
-def doubting_hues(marks: list[Event]) -> list[Event]:
-    """Mark every colour as doubtful. The model reports colours even in black-and-white films."""
-    return [_mark(one.object, False) if one.object and _HUES & {*one.object.adjectives} else one for one in marks]
+def _had(words: str) -> Thing:
+    thing = Thing.named(words)
+    return thing._replace(article="the") if thing.article else thing
 
 
-def _mark(thing: Thing, sure: bool) -> Event:
-    verb = "have" if thing.noun in ("hair", "head", "glasses") else "wear"
-    return Event(kind="appearance", verb=verb, object=thing, confidence=_SURE if sure else DOUBTFUL)
+def _clearest(excerpt: Excerpt, tracks: list[int]) -> list[tuple[float, Floats]]:
+    """A few sightings, from the tracks that show both head and clothes best."""
+    analysis = excerpt.analysis
+
+    def clarity(index: int) -> float:
+        track = analysis.tracks[index]
+        height = float(np.median(sizes(track.boxes)[:, 1]))
+        below = min(float(np.median(1 - track.boxes[:, 3])) / height + 0.1, 1.5)
+        return min(height, 0.25) * below * min(track.end - track.start, 3)
+
+    best, found = sorted(tracks, key=clarity, reverse=True)[:_MOST_VIEWS], []
+    for track in (analysis.tracks[index] for index in best):
+        heads = dict(
+            track.boxes_at(analysis.stills.between(max(track.start, excerpt.start), min(track.end, excerpt.end)))
+        )
+        found += [(time, heads[time]) for time in moments([*heads], _MOST_VIEWS - len(best) + 1)]
+    return found[:_MOST_VIEWS]
 
 
-def _agreed_clothes(answers: list[str]) -> list[Event]:
-    """The clothes in two answers. Only the most exact thing that both say is marked as sure."""
-    first, second = map(_clothes, answers)
-    agreed = next((thing for thing in first if thing in second), None)
-    return [_mark(thing, thing == agreed) for thing in dict.fromkeys(first + second)]
+def _has_colour(analysis: Analysis, view: View) -> bool:
+    """Models report colours even in black-and-white films."""
 
+    def measured() -> bool:
+        return bool(np.percentile(np.ptp(picture_of(analysis, View(view.time))[::8, ::8], axis=2), 98) > _GREY)
 
-def _words_of(answer: str) -> list[str]:
-    return [SAME_THING.get(word, word) for word in re.findall(r"[a-z]+", answer.lower())]
-
-
-def _clothes(answer: str) -> list[Thing]:
-    """What an answer says is worn, from the most exact reading to the least."""
-    said = _words_of(_OTHER_SUITS.sub("", answer))
-    garment = next((word for word in said if word in GARMENTS), None)
-    own = [word for word in (said[: said.index(garment)] if garment else said) if word in COLOURS]
-    colours = tuple(sorted({word for word in said if word in COLOURS}))
-    things = [Thing(garment, (own[0],), "the")] if garment and len(own) == 1 else []
-    things += [Thing("clothes", colours)] if len(colours) == 2 else []
-    things += [Thing("clothes", (colour,)) for colour in own[:1]]
-    return things + ([Thing(garment, (), "the")] if garment and garment not in ("shirt", "top", "jacket") else [])
+    return analysis.cache.computed(("colour", view.time), bool, measured)

@@ -1,93 +1,85 @@
-"""Asking a small vision-language model about pictures."""
+"""Asking a small vision-language model about a few frames of a shot."""
 
-import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from tokenizers import Tokenizer
 
-from kinescribe.film.media.boxes import Floats, Picture
-from kinescribe.film.networks.converted import Network
+from kinescribe.film.media.boxes import Floats, Picture, resized
+from kinescribe.film.networks.converted import Network, tokenizer_of
 from kinescribe.film.networks.language import Language, Memory
-from kinescribe.film.networks.sight import sight
-from kinescribe.models.hub import damaged, model_folder
+from kinescribe.film.networks.siglip import sight
+from kinescribe.models.hub import model_folder
 from kinescribe.models.pins import WORDING
 
-_OPENING = "<|im_start|>User:<fake_token_around_image><global-img>"
-_AFTER_PICTURE = "<fake_token_around_image>"
-_END = "<end_of_utterance>"
+_SIDE = 384
+"""A frame's side in pixels. It takes half the time of the model's own 512. At 320 the model confuses people."""
+_OPENING, _END = "<|im_start|>User:", "<end_of_utterance>"
+_BEFORE_PICTURE, _AFTER_PICTURE = "<fake_token_around_image><global-img>", "<fake_token_around_image>"
 _CLOSING = f"{_END}\nAssistant:"
-
-
-def confidence_of(odds: float) -> float:
-    """The chance that log odds stand for. Their third decimal place is noise."""
-    return 1 / (1 + math.exp(-round(float(odds), 2)))
 
 
 class VisionLanguageModel:
     def __init__(self, models: Path | None) -> None:
         self._models, self._sight, self.language = models, Network(sight, WORDING, models), Language(models)
 
-    def look(self, pictures: Sequence[Picture]) -> "Views":
-        """Read square pictures. The model was trained on stretched ones, and takes black bars for a dark room."""
-        before, after = (self.language.embedded(self.tokens(text)) for text in (_OPENING, _AFTER_PICTURE))
-        seen = [self._sight(pictures=picture[None])[0][0] for picture in pictures]
-        openings = np.stack([np.vstack([before, tokens, after]) for tokens in seen])
-        return Views(self, self.language.read(openings)[1])
+    def watch(self, frames: Sequence[Picture]) -> "Watched":
+        """Read frames as its video prompt lays them out. It was trained on stretched ones, without black bars."""
+        parts = [self.embedded(f"{_OPENING} You are provided the following series of frames from a video.\n")]
+        for second, frame in enumerate(frames):
+            (tokens,) = self._sight(pictures=resized(frame, _SIDE, _SIDE)[None])[0]
+            parts += [
+                self.embedded(f"\nFrame from 00:{second:02}:{_BEFORE_PICTURE}"),
+                tokens,
+                self.embedded(_AFTER_PICTURE),
+            ]
+        return Watched(self, self.language.read(np.vstack([*parts, self.embedded("\n\n")])[None])[1])
 
     def tokens(self, text: str) -> list[int]:
         return self.tokenizer.encode(text, add_special_tokens=False).ids
 
+    def embedded(self, text: str) -> Floats:
+        return self.language.embedded(self.tokens(text))
+
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        folder = model_folder(WORDING, self._models)
-        try:
-            return Tokenizer.from_file(str(folder / "tokenizer.json"))
-        except Exception as error:  # tokenizers raises nothing narrower
-            raise damaged(WORDING, folder) from error
+        return tokenizer_of(WORDING, model_folder(WORDING, self._models))
 
 
 @dataclass(frozen=True)
-class Views:
-    """Pictures that the model has read once, for every question that follows."""
+class Watched:
+    """Frames that the model has read once, for every question that follows."""
 
     model: VisionLanguageModel
     memory: Memory
 
-    def __getitem__(self, some: slice) -> "Views":
-        return replace(self, memory=[part[some] for part in self.memory])
-
-    def answers(self, question: str, most_tokens: int) -> list[str]:
-        """An answer of at most one sentence for each picture. All the pictures are decoded as one batch."""
+    def answer(self, question: str, opening: str, most_tokens: int) -> str:
+        """An answer of at most one sentence, which begins with `opening`."""
         model, language = self.model, self.model.language
-        states, memory = language.read(self._for_each(model.tokens(question + _CLOSING)), self.memory)
-        written, going = [list[int]() for _ in states], np.arange(len(states))
-        while True:
-            chosen = language.likeliest(states)
-            for row, token in zip(going, chosen.tolist(), strict=True):
-                written[row].append(token)
-            left = ~np.isin(chosen, model.tokens(f".{_END}"))
-            if not left.any() or len(written[going[0]]) == most_tokens:
-                return [model.tokenizer.decode(tokens).strip() for tokens in written]
-            if not left.all():
-                going, memory = going[left], [part[left] for part in memory]
-            states, memory = language.read(language.embedded(chosen[left].tolist())[:, None], memory)
+        written, fresh, memory = model.tokens(opening), model.embedded(question + _CLOSING + opening), self.memory
+        for _ in range(most_tokens):
+            states, memory = language.read(fresh[None], memory)
+            written += language.likeliest(states).tolist()
+            if written[-1] in model.tokens(f".{_END}"):
+                break
+            fresh = language.embedded(written[-1:])
+        return model.tokenizer.decode(written).strip()
 
     def odds(self, questions: Sequence[str]) -> Floats:
-        """The log odds of yes against no, for each picture and question.
+        """The log odds of yes against no, for each question.
 
-        All go in one sequence, as a tree in which each token sees those on its own path from the picture.
+        All go in one sequence, as a tree in which each token sees those on its own path from the frames.
         """
-        paths = [tuple(self.model.tokens(f"{question}\nAnswer yes or no.{_CLOSING}")) for question in questions]
+        if not questions:
+            return np.zeros(0)
+        language = self.model.language
+        paths = [tuple(self.model.tokens(f"Answer yes or no. {question}{_CLOSING}")) for question in questions]
         nodes = list(dict.fromkeys(path[: length + 1] for path in paths for length in range(len(path))))
         visible = np.array([[node[: len(other)] == other for other in nodes] for node in nodes])
-        tokens = self._for_each(node[-1] for node in nodes)
-        states, _ = self.model.language.read(tokens, self.memory, [nodes.index(path) for path in paths], visible)
-        yes, no = self.model.language.unembedded(self.model.tokens(" Yes No"))
-        return states @ (yes - no)
-
-    def _for_each(self, tokens: Iterable[int]) -> Floats:
-        return np.tile(self.model.language.embedded(tokens), (len(self.memory[0]), 1, 1))
+        tokens = language.embedded(node[-1] for node in nodes)[None]
+        states, _ = language.read(tokens, self.memory, [nodes.index(path) for path in paths], visible)
+        yes, no = language.unembedded(self.model.tokens(" Yes No"))
+        return states[0] @ (yes - no)

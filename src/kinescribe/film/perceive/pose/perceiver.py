@@ -10,7 +10,7 @@ from kinescribe.description import Word
 from kinescribe.film.identity.analysis import Analysis
 from kinescribe.film.media.boxes import Floats
 from kinescribe.film.perceive.events import Event, Movement
-from kinescribe.film.perceive.perceiver import Excerpt
+from kinescribe.film.perceive.perceiver import LEAST_RATE, Excerpt
 from kinescribe.film.perceive.pose.contact import contacts_in
 from kinescribe.film.perceive.pose.falls import falls_in
 from kinescribe.film.perceive.pose.recognised import recognised
@@ -35,9 +35,14 @@ class PosePerceiver:
         """Its networks are bundled."""
 
     def perceive(self, excerpt: Excerpt, progress: Progress) -> list[Event]:
+        if not excerpt.shows_movement:
+            excerpt.notes.append(f"no movement is named, since that takes {LEAST_RATE} frames a second")
+            return []
         found = candidates(excerpt.analysis, excerpt.start, excerpt.end)
         events = [replace(one, confidence=confidence_in(one, evidence)) for one, evidence in found.recognised]
         sure = [*found.measured, *(event for event in events if event.confidence >= LEAST_CONFIDENCE)]
+        excerpt.movements += sure
+        excerpt.hunches += [event for event in events if event.confidence < LEAST_CONFIDENCE]
         if not sure:
             excerpt.notes.append(f"no movement is named, since {_why_not(excerpt, bool(events))}")
         return sure

@@ -1,4 +1,4 @@
-"""Who comes, goes or moves, measured from a track against the background."""
+"""Who comes or goes, measured from a track against the background."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
@@ -29,7 +29,9 @@ def find_movements(
             if moved := _movement(part, samples, aspect):
                 verb, other = _in_context(moved, part, track, tracks, shot, aspect)
                 event = Event(kind="change", start=part.start, end=part.end, who=index, verb=verb, other=other)
-                yield replace(event, direction=moved) if other is None else event
+                # That a head drifts across the picture is of no use to a listener.
+                if verb != "move":
+                    yield replace(event, direction=moved) if other is None else event
                 first = last
                 break
         first += 1

@@ -1,34 +1,24 @@
-"""Who turns, and to whom, from which way each head faces over time."""
+"""Who turns to whom, from which way each head faces over time."""
 
 from collections.abc import Iterator, Mapping
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from kinescribe.film.identity.classifier import FACINGS
 from kinescribe.film.media.boxes import Floats, centres, sizes
-from kinescribe.film.perceive.events import Direction, Event
+from kinescribe.film.perceive.events import Event
 from kinescribe.film.tracking.tracks import HeadTrack
 
 _SURE = 0.75
 _CERTAIN = 0.93
-"""The chance needed for facing us, or for a turn, since a half-turned head drifts between front and side."""
+"""The chance needed for a turn, since a half-turned head drifts between front and side."""
 _LONGEST_TURN = 1.8
-_DIRECTIONS: dict[str, Direction] = {"front": "toward", "back": "away", "left": "left", "right": "right"}
 
 
 class Facings(NamedTuple):
     times: Floats
     chances: Floats
     """For each time, the chance of each of FACINGS."""
-
-    def throughout(self, start: float, end: float) -> str | None:
-        within = self.chances[(self.times >= start) & (self.times <= end)]
-        if len(within) < 2:
-            return None
-        facing, chance = FACINGS[within.mean(0).argmax()], within.mean(0).max()
-        return facing if chance >= (_CERTAIN if facing == "front" else _SURE) else None
 
 
 class _Held(NamedTuple):
@@ -42,26 +32,9 @@ def find_turns(index: int, facings: Mapping[int, Facings], tracks: Mapping[int, 
     for before, after in pairwise(_held(facings[index])):
         if before.facing == after.facing or after.start - before.end > _LONGEST_TURN:
             continue
-        facing = facing_event(index, after.facing, after.start, facings, tracks)
-        yield replace(
-            facing,
-            kind="change",
-            start=before.end,
-            end=min(after.end, after.start + 1),
-            verb="turn",
-            preposition="" if facing.other is None else "to",
-            facts={"turned_from": _DIRECTIONS[before.facing]},
-        )
-
-
-def facing_event(
-    index: int, facing: str, time: float, facings: Mapping[int, Facings], tracks: Mapping[int, HeadTrack]
-) -> Event:
-    """The event for a head's facing: toward another person if there is one, or else in a direction."""
-    other = _faced(index, facing, time, facings, tracks)
-    return Event(
-        kind="state", who=index, verb="face", other=other, direction=_DIRECTIONS[facing] if other is None else None
-    )
+        if (other := _faced(index, after.facing, after.start, facings, tracks)) is not None:
+            end = min(after.end, after.start + 1)
+            yield Event(kind="change", start=before.end, end=end, who=index, verb="turn", preposition="to", other=other)
 
 
 def _faced(

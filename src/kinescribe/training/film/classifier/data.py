@@ -13,6 +13,7 @@ from kinescribe.film.identity.looks import LookEncoder, Looks, mean_look
 from kinescribe.film.media.boxes import Boxes, Picture, areas, iou, shared_area
 from kinescribe.film.media.cache import Cache
 from kinescribe.film.media.frames import Film
+from kinescribe.film.media.stills import Stills
 from kinescribe.film.tracking.head_detector import HeadDetector
 from kinescribe.film.tracking.scan import scan
 from kinescribe.film.tracking.tracks import track_shots
@@ -75,7 +76,7 @@ def _add_clip(
     clip = rows[0]["clip"]
     pictures = {frame.time: frame.picture() for frame in film.frames()}
     times = list(pictures)
-    scanned = scan(film, detector, cache, silent)
+    scanned = scan(film, detector, Stills(film), cache, silent)
     tracks = track_shots(scanned, film.aspect)
     votes: list[Counter[str]] = [Counter() for _ in tracks]
     for row in rows:

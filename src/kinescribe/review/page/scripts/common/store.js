@@ -46,6 +46,12 @@ export const called = (id) => state.people.get(id)?.name ?? state.people.get(id)
 export const hasNoGap = (cue) => cue.spoken === null;
 export const spanOf = (track) => [track.boxes[0][0], track.boxes.at(-1)[0]];
 
+// The stretches that the draft marked, until somebody has written a sentence in them.
+export const undescribed = () =>
+  data.fixed.undescribed.filter(
+    ([start, end]) => !state.cues.some((cue) => cue.edited && cue.start < end && start < cue.end),
+  );
+
 export function cuesAt(time) {
   const at = Math.min(time + 1e-4, LAST - 1e-3);
   return state.cues.filter((cue) => (cue.start <= at && at < cue.end) || (cue.spoken?.[0] <= at && at < cue.spoken[1]));

@@ -8,6 +8,7 @@ import { called, isFilm, on, spanOf, state, tracks } from "store";
 import { isShowing, showTab } from "tabs";
 import { counted } from "wording";
 
+const UNLIKE_SHOWN = 3;
 const [gallery, page] = [$("#people"), $("#person")];
 const secondsOf = (track) => spanOf(track)[1] - spanOf(track)[0];
 let opened = null;
@@ -39,6 +40,7 @@ function census() {
     for (const id of new Set(cue.mentions.map((mention) => mention.person))) if (people.has(id)) people.get(id).cues++;
   }
   for (const one of people.values()) {
+    one.tracks.sort((first, second) => (first.likeness ?? 1) - (second.likeness ?? 1));
     one.longest = one.tracks.reduce(
       (best, track) => (secondsOf(track) > secondsOf(best) ? track : best),
       one.tracks[0],
@@ -70,12 +72,15 @@ function draw(pickedTrack) {
   field?.setSelectionRange?.(focused.selectionStart, focused.selectionEnd);
 }
 
-function card({ id, longest, summary }) {
+// Beside the face go those least like it, so that a wrong merge shows without opening anybody.
+function card({ id, longest, summary, tracks: own }) {
+  const unlike = own.filter((track) => track !== longest).slice(0, UNLIKE_SHOWN);
+  const others = unlike.length > 0 && element("span", { class: "unlike" }, unlike.map((track) => face(track, id)));
   const name = element("strong", { dir: "auto" }, called(id));
   const properties = { "data-person": id, "--person": colourOf(id), onclick: () => open(id) };
   return element(
     "li",
     {},
-    button(properties, face(longest, id), name, " ", element("small", {}, summary.replace(", ", ",\n"))),
+    button(properties, face(longest, id), others, name, " ", element("small", {}, summary.replace(", ", ",\n"))),
   );
 }

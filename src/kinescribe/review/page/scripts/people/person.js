@@ -62,7 +62,7 @@ function mergingForm({ id }, others, open) {
 function tracksForm(one, others, open, pickedTrack) {
   const to = field("Move the ticked tracks to", choice([["", "somebody new"], ...others], "", { name: "to" }));
   const children = [
-    element("h3", {}, "Tracks"),
+    element("h3", {}, one.tracks.length > 2 ? "Tracks, the least alike first" : "Tracks"),
     element(
       "ul",
       { class: "tracks" },

@@ -3,7 +3,8 @@ import { $, setUsable } from "dom";
 import { focusOn, goTo } from "list";
 import { announce, tell } from "messages";
 import { FRAME, play, player, seek } from "player";
-import { chosenCue, hasNoGap, isFilm, on, state } from "store";
+import { chosenCue, data, hasNoGap, isFilm, on, state, undescribed } from "store";
+import { aloud, clock } from "wording";
 
 // A jump of fewer seconds from a sentence is a look around it, and not a move to another part of the film.
 const NEARBY = 10;
@@ -21,11 +22,25 @@ export function startSteps() {
   $("#skip").onclick = () => focusOn(chosenCue() ?? state.cues[0]);
   if (!isFilm) return;
   $("#unfit").onclick = ({ shiftKey }) => toUnfit(shiftKey ? -1 : 1);
+  $("#blank").onclick = ({ shiftKey }) => toUndescribed(shiftKey ? -1 : 1);
   on("change", () => {
     const count = state.cues.filter(hasNoGap).length;
     $("#unfit span").textContent = count;
     setUsable($("#unfit"), count > 0);
+    $("#blank span").textContent = undescribed().length;
+    $("#blank").hidden = !data.fixed.undescribed.length;
+    setUsable($("#blank"), undescribed().length > 0);
   });
+}
+
+function toUndescribed(way) {
+  const blanks = undescribed();
+  if (!blanks.length) return tell("Every marked stretch has a sentence.");
+  const isAhead = ([start]) => (start - player.soughtTime) * way > FRAME;
+  const blank = (way > 0 ? blanks.find(isAhead) : blanks.findLast(isAhead)) ?? blanks.at(way > 0 ? 0 : -1);
+  seek(blank[0] + FRAME / 2);
+  const when = `from ${clock(blank[0])} for ${aloud(blank[1] - blank[0])}`;
+  tell(`${blanks.indexOf(blank) + 1} of ${blanks.length} to write: much moves ${when}, and nothing is said.`);
 }
 
 export function toDoubtful(way) {

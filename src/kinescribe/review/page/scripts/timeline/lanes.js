@@ -1,6 +1,6 @@
 // What the timeline shows: lanes of labelled blocks.
 import { colourOfAction, LEFT, MUTED, paintOf, RIGHT, WARNING } from "colours";
-import { called, dialogue, hasNoGap, isFilm, shots, state } from "store";
+import { called, dialogue, hasNoGap, isFilm, shots, state, undescribed } from "store";
 
 const MOST_ROWS = 3;
 const GREYS = ["#566176", "#414b5d"];
@@ -25,11 +25,14 @@ function filmLanes() {
     isHatched: hasNoGap(cue),
   });
   const spoken = (cue) => ({ start: cue.spoken[0], end: cue.spoken[1], colour: colour(cue), speaks: cue });
+  const title = "Much moves here, and the draft says nothing";
+  const blanks = undescribed().map(([start, end]) => ({ start, end, colour: WARNING, isHatched: true, title }));
   return [
     ["Shots", 12, shots.map(([start, end], at) => ({ start, end, colour: GREYS[at % 2] }))],
     ["Dialogue", 12, dialogue.map(([start, end]) => ({ start, end, colour: "#c7cedb" }))],
     ["Spoken", 12, state.cues.filter((cue) => cue.spoken).map(spoken)],
     ["Seen", 22, state.cues.map(seen)],
+    ...(blanks.length ? [["To write", 12, blanks]] : []),
   ];
 }
 

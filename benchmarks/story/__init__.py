@@ -1,0 +1,1 @@
+"""What a film's draft says: its actions, places and sentences."""

@@ -1,0 +1,1 @@
+"""Wording by a large model, on a server that the user names."""
