@@ -35,7 +35,9 @@ class BundleFromNpm(BuildHookInterface):
                     shutil.copyfile(Path(folder, "node_modules/@mediapipe", name), target)
                 BUNDLE.write_text(bundle, encoding="utf-8")
             else:  # everything else works without them, and the page and a film's notes say how to get them
-                self.app.display_warning("npm failed, so `view` will show no skeleton, and video gets no poses or faces")
+                self.app.display_warning(
+                    "npm failed, so `view` will show no skeleton, and video gets no poses or faces"
+                )
 
 
 def _stamp() -> str:

@@ -6,7 +6,7 @@ from downloads import pretrained
 from hypothesis import settings
 from takes import perform, style
 
-from kinescribe.models.pins import APPEARANCE, WORDING
+from kinescribe.models.pins import APPEARANCE, MATCHING, WORDING
 from kinescribe.performer import gaits, gestures, moves, to_bvh
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -58,7 +58,7 @@ def film_cache(tmp_path_factory):
 @pytest.fixture(scope="session")
 def hub():
     """The pretrained models' folders."""
-    return {pin.name: pretrained(pin) for pin in (APPEARANCE, WORDING)}
+    return {pin.name: pretrained(pin) for pin in (APPEARANCE, MATCHING, WORDING)}
 
 
 @pytest.fixture(scope="module")

@@ -3,19 +3,23 @@
 import json
 import subprocess
 import sys
+from collections import Counter
 
 import numpy as np
 import pytest
 from faults import uninstalled
-from films import card, panning, write_film
+from films import backdrop, card, panning, write_film
 from masters import speech, write_master
-from takes import run
+from takes import perform, run, style
 
 import kinescribe
+from benchmarks.video.figures import RATE, acted
 from kinescribe.film.describe_film import describe_film
+from kinescribe.film.media.frames import Film
 from kinescribe.film.perceive.events import Event, Thing
 from kinescribe.film.perceive.picture.vlm import VisionLanguageModel
 from kinescribe.models.pins import APPEARANCE
+from kinescribe.performer import gestures
 from kinescribe.progress import silent
 from kinescribe.speech.scheduler import speaking_time
 
@@ -120,17 +124,35 @@ def test_a_folder_of_models_is_checked(film, tmp_path, hub):
     for name in ("config.json", "tokenizer.json", "model.safetensors"):
         (folder / name).write_text("{}")
     with pytest.raises(kinescribe.ModelError, match="is damaged or of another version"):
-        VisionLanguageModel(folder.parent).look([card("")])
+        VisionLanguageModel(folder.parent).watch([card("")])
 
 
 def test_questions_asked_together_get_the_odds_that_they_get_alone(hub):
-    views = VisionLanguageModel(None).look(
-        [np.full((384, 384, 3), colour, np.uint8) for colour in ([220, 0, 0], [0, 0, 220])]
-    )
-    questions = ["Is this image red?", "Is this image blue?"]
-    together = views.odds(questions)
-    assert together[0, 0] > together[0, 1] and together[1, 1] > together[1, 0]
-    assert together[:, 1] == pytest.approx(views.odds(questions[1:])[:, 0], abs=1)  # 8 bits are noisy
+    model, questions = VisionLanguageModel(None), ["Is this video red?", "Is this video blue?"]
+    red, blue = (model.watch([np.full((384, 384, 3), colour, np.uint8)]) for colour in ([220, 0, 0], [0, 0, 220]))
+    together = red.odds(questions)
+    assert together[0] > together[1] and blue.odds(questions).argmax() == 1
+    assert together[1:] == pytest.approx(red.odds(questions[1:]), abs=1)  # 8 bits are noisy
+
+
+def test_a_film_is_decoded_at_most_twice_and_not_at_all_the_second_time(tmp_path, hub, monkeypatch):
+    frames = acted(perform(gestures.wave(style(1), "left", 1)))[:30]
+    film, decoded, decode = write_film(tmp_path / "wave.mp4", frames, RATE), [], Film._decode
+    monkeypatch.setattr(Film, "_decode", lambda *own: (decoded.append(one[0]) or one for one in decode(*own)))
+    assert kinescribe.describe(film).tracks[0].poses
+    assert max(Counter(decoded[2:]).values()) == 2  # opening it takes two frames
+    decoded.clear()
+    kinescribe.describe(film)
+    assert len(decoded) == 2
+
+
+def test_where_much_moves_and_nothing_is_said_is_marked(tmp_path, hub):
+    wall, frames = backdrop(1), []
+    for step in range(36):
+        frames.append(wall.copy())
+        frames[-1][20:160, 6 * step : 6 * step + 100] = backdrop(2, 100, 140)
+    described = describe_film(write_film(tmp_path / "a.mp4", frames + panning(3, 36), 12), [], *[None] * 6, silent)
+    assert described.undescribed == [(0, 3)] and "nothing is said at 0-3 s" in described.source.notes[-1]
 
 
 def test_films_are_described_and_tracked_without_pytorch_or_transformers(film, tmp_path, hub):

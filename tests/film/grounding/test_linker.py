@@ -98,3 +98,14 @@ def test_a_real_script_is_grounded_and_names_another_copy_of_the_film(video_data
         "Thom",
         "Sam",
     ]
+
+
+def test_what_each_is_said_to_do_tells_two_who_come_together_apart():
+    script, footage = script_of("Thom sits while Celia dances."), footage_of("ab")
+    fits = {(0, 0): np.array([-2.0, 2.0]), (0, 1): np.array([2.0, -2.0])}
+    assert link(footage, script).links == [{}]
+    assert link(footage, script, fits=fits).links == [{0: [1], 1: [0]}]
+
+
+def test_the_one_clear_head_gets_the_name_though_it_looks_unlike_the_others():
+    assert linked(["a", "b", "c"], "Thom sits.", "Thom nods.", "Thom waves.") == [{"Thom": one} for one in "abc"]

@@ -107,3 +107,30 @@ def test_an_unusable_script_is_refused(tmp_path, content, cause):
     (tmp_path / "script.vtt").write_bytes(content)
     with pytest.raises(InputError, match=f"script.vtt: .*{cause}"):
         read_script_lines(tmp_path / "script.vtt")
+
+
+@pytest.mark.parametrize("text", ["Thom walks towards us, Celia behind him.", "Thom pulls Celia towards him."])
+def test_nobody_is_behind_themself(text):
+    script = script_of(text)
+    assert meant(script)[-1] == ("him", "Thom") and [role.pronoun for role in script.roles] == ["he", None]
+
+
+def test_a_role_serves_as_a_name():
+    script = script_of(
+        "An old woman enters.",
+        "The captain salutes the woman.",
+        "The captain waves to her and a waiter.",
+        "The pianist's hands rest.",
+    )
+    assert [meant(script, index) for index in range(4)] == [
+        [("An old woman", "the old woman")],
+        [("The captain", "the captain"), ("the woman", "the old woman")],
+        [("The captain", "the captain"), ("her", "the old woman")],
+        [("The pianist", "the pianist")],
+    ]
+
+
+def test_a_role_that_is_somebodys_title_or_apposition_is_that_person():
+    assert meant(script_of("Captain Thom sits.", "The captain nods.")) == [("The captain", "Captain Thom")]
+    assert meant(script_of("The old man, Thom, sits.")) == [("Thom", "Thom")]
+    assert meant(script_of("The young man sits.", "The old man nods.")) == [("The old man", "the old man")]

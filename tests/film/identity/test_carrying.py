@@ -11,6 +11,7 @@ from kinescribe.film.identity.analysis import Analysis
 from kinescribe.film.identity.carrying import carry, with_heads_of
 from kinescribe.film.identity.cast import Cast, Character
 from kinescribe.film.identity.naming import as_the_cast_divides, pointed_at
+from kinescribe.film.identity.numbering import numbered_by_looks
 from kinescribe.film.pose.poses import POSE, BodyTrack
 
 BELOW_THE_HEAD = np.array([[side, down] for down in (0.07, 0.17, 0.27, 0.27, 0.45, 0.6) for side in (0.03, -0.03)])
@@ -30,7 +31,9 @@ def head(start, end, x, **options):
 
 
 def carried(tracks, *bodies):
-    return carry(tracks, [[number] for number in range(len(tracks))], bodies, 1)
+    people = [[number] for number in range(len(tracks))]
+    found = carry(tracks, people, bodies, 1)
+    return SimpleNamespace(**found._asdict(), parts=numbered_by_looks(found.people, people, found.tracks))
 
 
 def test_a_body_joins_the_heads_that_it_passes_through_and_numbers_stay():
@@ -81,7 +84,9 @@ def test_the_body_gives_a_box_where_the_head_was_lost():
 )
 def test_a_table_written_before_bodies_were_followed_names_the_same_people(ids, names):
     found = carried([head(0, 1, 0.3), head(4, 5, 0.3)], body(0, 5, (0.3, 0.2)))
-    analysis = Analysis(SimpleNamespace(), "", None, 5, [], [(0, 5)], [], found.tracks, None, found.parts, found.poses)
+    analysis = Analysis(
+        SimpleNamespace(), "", None, 5, [], [(0, 5)], [], found.tracks, None, found.parts, found.poses, None
+    )
     cast = Cast(Path("cast.csv"), [Character(name, people=[one]) for name, one in ids.items()])
     analysis = as_the_cast_divides(analysis, cast)
     assert {analysis.id_of(person): one.name for person, one in pointed_at(analysis, cast, []).items()} == names

@@ -65,7 +65,7 @@ def test_a_folder_takes_names_and_pronouns_from_its_file_names(tmp_path):
 def film_of(description, people=((0, 3), (1, 4), (2, 5))):
     tracks = [SimpleNamespace(start=track.boxes[0][0]) for track in description.tracks]
     parts = [{number: list(own)} for number, own in enumerate(people, 1)]
-    return Analysis(None, description.source.sha256, None, 10, [], [], [], tracks, None, parts, {})
+    return Analysis(None, description.source.sha256, None, 10, [], [], [], tracks, None, parts, {}, None)
 
 
 def named_by(table, film):

@@ -1,7 +1,6 @@
 """Whatever becomes of the cache, a film gets the same result."""
 
 import os
-import re
 import shutil
 import signal
 import subprocess
@@ -12,16 +11,17 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from faults import KINESCRIBE, bound_by_permissions, room_for
-from films import panning, write_film
+from films import head_track, panning, write_film
 
 import kinescribe
-from kinescribe.film.identity.head_crops import looks_of
+from kinescribe.film.describe_film import default_perceivers, describe_film
+from kinescribe.film.identity.head_crops import mean_looks
 from kinescribe.film.identity.looks import LOOK, LookEncoder
 from kinescribe.film.media import cache as caching
 from kinescribe.film.media.cache import Cache, source_digest
 from kinescribe.film.media.frames import Film
-from kinescribe.film.perceive.picture import observe
-from kinescribe.film.perceive.picture.framing import View
+from kinescribe.film.media.stills import Stills
+from kinescribe.film.perceive.picture.vlm import VisionLanguageModel
 from kinescribe.models.pins import APPEARANCE, WORDING
 from kinescribe.progress import silent
 
@@ -56,10 +56,10 @@ def test_a_full_disk_gets_one_warning_and_leaves_nothing_behind(tmp_path, caplog
 
 def test_looks_are_computed_again_with_other_weights(film, monkeypatch):
     computed = []
-    monkeypatch.setattr(LookEncoder, "__call__", lambda *_: computed.append(1) or np.zeros(1, LOOK))
+    monkeypatch.setattr(LookEncoder, "encoded", lambda *_: computed.append(1) or np.zeros(1, LOOK))
 
     def times_computed():
-        list(looks_of(Film(film), [(1.0, np.array([0, 0, 1, 1]))], LookEncoder(None), Cache("film"), silent, True))
+        Film(film).read_together(mean_looks([head_track(1, 1, (0.5, 0.5))], LookEncoder(None), Cache("film")))
         return len(computed)
 
     assert [times_computed(), times_computed()] == [1, 1]
@@ -67,29 +67,35 @@ def test_looks_are_computed_again_with_other_weights(film, monkeypatch):
     assert times_computed() == 2
 
 
-def test_pictures_are_shown_again_to_other_weights_or_with_any_other_prompt(film, tmp_path, monkeypatch, request):
+def test_pictures_are_shown_again_to_other_weights_or_with_another_prompt(film, tmp_path, monkeypatch, request):
     source, shown = tmp_path / "source" / "kinescribe", []
     shutil.copytree(Path(kinescribe.__file__).parent, source, ignore=shutil.ignore_patterns("*.[mno]*", "__pycache__"))
     monkeypatch.setattr(caching, "_SOURCE", source.parent)
-    monkeypatch.setattr(observe, "_observed_together", lambda _, batch: shown.append(1) or [(batch[0][0], [])])
+    watched = SimpleNamespace(answer=lambda *_: "", odds=lambda questions: np.zeros(len(questions)))
+    monkeypatch.setattr(VisionLanguageModel, "watch", lambda *_: shown.append(1) or watched)
+    monkeypatch.setattr("kinescribe.film.perceive.picture.perceiver.model_folder", lambda *_: None)
     request.addfinalizer(source_digest.cache_clear)
+    write_film(film, panning(1, 12), 6)
 
     def times_shown():
         source_digest.cache_clear()
-        analysis = SimpleNamespace(film=Film(film), cache=Cache("film"))
-        observe.observe(analysis, [observe.Request((View(1.0, (0, 0, 1, 1)),))], None, silent)
+        describe_film(film, default_perceivers(None)[-1:], *[None] * 6, silent)
         return len(shown)
 
     assert [times_shown(), times_shown()] == [1, 1]
     monkeypatch.setitem(WORDING.files, "model.safetensors", "0" * 64)
     assert times_shown() == 2
-    prompts = [
-        file for file in (source / "film/perceive").rglob("*.py") if re.search(rb'\w\?"|Answer', file.read_bytes())
-    ]
-    assert len(prompts) > 2
-    for count, file in enumerate(prompts, 3):
-        file.write_bytes(file.read_bytes().replace(b'?"', b' now?"').replace(b"Answer", b"Say"))
-        assert times_shown() == count, file
+    prompts = source / "film/perceive/picture/vlm.py"
+    prompts.write_bytes(prompts.read_bytes().replace(b"Answer", b"Say"))
+    assert times_shown() == 3
+
+
+def test_a_still_is_the_same_whether_it_was_kept_or_decoded_later_and_a_full_disk_says_so(film):
+    kept, later, frame = Stills(Film(film)), Stills(Film(film)), next(Film(film).frames_at([7]))[1]
+    kept.keep(frame)
+    assert (kept.at(7) == later.at(7)).all() and abs(kept.at(7).astype(int) - frame.picture()).mean() < 8
+    with room_for(100), pytest.raises(kinescribe.OutputError, match="set TMPDIR"):
+        Stills(Film(film)).keep(frame)
 
 
 def test_a_read_only_cache_gets_a_warning_and_the_result(film, tmp_path):

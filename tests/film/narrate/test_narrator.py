@@ -51,7 +51,7 @@ def test_a_pronoun_is_used_only_when_it_can_mean_one_person(other, then):
 
 
 def test_verbs_agree_with_they_and_with_two_people():
-    assert texts(does(0, SAM, "cry"), does(4, SAM, "appear"), does(8, SAM, "carry", object=Thing("box", (), "a"))) == [
+    assert texts(does(0, SAM, "cry"), does(8, SAM, "carry", object=Thing("box", (), "a"))) == [
         "Sam cries.",
         "They carry a box.",
     ]
@@ -85,28 +85,49 @@ def test_a_short_gap_gets_the_short_form():
 
 def test_the_most_telling_state_is_chosen_whichever_perceiver_comes_first():
     events = [
-        does(0, THOM, "appear"),
-        does(0, THOM, "face", direction="left"),
-        does(0, THOM, "sit"),
         does(0, THOM, "sit", place=COUCH),
+        does(0, THOM, "smile"),
+        does(0, THOM, "read", object=Thing("book", (), "a")),
     ]
-    assert texts(*events) == texts(*reversed(events)) == ["Thom sits on a couch."]
-    assert texts(*events[:2]) == ["Thom looks to our left."]
+    assert texts(*events) == texts(*reversed(events))
+    assert texts(*events)[:2] == ["Thom reads a book.", "He smiles."]
 
 
-def test_somebody_seated_is_not_said_to_move_unless_they_rise():
-    sits, slides = does(0, THOM, "sit"), does(20, THOM, "move", kind="change", direction="left")
+def test_somebody_seated_is_not_said_to_leave_unless_they_rise():
+    sits, slides = does(0, THOM, "sit"), does(20, THOM, "leave", kind="change", direction="left")
     assert texts(sits, slides) == ["Thom sits."]
-    rises = does(10, THOM, "move", kind="change", direction="up")
-    assert texts(sits, rises, slides) == ["Thom sits.", "He rises.", "He moves to our left."]
+    assert texts(sits, moves(10, THOM, "stands up"), slides) == [
+        "Thom sits.",
+        "He stands up.",
+        "He leaves to our left.",
+    ]
+
+
+def test_a_place_comes_first_and_again_only_after_another():
+    def at(start, noun):
+        return does(start, None, "", kind="place", place=Place("in", Thing(noun, (), "a")))
+
+    events = [does(0, THOM, "cook"), at(0, "kitchen"), at(10, "kitchen"), at(20, "park"), at(30, "kitchen")]
+    assert texts(*events) == ["In a kitchen.", "Thom cooks.", "In a park.", "In a kitchen."]
+
+
+def test_talk_that_is_heard_is_told_only_of_a_newcomer():
+    events = [does(0, THOM, "sit"), does(10, THOM, "talk"), does(20, CELIA, "talk")]
+    assert texts(*events, dialogue=[(9, 30)]) == ["Thom sits.", "Celia talks."]
+    assert texts(*events) == ["Thom sits.", "He talks.", "Celia talks."]
+
+
+def test_what_is_their_own_takes_their_pronoun_if_it_is_known():
+    brushing = [does(20 * at, who, "brush", object=Thing("their teeth")) for at, who in enumerate((CELIA, STRANGER))]
+    assert texts(*brushing) == ["Celia brushes her teeth.", "The person in red brushes their teeth."]
 
 
 def test_a_scene_or_a_title_is_shortened_from_its_fields():
     ship = does(1, None, "fly", kind="scene", subject=Thing("ship", ("old",), "a"), place=Place("over", Thing("hills")))
     title = does(1, None, "read", kind="title", text="Oslo")
     assert (texts(ship), texts(title)) == (["An old ship flies over hills."], ["Text reads: Oslo."])
-    short = [(0, 2), (3.3, 20)]
-    assert (texts(ship, dialogue=short), texts(title, dialogue=short)) == (["A ship."], ["Text: Oslo."])
+    short = [(0, 2), (3.4, 20)]
+    assert (texts(ship, dialogue=short), texts(title, dialogue=short)) == (["A ship flies."], ["Text: Oslo."])
 
 
 def test_a_scene_that_adds_nothing_to_the_last_sentence_is_left_out():
@@ -157,6 +178,6 @@ def test_a_movement_is_told_each_time_and_its_verbs_agree():
 
 
 def test_a_movement_silences_a_posture_that_it_belies():
-    stands, sinks = does(0, THOM_AGAIN, "stand"), does(1, THOM, "move", kind="change", direction="down")
+    stands, sinks = does(0, THOM_AGAIN, "stand"), does(1, THOM, "leave", kind="change", direction="left")
     assert texts(stands, sinks, moves(1, THOM, "squats"), does(9, THOM, "sit")) == ["Thom squats.", "He sits."]
     assert texts(does(0, THOM, "sit"), moves(1, THOM, "waves", False)) == ["Thom sits.", "He waves."]

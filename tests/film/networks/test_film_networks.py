@@ -17,8 +17,9 @@ from kinescribe.film.networks.appearance import TAPPED, appearance
 from kinescribe.film.networks.converted import Network, Weights
 from kinescribe.film.networks.graph import Graph, in_bytes
 from kinescribe.film.networks.language import Language
+from kinescribe.film.networks.matcher import Matcher
 from kinescribe.models import runtime, threads
-from kinescribe.models.pins import APPEARANCE, WORDING
+from kinescribe.models.pins import APPEARANCE, MATCHING, WORDING
 from kinescribe.models.threads import cores, in_threads
 
 WEIGHT, ROWS = (np.random.default_rng(0).normal(size=shape).astype(np.float32) for shape in [(40, 256), (1, 9, 256)])
@@ -167,3 +168,16 @@ def test_work_that_nobody_waits_for_stops_at_its_next_network(product):
     assert begun.wait(20)
     results.close()
     assert len(runs) < 2000
+
+
+def test_the_matcher_agrees_with_transformers(hub):
+    import torch
+    from transformers import SiglipModel
+
+    matcher, picture, phrase = Matcher(None), backdrop(1, 224, 224), "coloured blocks."
+    tokens = (matcher._tokenizer.encode(phrase).ids + [0] * 64)[:64]
+    with torch.inference_mode():
+        pixels = torch.from_numpy(picture).permute(2, 0, 1)[None] / 127.5 - 1
+        theirs = SiglipModel.from_pretrained(hub[MATCHING.name])(torch.tensor([tokens]), pixels)
+    assert matcher.picture(picture) @ theirs.image_embeds[0].numpy() > 0.98
+    assert matcher.phrases([phrase])[0] @ theirs.text_embeds[0].numpy() > 0.98

@@ -60,7 +60,7 @@ def told(*people):
         tracks.append(head_track(0, 0.9, tuple(points[0, 12]), size=0.08))
     parts = [{number + 1: [number]} for number in poses]
     analysis = Analysis(
-        SimpleNamespace(aspect=1), "", None, seconds, [], [(0, seconds)], [], tracks, None, parts, poses
+        SimpleNamespace(aspect=1, fps=15), "", None, seconds, [], [(0, seconds)], [], tracks, None, parts, poses, None
     )
     description = Description(
         source=Source(None, None, "", "film", seconds, 15),

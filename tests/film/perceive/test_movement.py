@@ -26,10 +26,10 @@ def movements(*tracks, shift=STILL):
     [
         (head_track(0, 9, (0.5, 0.4), (0.55, 0.4)), []),
         (head_track(2, 4, (0.05, 0.4), (0.5, 0.4)), ["enter from our left"]),
-        (head_track(0, 2, (0.05, 0.4), (0.5, 0.4)), ["move to our right"]),
+        (head_track(0, 2, (0.05, 0.4), (0.5, 0.4)), []),
         (head_track(0, 2, (0.5, 0.4), (0.95, 0.4)), ["leave to our right"]),
-        (head_track(0, 2, (0.5, 0.4), last_size=0.35), ["come closer"]),
-        (head_track(0, 2, (0.5, 0.6), (0.5, 0.25)), ["rise"]),
+        (head_track(0, 2, (0.5, 0.4), last_size=0.35), []),
+        (head_track(0, 2, (0.5, 0.6), (0.5, 0.25)), []),
     ],
 )
 def test_movement_is_measured_from_the_track(track, wanted):
@@ -40,10 +40,9 @@ def test_going_up_to_somebody_mentions_them():
     assert movements(head_track(0, 2, (0.2, 0.4), (0.6, 0.4)), head_track(0, 9, (0.8, 0.4))) == ["approach"]
 
 
-def test_a_pan_or_a_zoom_moves_nobody():
-    assert movements(head_track(0, 2, (0.2, 0.4), (0.8, 0.4)), shift=(1, 0.05, 0)) == []
-    assert movements(head_track(0, 2, (0.5, 0.5), last_size=0.36), shift=(1.05, -0.025, -0.025)) == []
-    assert movements(head_track(0, 2, (0.2, 0.4), (0.8, 0.4)), shift=None) == []
+def test_a_pan_moves_nobody():
+    assert movements(head_track(0, 2, (0.35, 0.4), (0.95, 0.4)), shift=(1, 0.05, 0)) == []
+    assert movements(head_track(0, 2, (0.35, 0.4), (0.95, 0.4)), shift=None) == []
 
 
 def test_a_pan_is_measured():
@@ -65,11 +64,12 @@ def turns(names, *others, theirs="front", sureness=1.0):
 def test_a_turn_names_the_person_turned_to_only_when_it_can_be_nobody_else():
     beside, behind = head_track(0, 5, (0.2, 0.4)), head_track(0, 5, (0.2, 0.4), size=0.08)
     assert turns("front front left left", beside) == [("turn to", 1)]
-    assert turns("front front left left", behind) == [("turn to our left", None)]
-    assert turns("front front left left", beside, theirs="left") == [("turn to our left", None)]
-    assert turns("front front right right", beside) == [("turn to our right", None)]
+    assert turns("front front left left", behind) == []
+    assert turns("front front left left", beside, theirs="left") == []
+    assert turns("front front right right", beside) == []
 
 
 def test_one_odd_frame_or_a_half_turned_head_is_no_turn():
-    assert turns("front front left front front") == []
-    assert turns("front front left left", sureness=0.8) == []
+    beside = head_track(0, 5, (0.2, 0.4))
+    assert turns("front front left front front", beside) == []
+    assert turns("front front left left", beside, sureness=0.8) == []

@@ -1,155 +1,137 @@
-"""What is kept of the vision-language model's answers. The answers here are scripted."""
+"""The steps from the two models' answers to events. No model runs here."""
+
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from films import head_track
 
-from kinescribe.film.narrate.labels import choose_labels
 from kinescribe.film.narrate.wording import predicate_of
-from kinescribe.film.perceive.events import DOUBTFUL, Event, Thing
-from kinescribe.film.perceive.picture.actions import find_actions
-from kinescribe.film.perceive.picture.appearance import captioned_clothes, doubting_hues, find_appearance
-from kinescribe.film.perceive.picture.captions import captions_of
-from kinescribe.film.perceive.picture.scenery import find_scenery
+from kinescribe.film.networks.matcher import unit
+from kinescribe.film.perceive.picture.actors import cast
+from kinescribe.film.perceive.picture.claims import LEAST_CONFIDENCE, Claim
+from kinescribe.film.perceive.picture.clauses import clauses_of
+from kinescribe.film.perceive.picture.phrases.books import books
+from kinescribe.film.perceive.picture.phrases.ranking import ranking
+from kinescribe.film.perceive.picture.proposals import proposed
+from kinescribe.film.perceive.picture.scenes import place_of, scenes_among
+from kinescribe.film.perceive.picture.sights import Sight
+from kinescribe.film.perceive.picture.telling import Found, events_of, most_telling
+from kinescribe.film.perceive.picture.witnesses import is_belied
+from kinescribe.film.perceive.subjects import Stretch
+from kinescribe.film.tracking.scan import Sample
 
 
-class Scripted:
-    def __init__(self, first, second, yes=(), odds=3.0):
-        self.said, self.yes, self.sure = [first, second], yes, odds
-
-    def __getitem__(self, some):
-        return self
-
-    def answers(self, question, most_tokens):
-        return self.said
-
-    def odds(self, questions):
-        return np.array(
-            [[self.sure if any(word in question for word in self.yes) else -1 for question in questions]] * 2
-        )
+def looks_like(words, book="doings"):
+    """The embedding of a picture that shows just that."""
+    own = ranking(book)
+    return own.embeddings[[" ".join(filter(None, one[2:])) for one in own.phrases].index(words)]
 
 
-def said(events):
-    return [" ".join(predicate_of(event)).strip() for event in events]
+def sight_of(whole, *bodies, shot=0, places=(0.25, 0.5, 0.9)):
+    heads = {track: head_track(0, 3, (places[track], 0.3), shot=shot) for track in range(len(bodies))}
+    boxes = {track: (places[track] - 0.1, 0, places[track] + 0.1, 1) for track in heads}
+    return Sight(Stretch(shot, 0, 3, heads), [1, 2], whole, dict(enumerate(bodies)), boxes, {})
 
 
-def worn(events):
-    """How each mark alone would label somebody."""
-    labels = [choose_labels({"p1": [event]}, None)["p1"] for event in events]
-    return [label.removeprefix("the person ") for label in labels if label != "person 1"]
-
-
-def doings(first, second, yes, body_shown=3, travels=False):
-    views = Scripted(first, second, yes)
-    return {*said(find_actions(views, captions_of(views), body_shown, travels))}
-
-
-def test_only_what_both_views_name_and_confirm_is_kept():
-    first = "A man in a black jacket is sitting on a red leather couch, holding a gun."
-    second = "A woman is sitting on a brown leather couch and holding a phone."
-    assert doings(first, second, ["sitting", "holding"]) == {"sit on a leather couch", "sit"}
-    assert doings(first, first, ["holding"]) == {"hold a gun"}
-    assert doings(first, first, []) == set()
+def test_the_bundled_embeddings_are_those_of_the_phrases_as_they_stand():
+    for name, book in books().items():
+        assert ranking(name).phrases == list(book), "run `kinescribe train phrases`"
 
 
 @pytest.mark.parametrize(
-    "caption",
+    ("sentence", "clauses"),
     [
-        "A man and a woman are dancing on a stage.",
-        "Two people are dancing.",
-        "A man is talking to a woman who is dancing.",
-        "A man is talking, while another man is dancing.",
-        "A man is talking in a room with a dog dancing.",
-        'A man is reading a sign that says "dancing".',
-    ],
-)
-def test_what_others_do_is_not_given_to_the_subject(caption):
-    assert doings(caption, caption, ["dancing"]) == set()
-
-
-def test_the_models_guess_at_gender_never_reaches_a_sentence():
-    caption = "A woman is holding her umbrella."
-    assert doings(caption, caption, ["holding"]) == {"hold an umbrella"}
-    assert doings("A man is holding a girl.", "A man is holding a girl.", ["holding"]) == set()
-
-
-def test_a_phrase_cut_short_by_the_token_limit_is_left_out():
-    caption = "A man is holding a large, black"
-    assert doings(caption, caption, ["holding"]) == set()
-
-
-def test_walking_needs_measured_travel_and_standing_needs_a_body():
-    caption, yes = "A man is walking on a bridge.", ["walking", "standing"]
-    assert "walk on a bridge" in doings(caption, caption, yes, travels=True)
-    assert doings(caption, caption, yes) == {"stand on a bridge", "stand"}
-    assert doings(caption, caption, yes, body_shown=0.2) == set()
-
-
-@pytest.mark.parametrize(
-    ("first", "second", "sentences"),
-    [
+        ("A person is polishing a large brass lamp in a shed.", [("", "polish", "a brass lamp")]),
         (
-            "A large, glowing ship is flying over a cityscape.",
-            "A large ship is flying above a city.",
-            ["a large ship flies over a city"],
+            "A person is seen kneading dough and talking to another man.",
+            [("", "knead", "dough"), ("", "talk", "to someone")],
         ),
-        ("The image shows a kitchen with a table.", "A dim kitchen with a stove.", ["a kitchen"]),
-        ("A red and black car.", "A red and black car.", ["a car"]),
-        ("A machine with pipes in a factory.", "A machine with pipes in a factory.", ["a machine with pipes"]),
-        ("A city at night.", "A robot in a futuristic city.", []),
-        ("A satellite in the background.", "A tank in the background.", []),
-        ("A man is standing on a bridge.", "A person is walking on a bridge.", []),
+        ("A person is combing her long hair.", [("", "comb", "their hair")]),
+        ("A person is holding a piece of paper, while a woman is singing.", [("", "hold", "paper")]),
+        ("A person is wearing a red coat, standing in a field.", []),
+        ("A person is opening a small, round", []),
+        ("A person is lifting a heavy wooden", []),
+        ("A group of people are marching down a street.", [("", "march", "down a street")]),
+        ("A person's hand is turning a dial.", [("", "turn", "a dial")]),
+        ("A brown otter is floating on a river.", [("an otter", "float", "on a river")]),
+        ("A tall tower with lights glowing at night.", [("a tower", "", "")]),
+        ("A close-up of a dog.", []),
+        ("A", []),
     ],
 )
-def test_a_scene_is_what_two_captions_share(first, second, sentences):
-    views = Scripted(first, second, ["Is there"], odds=6.0)
-    assert said(find_scenery(views, captions_of(views))) == sentences
+def test_any_verb_is_taken_with_its_object_and_without_gender_or_trailing_detail(sentence, clauses):
+    assert clauses_of(sentence) == clauses
 
 
-def test_clothes_are_told_only_as_exactly_as_the_views_agree():
-    def marks(first, second):
-        return worn(find_appearance(Scripted(first, second, ["hat"]), body_shown=2))
+def test_a_line_is_proposed_as_exactly_as_it_is_sure():
+    def first(picture):
+        return next(f"{claim.verb} {claim.rest}".strip() for claim in proposed(sight_of(picture)))
 
-    assert marks("A red coat.", "Red coat and boots.") == ["in the red coat", "in the hat"]
-    assert marks("Red coat.", "Red shirt.")[0] == "in red"
-    assert marks("Blue coat.", "Red shirt.") == ["in the hat"]
-
-
-def test_clothes_in_a_caption_count_only_when_they_are_the_subjects():
-    def marks(caption):
-        return worn(captioned_clothes(captions_of(Scripted(caption, caption))))
-
-    assert marks("A man in a yellow and black uniform is sitting.") == ["in black and yellow"]
-    assert marks("A man is sitting next to a woman in a red dress.") == []
+    assert first(looks_like("cut an onion")) == "cut an onion"
+    assert first(unit(looks_like("cut an onion") + looks_like("cut bread") + looks_like("cut meat"))) == "cut food"
+    assert first(looks_like("talk on a talk show")) == "talk"
+    assert not [claim for claim in proposed(sight_of(looks_like("stand in a gym"))) if claim.sort == "doing"]
 
 
-def test_a_space_suit_is_not_called_the_suit():
-    for suit, marks in [("a suit", ["in the suit"]), ("a futuristic suit", []), ("a white space suit", ["in white"])]:
-        assert worn(captioned_clothes(captions_of(Scripted(*[f"A person in {suit} is standing."] * 2)))) == marks
+def test_either_model_can_sink_a_claim():
+    def confidence(share, odds):
+        return Claim("doing", "", "hug", "", share, is_volunteered=True, odds=odds).confidence
+
+    assert confidence(0.6, 4) > LEAST_CONFIDENCE > max(confidence(0.6, -2), confidence(0.01, 3))
 
 
-def test_a_black_and_white_film_gives_no_hue():
-    marks = find_appearance(Scripted("Red coat.", "Red coat.", ["hat"]), body_shown=2)
-    assert worn(doubting_hues(marks)) == ["in the hat"]
+def test_the_one_who_acts_is_mentioned_with_whoever_it_is_done_to():
+    idle, guitar, hug = map(looks_like, ("stand still", "play the guitar", "hug someone"))
+    cast(playing := Claim("doing", "", "play", "the guitar", 0.9), sight_of(guitar, idle, guitar), guitar, {})
+    cast(hugging := Claim("doing", "", "hug", "someone", 0.9), sight_of(hug, hug, idle, idle), hug, {})
+    assert (playing.who, hugging.who, hugging.other) == ([1], [0], 1)
+    (event,) = events_of(hugging, 0, 3)
+    assert (event.who, event.verb, event.object, event.other) == (0, "hug", None, 1)
 
 
-RED = Event(kind="appearance", verb="wear", object=Thing("shirt", ("red",), "the"))
-GLASSES = Event(kind="appearance", verb="have", object=Thing("glasses"))
+@pytest.mark.parametrize(("mouths", "who"), [({0: 0.0, 1: 0.6}, [1]), ({0: None, 1: None}, [0, 1])])
+def test_the_mouth_says_who_talks(mouths, who):
+    talk = looks_like("talk")
+    cast(claim := Claim("speech", "", "talk", "", 0.9), sight_of(talk, talk, talk), talk, mouths)
+    assert claim.who == who
 
 
-def test_a_mark_that_another_may_have_singles_nobody_out():
-    maybe = Event(kind="appearance", verb="wear", object=RED.object, confidence=DOUBTFUL)
-    assert choose_labels({"p1": [RED, GLASSES], "p2": [maybe]}, None) == {
-        "p1": "the person with glasses",
-        "p2": "person 2",
-    }
+@pytest.mark.parametrize(
+    ("shown", "said"), [("a person's hands", "hands cut food"), ("a cartoon rabbit", "a cartoon rabbit cuts food")]
+)
+def test_an_action_needs_no_head(shown, said):
+    cast(claim := Claim("doing", "", "cut", "food", 0.9), sight_of(looks_like(shown, "subjects")), None, {})
+    assert [predicate_of(event).rest for event in events_of(claim, 0, 3)] == [said]
 
 
-def test_labels_differ_but_count_people_only_when_they_were_seen_together():
-    appearances = {"p1": [RED, GLASSES], "p2": [RED], "p3": [RED], "p4": [RED], "p5": []}
-    assert choose_labels(appearances, lambda *pair: "p4" not in pair) == {
-        "p1": "the person with glasses",
-        "p2": "the person in the red shirt",
-        "p3": "the second person in the red shirt",
-        "p4": "person 4 in the red shirt",
-        "p5": "person 5",
-    }
+def test_one_thing_is_said_once():
+    claims = [
+        Claim("doing", "", "hold", "a gun", 0.9, [0]),
+        Claim("doing", "", "aim", "a gun", 0.8, [0]),
+        Claim("subject", "a gun", "", "", 0.9),
+        Claim("doing", "", "run", "", 0.8, [1]),
+    ]
+    assert [one.claim.verb for one in most_telling([Found(claim, None) for claim in claims])] == ["aim", "run"]
+
+
+def test_a_scene_lasts_while_its_cuts_return_to_a_set_up():
+    kitchen, beach = looks_like("in a kitchen", "places"), looks_like("on a beach", "places")
+    face = looks_like("in a close-up of a face", "places")
+    middle = np.mean([kitchen, beach, face], 0)  # phrases are far more alike than pictures are
+    sights = [sight_of(unit(one - 0.5 * middle), shot=shot) for shot, one in enumerate([kitchen, face, kitchen, beach])]
+    scenes = scenes_among(sights, {})
+    assert [[claim.rest for claim, _ in place_of(scene)] for scene in scenes] == [["in a kitchen"], ["on a beach"]]
+
+
+def test_nobody_walks_on_the_spot_or_talks_in_silence():
+    samples = [Sample(step / 6, [], (1.0, 0.0, 0.0), False) for step in range(60)]
+    analysis = SimpleNamespace(poses={}, samples=samples, film=SimpleNamespace(aspect=16 / 9))
+    stretch = Stretch(0, 0, 3, {0: head_track(0, 3, (0.5, 0.3)), 1: head_track(0, 3, (0.1, 0.3), (0.9, 0.3))})
+
+    def belied(verb, who, speech=()):
+        claim = Claim("speech" if verb == "talk" else "doing", "", verb, "", 0.9, [who])
+        return is_belied(claim, SimpleNamespace(analysis=analysis, speech=list(speech)), stretch)
+
+    assert belied("walk", 0) and not belied("walk", 1)
+    assert belied("talk", 0, [(5, 9)]) and not belied("talk", 0, [(2, 9)]) and not belied("talk", 0)

@@ -2,6 +2,7 @@ from films import card, write_film
 
 from kinescribe.film.media.cache import Cache
 from kinescribe.film.media.frames import Film
+from kinescribe.film.media.stills import Stills
 from kinescribe.film.media.subtitles import Line
 from kinescribe.film.perceive import ocr
 from kinescribe.film.perceive.ocr import TextLine
@@ -51,6 +52,6 @@ def test_a_frame_between_two_that_read_alike_is_not_read_and_a_title_keeps_its_t
     film, read = Film(write_film(tmp_path / "film.mp4", list(map(card, shown)), 4)), []
     real = ocr._read
     monkeypatch.setattr(ocr, "_read", lambda *job: read.append(job[1]) or real(*job))
-    found = ocr.read_text(film, [place / 4 for place in range(12)], Cache("film", tmp_path), silent)
+    found = ocr.read_text(Stills(film), [place / 4 for place in range(12)], Cache("film", tmp_path), silent)
     assert [(line.time * 4, line.text) for line in found] == [(place, "Amsterdam") for place in range(3, 9)]
     assert sorted(time * 4 for time in read) == [0, 2, 3, 4, 6, 8, 9, 10, 11]

@@ -115,9 +115,14 @@ def test_an_empty_room_says_that_nobody_was_found(film_of):
 
 def test_no_pose_is_looked_for_in_a_close_up(video_data, film_of, monkeypatch):
     ((_, frame),) = Film(video_data / "films" / "friends.mp4").frames_at([1])
-    monkeypatch.setattr(blazepose, "_run", lambda *_: pytest.fail("a pose network ran"))
+    monkeypatch.setattr(blazepose, "run_network", lambda *_: pytest.fail("a pose network ran"))
     description = described(film_of([frame.picture()[40:240, 40:280].repeat(2, 0).repeat(2, 1)] * 20))
     assert len(description.people) == 1 and "too little of anybody shows" in description.source.notes[-1]
+
+
+def test_frames_too_far_apart_to_follow_a_limb_give_no_movement(tmp_path):
+    description = described(write_film(tmp_path / "a.mp4", acted(perform(moves.squat(style(1), 3)), 85)[::5], 3))
+    assert not movements(description) and "8 frames a second" in description.source.notes[-1]
 
 
 def test_an_install_without_the_networks_says_so(squats, tmp_path, monkeypatch):

@@ -5,6 +5,7 @@ from films import backdrop, panning, write_film
 
 from kinescribe.film.media.cache import Cache
 from kinescribe.film.media.frames import Film
+from kinescribe.film.media.stills import Stills
 from kinescribe.film.tracking.scan import scan
 from kinescribe.film.tracking.shots import Thumbnail, find_boundaries
 from kinescribe.progress import silent
@@ -72,7 +73,7 @@ class Blind:
 def test_an_interrupted_scan_resumes_with_the_same_result(tmp_path):
     shots = [panning(seed, count) for seed, count in enumerate([179, 2, 179, 60])]
     film = Film(write_film(tmp_path / "film.mp4", [picture for shot in shots for picture in shot], 6))
-    whole = scan(film, Blind(), Cache("whole", tmp_path), silent)
+    whole = scan(film, Blind(), Stills(film), Cache("whole", tmp_path), silent)
     assert whole.boundaries == pytest.approx([179 / 6, 181 / 6, 60], abs=1e-3)
     cache = Cache("parts", tmp_path)
     with pytest.raises(KeyboardInterrupt):
@@ -81,7 +82,7 @@ def test_an_interrupted_scan_resumes_with_the_same_result(tmp_path):
     assert scan(film, Blind(patience=0), cache, silent) == whole
     for entry in cache.folder.iterdir():
         entry.write_bytes(entry.read_bytes()[:40])
-    assert scan(film, Blind(), cache, silent) == whole
+    assert scan(film, Blind(), Stills(film), cache, silent) == whole
 
 
 def test_heads_are_looked_for_once_a_second_until_something_moves(tmp_path):
@@ -89,5 +90,5 @@ def test_heads_are_looked_for_once_a_second_until_something_moves(tmp_path):
     for step, picture in enumerate(pictures[12:]):
         picture[80:90, 20 + 4 * step : 30 + 4 * step] = 255 * (picture.mean() < 128)  # as small as a head can be
     film, detector = Film(write_film(tmp_path / "film.mp4", pictures, 6)), Blind()
-    assert len(scan(film, detector, Cache("film", tmp_path), silent).samples) == 24
+    assert len(scan(film, detector, Stills(film), Cache("film", tmp_path), silent).samples) == 24
     assert detector.calls == 2 + 12

@@ -16,6 +16,7 @@ _TIPPING, _SLOPE, _MOST = 0.45, 14.0, 5.0
 """Where, from "same" at 0 to "different" at 1, faces say nothing; and the log odds' slope and limit."""
 _USUAL_RATIO, _AS_PAIRS = 3.5, 1.0
 """Strangers are usually this many times as far apart as one track's faces. It counts as that many pairs."""
+_MOST_THIRDS = 300
 
 
 @dataclass
@@ -36,6 +37,10 @@ class FaceEvidence:
         means, same = np.array([own.sum(0) / max(len(own), 1) for own in faces]), max(float(np.median(within)), 1e-6)
         ones, others = np.nonzero(np.triu(together) & np.outer(counts > 0, counts > 0))
         apart = 1 - np.einsum("ij,ij->i", means[ones], means[others])
+        # Anybody else differs from at least one of two who are seen together. The two themselves may be kin.
+        thirds = means[counts > 0][:_MOST_THIRDS].T
+        farther = 1 - np.minimum(means[ones[:_MOST_THIRDS]] @ thirds, means[others[:_MOST_THIRDS]] @ thirds)
+        apart = np.concatenate([apart, farther.ravel()])
         usual = min(_USUAL_RATIO * same, 1)
         different = (apart.sum() + _AS_PAIRS * usual) / (len(apart) + _AS_PAIRS)
         return FaceEvidence(means, counts, same, max(float(different), 1.3 * same))

@@ -2,20 +2,19 @@
 
 import re
 
-from kinescribe.english.inflection import third_person
+from kinescribe.english.inflection import base_form, third_person
 from kinescribe.english.lexicon import COMMON, FUNCTION_WORDS, JOINERS, POSSESSIVE, Span, is_adverb, word_before
 from kinescribe.english.pronouns import PRONOUN_FORMS, PRONOUN_OF, Case
-from kinescribe.film.perceive.picture.phrases.books import books
 from kinescribe.motion.actions import ACTIONS
 from kinescribe.motion.text.measured import FORMS
 
 _MORE_VERBS = (
     "approach bring come do enter exit face fall follow frown gaze give glance go grab grin head help hold hug keep"
     " kiss leave let make move nod pause put return shake shrug sigh stare step stop take wait watch"
-    " flinch press stay strike lean touch laugh speak float hover rise examine cross travel"
+    " flinch press stay strike lean smile laugh cry sing sleep rise read write eat smoke cook cut play ride"
+    " fire use open lift look work paint pour wash examine operate speak cross"
 )
-_DRAFTED = {phrase.verb for name in ("doings", "expressions") for phrase in books()[name] if phrase.verb}
-_VERBS = {*_DRAFTED, *(name.split()[0] for name in ACTIONS), *FORMS, *_MORE_VERBS.split()}
+_VERBS = {*(name.split()[0] for name in ACTIONS), *FORMS, *_MORE_VERBS.split()}
 SINGULAR_OF = {verb: third_person(verb) for verb in _VERBS} | {"are": "is", "have": "has"}
 PLURAL_OF = {singular: plural for plural, singular in SINGULAR_OF.items()}
 _MAY_BE_VERB = re.compile(r"(?:^|,? and|,? or|,)(?: then| [a-z]{3,}ly(?= ))? ([a-z]+)")
@@ -49,4 +48,14 @@ def agreeing(text: str, subject_end: int, to_plural: bool) -> tuple[dict[Span, s
     other, found = PLURAL_OF if to_plural else SINGULAR_OF, list(_MAY_BE_VERB.finditer(text[subject_end:]))
     words = {(subject_end + one.start(1), subject_end + one.end(1)): one[1] for one in found if one[1] not in COMMON}
     verbs = {span: other[word] for span, word in words.items() if word in other}
+    if (
+        words
+        and found[0].start() == 0
+        and (first := next(iter(words))) not in verbs
+        and first[0] == subject_end + found[0].start(1)
+    ):
+        # A draft may have any verb, and the word straight after its subject is one.
+        base = base_form(words[first])
+        if words[first] == (third_person(base) if to_plural else base):
+            verbs = {first: base if to_plural else third_person(base)} | verbs
     return verbs, bool(words) and found[0].start() == 0 and len(verbs) == len(words)

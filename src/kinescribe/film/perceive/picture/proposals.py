@@ -1,7 +1,7 @@
 """The claims that SigLIP 2 proposes, and its check of those that the small model proposes."""
 
-from collections.abc import Iterator
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
