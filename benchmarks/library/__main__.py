@@ -7,7 +7,7 @@ from pathlib import Path
 
 import kinescribe
 from benchmarks.common import Result, print_table
-from benchmarks.library import precision, samples, takes
+from benchmarks.library import games, precision, samples, takes
 
 _MODEL = Path(__file__).parents[1] / "held-out.model"
 
@@ -20,6 +20,7 @@ def measure(data: Path, split: str, scratch: Path) -> Iterator[Result]:
             raise SystemExit(failed)
     yield from precision.of_queries(db, truths)
     yield from precision.of_examples(db, truths, rates, _MODEL)
+    yield from games.score(data, split, scratch)
     if split == "test":
         yield from samples.score(data, scratch)
 

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kinescribe import InputError
-from kinescribe.library.search.query import parse
+from kinescribe.library.language.query import parse
+from kinescribe.library.language.vocabulary import ACTION_PHRASES, LINKS
 from kinescribe.library.search.spans import search
-from kinescribe.library.search.vocabulary import ACTION_PHRASES, LINKS
 from kinescribe.library.store import opened
 from kinescribe.motion.actions import ACTIONS
 

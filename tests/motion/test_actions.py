@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 import kinescribe
-from kinescribe.library.search import vocabulary
+from kinescribe.library.language import vocabulary
 from kinescribe.motion import actions
 from kinescribe.motion.actions import ACTIONS, OTHER, POSTURE_NAMES, Action
 from kinescribe.motion.body.rig import names as joint_names
@@ -79,7 +79,7 @@ def test_one_entry_adds_an_action():
     entry = """Definition("hail", "hails a cab", "hand", family="gesture", arms=True, search="flag down",
         check="hand high", count="hand lifts", side="one hand")"""
     script = """
-        from kinescribe.library.search.query import parse
+        from kinescribe.library.language.query import parse
 
         (constraint,) = parse("flags down twice with the left hand")[0].constraints
         assert (constraint.actions, constraint.count, constraint.facts) == (("hail",), (2, 2), {"side": ("left",)})

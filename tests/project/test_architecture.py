@@ -15,7 +15,7 @@ ROOT = Path(kinescribe.__file__).parent
 LAYERS = [
     ["__main__"],
     ["cli", "view"],
-    ["__init__"],
+    ["__init__", "browse"],
     ["library", "review", "plots"],
     ["api"],
     ["export", "scoring"],

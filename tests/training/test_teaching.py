@@ -11,7 +11,7 @@ from takes import REST_SECONDS, account, actions, describe_positions, perform, s
 
 import kinescribe
 from benchmarks import novelties
-from kinescribe.library.search.query import parse
+from kinescribe.library.language.query import parse
 from kinescribe.models.archive import SETTINGS
 from kinescribe.motion.actions import ACTIONS, Action
 from kinescribe.motion.kinematics.features import features_with_head, step_centres

@@ -23,9 +23,10 @@ from kinescribe.progress import silent
 from kinescribe.storage.corrections import SavedDescriptions
 from kinescribe.storage.files import check_output
 from kinescribe.storage.folders import with_its_name
-from kinescribe.storage.outputs import check_writable
+from kinescribe.storage.outputs import check_writable, write_output
 
 _LONGEST_CLIP = 6  # seconds
+_FOR_SEVERAL_CLIPS = (".csv", ".json", ".py")
 _MOMENTS = ("impact", "release")
 
 
@@ -90,10 +91,13 @@ def describe(
         try:
             with progress_bar() if path in films else nullcontext(silent) as progress:
                 options = {**(film if path in films else motion), "start": start, "end": end, "progress": progress}
+                is_one = output and output.suffix.lower() not in _FOR_SEVERAL_CLIPS
                 described = (
-                    [kinescribe.describe(path, **options)] if output else kinescribe.describe_all(path, **options)
+                    [kinescribe.describe(path, **options)] if is_one else kinescribe.describe_all(path, **options)
                 )
-            if output:
+            if output and len(described) > 1:
+                _write_clips(described, output)
+            elif output:
                 with reading(path):
                     chosen = writer_for(output, described[0].source.kind)
                     write(described[0], output, chosen, Options(output=output, reading=motion))
@@ -114,6 +118,14 @@ def describe(
                 _print_cues(description, heading=name if len(files) > 1 or description.source.clip else None)
     if failed:
         raise typer.Exit(1)
+
+
+def _write_clips(described: list[kinescribe.Description], output: Path) -> None:
+    from kinescribe.export.collection import Listed, written
+
+    write_output(
+        output, written([Listed(one.source.path or "", one.source.clip, [], one) for one in described], output)
+    )
 
 
 def _animation_notes(description: kinescribe.Description) -> Iterator[str]:

@@ -1,11 +1,12 @@
 """`kinescribe export`, which writes a saved description in another format or speaks it."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from kinescribe.cli.common.arguments import input_argument, output_option
+from kinescribe.cli.common.arguments import input_argument, output_option, refuse_given
 from kinescribe.cli.common.failure import exit_on_error, note
 from kinescribe.cli.common.options import Models
 from kinescribe.cli.common.progress import progress_bar
@@ -18,11 +19,13 @@ from kinescribe.extras import require
 from kinescribe.film.media.suffixes import is_film, is_script
 from kinescribe.motion.readers.keypoints.series import is_keypoints
 from kinescribe.storage.descriptions import load
+from kinescribe.storage.files import check_output
+from kinescribe.storage.outputs import write_output
 
 _NAMES = ", ".join(one.name for one in FORMATS)
 _EXTENSIONS = " ".join(dict.fromkeys(suffix for one in FORMATS for suffix in one.extensions.split()))
 _SPOKEN = " ".join(SPOKEN_SUFFIXES)
-_INPUTS = "A .json file that kinescribe saved, or a script to speak: WebVTT, SRT or ASS."
+_INPUTS = "A .json file that kinescribe saved, an index, or a script to speak: WebVTT, SRT or ASS."
 _OUTPUTS = f"Its extension picks the format: {_EXTENSIONS}. Spoken: {_SPOKEN}."
 
 
@@ -60,6 +63,10 @@ def export(
     models: Models = None,
 ) -> None:
     """Write a saved description in another format, or say it or your own script aloud over its film."""
+    if _is_index(saved):
+        unfit = {"format": name, "start-timecode": start_timecode, "timecode-rate": timecode_rate, "source": source}
+        refuse_given("is for one description, not an index", **unfit, person=person, voice=voice, subtitles=subtitles)
+        return _export_library(saved, output)
     options = Options(start_timecode, timecode_rate, non_drop, source, saved, output, person)
     is_spoken = name is None and output.suffix.lower() in SPOKEN_SUFFIXES
     with exit_on_error(2):
@@ -90,6 +97,22 @@ def export(
     with reading(saved):
         write(description, output, chosen, options)
     note(f"{output}: {'; '.join(notes)}")
+
+
+def _is_index(saved: Path) -> bool:
+    with suppress(OSError):
+        if saved.is_file():
+            with saved.open("rb") as file:
+                return file.read(15) == b"SQLite format 3"
+    return False
+
+
+def _export_library(db: Path, output: Path) -> None:
+    from kinescribe.library.exporting import whole_library
+    from kinescribe.library.tags import Tags
+
+    check_output(output, [db, Tags.beside(db).path])
+    write_output(output, whole_library(db, output))
 
 
 def _load(saved: Path) -> Description:

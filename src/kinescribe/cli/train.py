@@ -114,6 +114,24 @@ def phrases(output: Annotated[Path, output_option("The file to write.")] = Path(
 
 
 @app.command()
+def search(
+    data: Annotated[Path, Option(help="The folder of motion sets.")] = Path("../shared/data/motion"),
+    output: Annotated[Path, output_option("The folder to write the weights in.")] = Path("search-1"),
+    steps: Annotated[int, Option(min=1, help="Batches for the gist network.")] = 1500,
+) -> None:
+    """Rebuild the bundled word vectors and gists, by which `find` searches."""
+    require("training", "train", "evaluate")
+    check_output(output)
+
+    from kinescribe.training.motion.recipe import read_training_sets
+    from kinescribe.training.search.recipe import train
+
+    console = training_console()
+    train(read_training_sets(data, console), output, steps, console)
+    console.print(f"wrote {output}")
+
+
+@app.command()
 def depth(
     data: Annotated[Path, Option(help="The folder of motion sets.")] = Path("../shared/data/motion"),
     output: Annotated[Path, output_option("The folder to write the networks in.")] = Path("picture-1"),

@@ -63,7 +63,7 @@ FORMATS = (
     Format("humanml3d", "HumanML3D text", ".txt", "humanml3d:to_humanml3d", "motion"),
     Format("mot", "MOT tracks, an id for each track", ".txt .mot", "mot:to_mot", "film"),
     Format("mot-people", "MOT tracks, an id for each person", ".txt .mot", "mot:to_mot_people", "film"),
-    Format("blender", "Blender timeline markers", ".py", "blender:to_blender"),
+    Format("blender", "Blender markers", ".py", "blender:to_blender"),
 )
 
 

@@ -35,12 +35,12 @@ def _outside(cue: Cue, first: float, last: float) -> list[Cue]:
 def without_outdated(db: sqlite3.Connection, found: Found) -> Found:
     """Leave out the sentences that were corrected away after their file was indexed."""
     saved_in, newer = cache(SavedDescriptions.in_folder), dict[str, list[Description]]()
-    for path in {match.path for match in found}:
+    for path in {match.path for match in (*found, *found.nearest)}:
         digest, stamp = db.execute("SELECT sha256, stamp FROM files WHERE path = ?", (os.fsencode(path),)).fetchone()
         current = saved_in(Path(path).parent).corrections_of(Path(path), digest).current
         if any(stamp_of(os.fsencode(one.path)) not in stamp.split() for one in current):
             newer[path] = [one.description for one in current]
-    kept = [match for match in found if _still_holds(match, newer.get(match.path, []))]
+    kept = [match for match in (*found, *found.nearest) if _still_holds(match, newer.get(match.path, []))]
     notes = [f"{path} has been corrected since it was indexed; run `kinescribe index` again" for path in sorted(newer)]
     return Found(kept, [*found.notes, *notes])
 

@@ -38,12 +38,36 @@ class Trace(Struct):
     """The first and last frame of each row."""
 
 
+class Traits(Struct):
+    """What a library is filtered by, and what its grid plays."""
+
+    seconds: float
+    frames: tuple[int, int]
+    loops: bool | None = None
+    root_motion: bool | None = None
+    rig: str = ""
+    poses: bytes = b""
+    """A few poses, by which copies and mirror images are told."""
+    figure: bytes = b""
+
+
+class Window(Struct, array_like=True):
+    """The part of a clip that a gist is of."""
+
+    start: float
+    end: float
+    frames: tuple[int, int]
+
+
 class ClipRecord(Struct):
     name: str | None
     description: bytes
     """The description's JSON, compressed with zlib."""
     events: list[Event]
     traces: list[Trace]
+    traits: Traits
+    gists: bytes = b""
+    windows: list[Window] = []
 
 
 class Record(Struct):
@@ -69,11 +93,17 @@ class Match(Struct):
     """The first and the last frame, as the file numbers them."""
     text: str
     score: float
+    why: str = ""
+    fits: bool = True
+    """False for one of the nearest, when nothing fits."""
 
 
 class Found(list[Match]):
-    """Matches, best first, with `notes` on what the search couldn't take into account."""
+    """Matches, best first, with `notes` on what the search couldn't take into account.
+
+    When there are none, `nearest` holds what came closest.
+    """
 
     def __init__(self, matches: list[Match], notes: list[str]) -> None:
-        super().__init__(matches)
-        self.notes = notes
+        super().__init__(match for match in matches if match.fits)
+        self.notes, self.nearest = notes, [match for match in matches if not match.fits]

@@ -3,18 +3,22 @@
 import os
 import sqlite3
 import time
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 import msgspec
 
+from kinescribe.description import Description
 from kinescribe.errors import InputError, OutputError
+from kinescribe.library.naming import names_of, words_of
 from kinescribe.library.records import Event, Hints, Record
 from kinescribe.motion.actions import ACTIONS, Action
+from kinescribe.storage.files import path_as_text
 
-FORMAT = 1
+FORMAT = 2
 _APPLICATION = int.from_bytes(b"kine")
 _PATIENCE_SECONDS = 60
 _FACTS = "side, count, direction, turn, pace"
@@ -40,7 +44,23 @@ _SCHEMA = (
     """CREATE TRIGGER film_text_removed AFTER DELETE ON events WHEN old.action IS NULL
         BEGIN DELETE FROM film_text WHERE rowid = old.id; END""",
     f"PRAGMA application_id = {_APPLICATION}",
-    f"PRAGMA user_version = {FORMAT}",
+    "PRAGMA user_version = 1",
+)
+"""Format 1. A new index starts as one, and is then migrated as an old one is."""
+_ADDED_IN_2 = (
+    "CREATE TABLE {}.words (word TEXT, clip INTEGER, weight REAL, PRIMARY KEY (word, clip)) WITHOUT ROWID",
+    """CREATE TABLE {}.traits (clip INTEGER PRIMARY KEY, seconds REAL, loops INTEGER, root_motion INTEGER, rig TEXT,
+        first_frame INTEGER, last_frame INTEGER, windows BLOB, poses BLOB)""",
+    "CREATE TABLE {}.gists (clip INTEGER PRIMARY KEY, gists BLOB)",
+    "CREATE TABLE {}.figures (clip INTEGER PRIMARY KEY, figure BLOB)",
+    "CREATE INDEX {}.words_of_clip ON words (clip)",
+)
+_KEPT_UP_IN_2 = (
+    "CREATE INDEX files_by_content ON files (sha256)",
+    """CREATE TRIGGER clip_removed AFTER DELETE ON clips BEGIN
+        DELETE FROM words WHERE clip = old.id; DELETE FROM traits WHERE clip = old.id;
+        DELETE FROM gists WHERE clip = old.id; DELETE FROM figures WHERE clip = old.id; END""",
+    "PRAGMA user_version = 2",
 )
 
 
@@ -135,6 +155,30 @@ def _check_format(db: sqlite3.Connection, path: Path, writing: bool) -> None:
         raise InputError("is not a kinescribe index; choose another name with --db", path)
     if version > FORMAT:
         raise InputError(f"is in format {version}, and this release reads up to {FORMAT}; upgrade kinescribe", path)
+    if version == 1:
+        _migrate(db, writing)
+
+
+def _migrate(db: sqlite3.Connection, writing: bool) -> None:
+    """Add format 2's tables, with all that format 1 knows. A reader gets temporary ones, and the file is unchanged."""
+    for statement in (*(one.format("main" if writing else "temp") for one in _ADDED_IN_2), *_KEPT_UP_IN_2 * writing):
+        db.execute(statement)
+    for (file,) in db.execute("SELECT DISTINCT file FROM clips").fetchall():
+        _put_names(db, file)
+    db.execute(
+        "INSERT INTO traits (clip, seconds, rig, first_frame, last_frame) "
+        "SELECT clip, max(end), '', min(first_frame), max(last_frame) FROM events GROUP BY clip"
+    )
+
+
+def _put_names(db: sqlite3.Connection, file: int) -> None:
+    clips = db.execute(
+        "SELECT clips.id, name, path FROM clips JOIN files ON files.id = file WHERE file = ?", (file,)
+    ).fetchall()
+    for clip, name, path in clips:
+        words = words_of(names_of(PurePath(path_as_text(path)), name, len(clips)))
+        db.execute("DELETE FROM words WHERE clip = ?", (clip,))
+        db.executemany("INSERT INTO words VALUES (?, ?, ?)", [(word, clip, weight) for word, weight in words.items()])
 
 
 def entries(db: sqlite3.Connection) -> dict[bytes, Entry]:
@@ -164,13 +208,19 @@ def forget(db: sqlite3.Connection, paths: list[bytes]) -> None:
 def move(db: sqlite3.Connection, old_path: bytes, entry: Entry) -> None:
     """Give an entry whose content is unchanged a new path or stamp."""
     db.execute("UPDATE OR IGNORE files SET path = ?, stamp = ? WHERE path = ?", (entry.path, entry.stamp, old_path))
+    for (file,) in db.execute("SELECT id FROM files WHERE path = ?", (entry.path,)).fetchall():
+        _put_names(db, file)
 
 
 def put(db: sqlite3.Connection, entry: Entry, record: Record) -> None:
+    """A file that is described again keeps its number, and its clips theirs, since an open page may hold them."""
+    file = next((number for (number,) in db.execute("SELECT id FROM files WHERE path = ?", (entry.path,))), None)
+    numbers = dict(db.execute("SELECT name, id FROM clips WHERE file = ?", (file,)))
     forget(db, [entry.path])
-    file = db.execute(f"INSERT INTO files VALUES (NULL{', ?' * len(entry)})", entry).lastrowid
-    for clip in record.clips:
-        number = db.execute("INSERT INTO clips VALUES (NULL, ?, ?, ?)", (file, clip.name, clip.description)).lastrowid
+    file = db.execute(f"INSERT INTO files VALUES (?{', ?' * len(entry)})", (file, *entry)).lastrowid
+    for clip in sorted(record.clips, key=lambda clip: clip.name not in numbers):
+        row = numbers.get(clip.name), file, clip.name, clip.description
+        number = db.execute("INSERT INTO clips VALUES (?, ?, ?, ?)", row).lastrowid
         db.executemany(
             f"INSERT INTO events VALUES (NULL, ?{', ?' * len(Event.__struct_fields__)})",
             [(number, *msgspec.structs.astuple(event)) for event in clip.events],
@@ -182,3 +232,38 @@ def put(db: sqlite3.Connection, entry: Entry, record: Record) -> None:
                 for one in clip.traces
             ],
         )
+        own = clip.traits
+        traits = (
+            own.seconds,
+            own.loops,
+            own.root_motion,
+            own.rig,
+            *own.frames,
+            msgspec.msgpack.encode(clip.windows),
+            own.poses,
+        )
+        db.execute("INSERT INTO traits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (number, *traits))
+        if clip.gists:
+            db.execute("INSERT INTO gists VALUES (?, ?)", (number, clip.gists))
+            db.execute("INSERT INTO figures VALUES (?, ?)", (number, own.figure))
+    _put_names(db, file or 0)
+
+
+def description_of(db: sqlite3.Connection, clip: int) -> Description:
+    (stored,) = db.execute("SELECT description FROM clips WHERE id = ?", (clip,)).fetchone()
+    try:
+        return msgspec.json.decode(zlib.decompress(stored), type=Description)
+    except (zlib.error, msgspec.DecodeError) as error:
+        raise sqlite3.DatabaseError("a stored take can't be read") from error
+
+
+def clip_called(db: sqlite3.Connection, path: str, name: str | None) -> int | None:
+    asked = "SELECT clips.id FROM files JOIN clips ON files.id = file WHERE path = ? AND name IS ?"
+    return next((clip for (clip,) in db.execute(asked, (os.fsencode(path), name))), None)
+
+
+def place_of(db: sqlite3.Connection, clip: int) -> tuple[str, str | None, str]:
+    """A clip's path and name, and its file's digest."""
+    asked = "SELECT path, name, sha256 FROM clips JOIN files ON files.id = file WHERE clips.id = ?"
+    path, name, digest = db.execute(asked, (clip,)).fetchone()
+    return os.fsdecode(path), name, digest

@@ -77,6 +77,15 @@ SENTENCE_MEANING = Pin(
         "model.safetensors": "5fc2279bd6e503ca3543197b4ef00b615d87eebd02490f8c108aa3f35d7b705d",
     },
 )
+WORD_MEANING = Pin(
+    "sentence-transformers/all-MiniLM-L6-v2",
+    "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    {
+        "config.json": "72b987fd805cfa2b58c4c8c952b274a11bfd5a00",
+        "tokenizer.json": "cb202bfe2e3c98645018a6d12f182a434c9d3e02",
+        "model.safetensors": "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+    },
+)
 HEAD_BACKBONE = Pin(
     "timm/mobilenetv3_large_100.ra_in1k",
     "96f46a1c52932f27492dff66c72378eb99b443a7",

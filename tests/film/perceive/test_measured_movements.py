@@ -28,7 +28,7 @@ def seen(*keys, degrees=90, middle=0.5, leg=0.3):
     joints = pose(performed(style(1), [(0, STANDING), (1, STANDING), *keys])).with_face[::2]
     joints[:, 12] = (joints[:, 12] + joints[:, 13]) / 2
     points = projected(joints, degrees, (1, 1), leg=leg)[:, :13, :2]
-    return points + [middle - points[0, 6:8, 0].mean(), 0]
+    return points + np.array([middle - points[0, 6:8, 0].mean(), 0])
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
-"""A script that adds timeline markers in Blender."""
+"""A script that adds markers in Blender."""
 
+from collections.abc import Sequence
 from importlib.resources import files
 
 from kinescribe.description import Description
@@ -8,8 +9,13 @@ from kinescribe.export.common.text import one_line, source_name, worded_cues
 from kinescribe.export.common.times import rate_of, seen, span_of
 
 
-def to_blender(description: Description, _: Options) -> str:
-    """The marker script with the cues appended. Users' text enters it only as literals, through `ascii`."""
+def to_blender(description: Description, _: Options, others: Sequence[Description] = ()) -> str:
+    """The marker script, with a call for each clip. Users' text enters it only as literals, through `ascii`."""
+    script = files(__package__).joinpath("blender_script.py").read_text(encoding="utf-8")
+    return script + "".join(map(_call, (description, *others)))
+
+
+def _call(description: Description) -> str:
     source = description.source
     worded = sorted(worded_cues(description), key=seen)
     take = {
@@ -23,6 +29,5 @@ def to_blender(description: Description, _: Options) -> str:
         "corrected": [seen(cue)[0] / 1000 for cue in worded if cue.edited],
     }
     cues = [(seen(cue)[0] / 1000, one_line(cue.text)) for cue in worded]
-    script = files(__package__).joinpath("blender_script.py").read_text(encoding="utf-8")
     lines = "".join(f"    {cue!a},\n" for cue in cues)
-    return f"{script}\n\nCUES = [\n{lines}]\n\nadd_markers(CUES, Take(**{take!a}))\n"
+    return f"\n\nCUES = [\n{lines}]\n\nadd_markers(CUES, Take(**{take!a}))\n"

@@ -1,4 +1,4 @@
-"""Timeline markers from kinescribe. Import the take or film into Blender, then run this in the Text Editor."""
+"""Markers from kinescribe. Import the take or film into Blender, then run this in the Text Editor."""
 
 import hashlib
 import json
@@ -30,28 +30,34 @@ def add_markers(cues: list[tuple[float, str]], take: Take) -> None:
     import bpy  # type: ignore[import-not-found]
 
     scene = bpy.context.scene
-    found = movie_timing(scene, take) if take.is_film else animation_timing(bpy, take)
+    action, found = (None, movie_timing(scene, take)) if take.is_film else animation_timing(bpy, take)
     first, rate, origin = found or (scene.frame_start, scene.render.fps / scene.render.fps_base, "the scene")
     first, rate = first if FIRST_FRAME is None else FIRST_FRAME, FRAMES_A_SECOND or rate
 
     def frame_at(seconds: float) -> int:
         return round(first + seconds * rate)
 
-    before = list(scene.timeline_markers)
-    added = [scene.timeline_markers.new(text, frame=frame_at(seconds)) for seconds, text in cues]
-    placed = [(marker.frame, marker.name) for marker in added]  # Blender cuts long names
-    # The scene keeps a record of each run's markers. A name can have 63 bytes, so the clip's is hashed.
+    # A clip's markers go on its own action, and so travel with it. A film's, having none, go on the scene.
+    homes = [(scene, scene.timeline_markers), *([] if action is None else [(action, action.pose_markers)])]
+    (home, markers), before = homes[-1], [list(own) for _, own in homes]
+    placed = []
+    for seconds, text in cues:
+        marker = markers.new(text)
+        marker.frame = frame_at(seconds)
+        placed.append((marker.frame, marker.name))  # Blender cuts long names
+    # Each keeps a record of each run's markers. A name can have 63 bytes, so the clip's is hashed.
     key = whole = f"kinescribe {take.digest}"
     if take.clip or take.stretch:
         key += " " + hashlib.sha256(ascii((take.clip, take.stretch)).encode()).hexdigest()[:16]
-    own = [key, whole] if is_own_record(recorded(scene, whole), placed, take, frame_at) else [key]
-    remove_markers(scene, before, set(own))
-    scene[key] = json.dumps(placed)
-    print(f"kinescribe: {len(added)} markers from frame {first:g} at {rate:g} frames a second, timed by {origin!a}")
+    for (holder, own), earlier in zip(homes, before):  # noqa: B905 (Blender 2.93's Python has no `strict`)
+        is_own = is_own_record(recorded(holder, whole), placed, take, frame_at)
+        remove_markers(holder, own, earlier, {key, whole} if is_own else {key})
+    home[key] = json.dumps(placed)
+    print(f"kinescribe: {len(placed)} markers from frame {first:g} at {rate:g} frames a second, on {origin!a}")
 
 
-def recorded(scene: Any, key: str) -> list[tuple[int, str]]:
-    return [(frame, name) for frame, name in json.loads(scene.get(key, "[]"))]
+def recorded(holder: Any, key: str) -> list[tuple[int, str]]:
+    return [(frame, name) for frame, name in json.loads(holder.get(key, "[]"))]
 
 
 def is_own_record(record: list[Any], placed: list[Any], take: Take, frame_at: Callable[[float], int]) -> bool:
@@ -63,24 +69,27 @@ def is_own_record(record: list[Any], placed: list[Any], take: Take, frame_at: Ca
     return is_alike or not take.clip
 
 
-def remove_markers(scene: Any, markers: list[Any], keys: set[str]) -> None:
+def remove_markers(holder: Any, own_markers: Any, markers: list[Any], keys: set[str]) -> None:
     """Those of these records. Two clips can have the very same marker, and then the other's stays."""
     own, spare = Counter[Any](), Counter((marker.frame, marker.name) for marker in markers)
-    for key in [key for key in scene.keys() if key.startswith("kinescribe ")]:  # noqa: SIM118
+    for key in [key for key in holder.keys() if key.startswith("kinescribe ")]:  # noqa: SIM118
         if key in keys:
-            own.update(recorded(scene, key))
-            del scene[key]
+            own.update(recorded(holder, key))
+            del holder[key]
         else:
-            spare.subtract(recorded(scene, key))
+            spare.subtract(recorded(holder, key))
     going = own & spare
     for marker in markers:
         if going[place := (marker.frame, marker.name)]:
             going[place] -= 1
-            scene.timeline_markers.remove(marker)
+            own_markers.remove(marker)
 
 
 def animation_timing(bpy: Any, take: Take) -> Any:
-    """Importers keep one frame for each of the file's, or scale to the scene's rate. An action's length tells which."""
+    """Importers keep one frame for each of the file's, or scale to the scene's rate. An action's length tells which.
+
+    It gives the clip's action and its timing, or two Nones.
+    """
     render, active = bpy.context.scene.render, bpy.context.view_layer.objects.active
     playing = active.animation_data.action if active and active.animation_data else None
     rates = (take.fps, render.fps / render.fps_base, render.fps, render.fps * render.fps_base)
@@ -93,8 +102,9 @@ def animation_timing(bpy: Any, take: Take) -> Any:
         fits, is_named = abs(rate * seconds - (last - first)) <= 1.01, bool(title) and title in action.name.lower()
         if fits or is_named:  # with no fit, it has been stretched, or the scene's rate has changed since
             timing = first, rate if fits else (last - first) / seconds, action.name
-            timings.append(((fits, is_named, action == playing), timing))
-    return max(timings)[1] if timings else None
+            # Importers add the armature's name, so of "Run" and "Run_Left" the shorter is the clip called "Run".
+            timings.append(((fits, is_named, is_named * -len(action.name), action == playing), action, timing))
+    return max(timings, key=lambda one: one[0])[1:] if timings else (None, None)
 
 
 def movie_timing(scene: Any, take: Take) -> Any:

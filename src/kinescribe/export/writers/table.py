@@ -12,7 +12,7 @@ from kinescribe.export.common.timecode import Timecode
 from kinescribe.export.common.times import said
 
 _FACTS = ("part", "side", "count", "direction", "turn", "speed", "meanwhile", "impact_frame", "release_frame")
-_MOTION = ("action", "confidence", *_FACTS)
+MOTION_COLUMNS = ("action", "confidence", *_FACTS)
 _FILM = ("confidence", "people", "spoken_start", "spoken_end", "note")
 # Where the list separator is a semicolon or a tab, a spreadsheet doesn't see our quotes, and starts a cell after each
 # of those and after each line break.
@@ -25,7 +25,7 @@ _SCRIPT = ("cue", "timecode_in", "timecode_out", "duration", "text", "people", "
 
 
 def to_table(description: Description, _: Options) -> str:
-    header, cells_of = (_FILM, _film_cells) if description.source.kind == "film" else (_MOTION, _motion_cells)
+    header, cells_of = (_FILM, _film_cells) if description.source.kind == "film" else (MOTION_COLUMNS, motion_cells)
     rows = ([cue.start, cue.end, cue.text, *cells_of(cue)] for cue in description.cues)
     return as_csv([["start", "end", "text", *header], *rows])
 
@@ -35,7 +35,7 @@ def as_csv(rows: Iterable[Iterable[object]]) -> str:
     return "".join(",".join(map(_cell, row)) + "\r\n" for row in rows)
 
 
-def _motion_cells(cue: Cue) -> list[object]:
+def motion_cells(cue: Cue) -> list[object]:
     return [cue.action, cue.confidence, *map(cue.facts.get, _FACTS)]
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import msgspec
 
-from kinescribe.errors import InputError
+from kinescribe.errors import InputError, KinescribeError
 from kinescribe.film.media.suffixes import is_film
 from kinescribe.library import DEFAULT_DB, store
 from kinescribe.library.index.listing import is_there, listing_of
@@ -20,6 +20,7 @@ from kinescribe.library.index.workers import Job, Results, on_ray, on_this_machi
 from kinescribe.library.records import Hints, Record
 from kinescribe.library.stamps import size_in, stamp_of
 from kinescribe.library.store import Entry
+from kinescribe.library.tags import Tags
 from kinescribe.motion.actions import Action
 from kinescribe.motion.kinematics.limits import check_rate
 from kinescribe.motion.model.bundled import fingerprint
@@ -77,6 +78,8 @@ def index(
         if todo := run.plan(os.path.realpath(os.fsencode(folder))):
             progress("describing", 0, len(todo))
             run.save(on_ray(todo, ray) if ray else on_this_machine(todo, jobs), todo, progress)
+        with suppress(KinescribeError):  # the search that next needs them says what is wrong
+            Tags.beside(Path(db)).follow_files(connection)
     return run.result
 
 

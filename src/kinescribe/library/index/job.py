@@ -21,8 +21,9 @@ from kinescribe.errors import (
     some_of,
 )
 from kinescribe.film.media.suffixes import is_film
+from kinescribe.library.index.traits import gists_in, traits_of
 from kinescribe.library.overrides import with_corrections
-from kinescribe.library.records import ClipRecord, Event, Hints, Record, Trace
+from kinescribe.library.records import ClipRecord, Event, Hints, Record, Trace, Traits
 from kinescribe.motion.clips import Clip, Request, describe_file
 from kinescribe.motion.model.files import load_model
 from kinescribe.motion.model.networks import AnyModel
@@ -68,10 +69,13 @@ def _of_motion(path: Path, hints: Hints, model: AnyModel, corrected: list[Descri
             if getattr(needed, hint) == getattr(hints, hint):
                 raise
             needed = replace(needed, **{hint: getattr(hints, hint)})
-    records = [
-        _of_clip(with_corrections(clip.description, corrected), clip.frames_between, list(_traces(clip, model)))
-        for clip in clips
-    ]
+    records = []
+    for clip in clips:
+        record = _of_clip(
+            with_corrections(clip.description, corrected), clip.frames_between, list(_traces(clip, model))
+        )
+        record.traits, (record.gists, record.windows) = traits_of(clip), gists_in(clip)
+        records.append(record)
     digest, failure = clips[0].description.source.sha256, _on_left_out(clips.left_out)
     return Record(digest, records, [*map(os.fsencode, companions(path))], needed, failure)
 
@@ -104,7 +108,8 @@ def _of_clip(description: Description, frames: _Frames, traces: list[Trace]) -> 
         # A person's words go beyond the actions, so the text of such a take is searched too.
         first_of = {(event.end, event.text): event for event in reversed(events)}
         events += [replace(event, action=None) for event in first_of.values()]
-    return ClipRecord(description.source.clip, zlib.compress(description.to_json().encode()), events, traces)
+    traits = Traits(description.source.duration, frames(0, description.source.duration))
+    return ClipRecord(description.source.clip, zlib.compress(description.to_json().encode()), events, traces, traits)
 
 
 def _events(cue: Cue, frames: _Frames, duration: float) -> Iterator[Event]:

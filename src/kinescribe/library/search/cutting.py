@@ -1,43 +1,70 @@
-"""Save the matching spans of BVH takes as clips. The skeleton and the rows are the user's own, byte for byte."""
+"""Save the matching spans as clips on the user's own skeleton: a BVH's very rows, and any other as a GLB."""
 
 import os
+import re
 import sqlite3
+from collections.abc import Callable
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
 
+import msgspec
+import numpy as np
+
 from kinescribe.errors import InputError, reading
-from kinescribe.library.records import Match
+from kinescribe.export.skeleton import to_glb
+from kinescribe.film.media.suffixes import is_film
+from kinescribe.library.records import Hints, Match
+from kinescribe.motion.clip_choice import by_clip
+from kinescribe.motion.kinematics.take import Take
+from kinescribe.motion.readers import Given, read_takes
 from kinescribe.motion.readers.skeletons.bvh import excerpt
 from kinescribe.storage.files import sha256_of, write_atomically
 
+_NO_SKELETON = "has no skeleton with rotations to cut; take those frames in the program that made it"
+
 
 def cut_all(db: sqlite3.Connection, matches: list[Match], folder: Path) -> list[str]:
-    """Save each match as a clip, and return notes. A take that can't be cut is reported after the others."""
-    takes = [match for match in matches if match.path.lower().endswith(".bvh")]
-    saved, faults = set(), []
-    for match in takes:
+    """Save each match as a clip, and return notes. A take that fails is reported after the others are saved."""
+    saved, faults, read = set(), list[InputError](), lru_cache(1)(read_takes)
+    for match in sorted(matches, key=lambda match: match.path):
         try:
-            saved.add(_cut(db, match, folder))
+            saved.add(_cut(db, match, folder, read))
         except InputError as error:
             faults.append(error)
-    if faults:
-        raise faults[0]
-    others = len(matches) - len(takes)
-    return [f"saved {len(saved)} in {folder}" + f"; {others} can't be cut, since only BVH is" * bool(others)]
+    others = [fault for fault in faults if fault.cause == _NO_SKELETON]
+    if failed := [fault for fault in faults if fault not in others or not saved]:
+        raise failed[0]
+    return [f"saved {len(saved)} in {folder}" + f"; {len(others)} can't be cut, being films or points" * bool(others)]
 
 
-def _cut(db: sqlite3.Connection, match: Match, folder: Path) -> Path:
+def _cut(db: sqlite3.Connection, match: Match, folder: Path, read: Callable[[Path, Given], list[Take]]) -> Path:
     """Save one match. A file that is already there is never replaced."""
     source = Path(match.path)
     with reading(source):
-        indexed = db.execute("SELECT sha256 FROM files WHERE path = ?", (os.fsencode(source),)).fetchone()
-        if indexed != (sha256_of(source),):
+        if is_film(source):
+            raise InputError(_NO_SKELETON)
+        digest, hints = db.execute("SELECT sha256, hints FROM files WHERE path = ?", (os.fsencode(source),)).fetchone()
+        if digest != sha256_of(source):
             raise InputError("has changed since it was indexed; run `kinescribe index` again")
-        content = excerpt(source, *match.frames)
+        if source.suffix.lower() == ".bvh":
+            stem, suffix, content = source.stem[:60], "bvh", excerpt(source, *match.frames)
+        else:
+            clips = by_clip(read(source, Given(msgspec.json.decode(hints, type=Hints).fps)))
+            own = re.sub(r"[^\w-]+", "_", (match.clip or "").rpartition("|")[2])[:40] if len(clips) > 1 else ""
+            stem, suffix = "_".join(filter(None, [source.stem[:40], own])), "glb"
+            content = _as_glb(clips[match.clip][0], match, match.clip if len(clips) > 1 else source.stem)
         for number in count(1):
-            name = f"{source.stem[:60]}_{match.frames[0]}-{match.frames[1]}{f'_{number}' * (number > 1)}.bvh"
+            name = f"{stem}_{match.frames[0]}-{match.frames[1]}{f'_{number}' * (number > 1)}.{suffix}"
             if not os.path.lexists(folder / name):
                 write_atomically(folder / name, content)
             if (folder / name).is_file() and (folder / name).read_bytes() == content:
                 break
     return folder / name
+
+
+def _as_glb(take: Take, match: Match, name: str | None) -> bytes:
+    if take.orient is None or take.rest is None:
+        raise InputError(_NO_SKELETON)
+    numbers = np.arange(len(take.times)) if take.frame_numbers is None else take.frame_numbers
+    return to_glb(take, np.flatnonzero((numbers >= match.frames[0]) & (numbers <= match.frames[1])), name or "clip")

@@ -1,44 +1,71 @@
 """Find movement like that of an example take."""
 
-import os
+import math
 import sqlite3
-import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from operator import itemgetter
 from pathlib import Path
 
 import msgspec
 import numpy as np
 
-from kinescribe.description import Description
 from kinescribe.errors import InputError, reading
 from kinescribe.film.media.suffixes import is_film
-from kinescribe.library.records import Found, Match
+from kinescribe.library.records import Found, Match, Window
+from kinescribe.library.search.gists import as_units
+from kinescribe.library.search.scope import Scope
 from kinescribe.motion.actions import STAND
 from kinescribe.motion.clips import Request, describe_file
 from kinescribe.motion.kinematics.joints import FPS, Array
 from kinescribe.motion.recognise import likeness
+from kinescribe.motion.recognise.gist import ONE_MOVE, gists_of, steps_of
 from kinescribe.motion.recognise.likeness import ROWS_PER_SECOND
 
-LEAST_LIKENESS = 0.6
+LEAST_LIKENESS = 0.5
+_BY_GIST = 0.7
+"""The gists' share of a score. They know kinds of move, and the traces know the very pose and timing."""
 _CANDIDATES = 300
 _PROBES = 4
 _TRACES_AT_ONCE = 1000
 
 
-def like(db: sqlite3.Connection, example: Path, requests: Mapping[str, Callable[[], Request]], limit: int) -> Found:
+def like(scope: Scope, example: Path, requests: Mapping[str, Callable[[], Request]], limit: int) -> Found:
     """The takes most like the example. Each is compared by the model that indexed it: `requests` are by fingerprint."""
-    indexed_by = _models_in(db)
+    indexed_by = _models_in(scope.db)
     models = [model for model in requests if model in indexed_by] or list(requests)[:1]
-    traces = {model: _trace_of(example, requests[model]()) for model in models}
-    try:
-        scored = [found for model, wanted in traces.items() for found in _scored(db, wanted, model, limit)]
-        best = [found for found in sorted(scored, key=lambda found: -found[0])[:limit] if found[0] >= LEAST_LIKENESS]
-        matches = [_match(db, *found) for found in best]
-    except (zlib.error, ValueError, IndexError, msgspec.DecodeError) as error:
-        raise sqlite3.DatabaseError("a stored take can't be read") from error
+    examples = {model: _read_example(example, requests[model]()) for model in models}
     note = "takes that another model indexed were left out; index them again, or give that --model"
-    return Found(matches, [note] if indexed_by - requests.keys() else [])
+    return Found(_matches(scope, examples, limit), [note] if indexed_by - requests.keys() else [])
+
+
+def like_clip(scope: Scope, clip: int, start: float, end: float, limit: int) -> Found:
+    """The other takes most like those seconds of one that is in the index."""
+    stored = scope.db.execute("SELECT model, rows, frames FROM traces WHERE clip = ?", (clip,)).fetchone()
+    if not stored:
+        raise InputError("A film has no movement to compare; choose a motion clip")
+    rows = np.frombuffer(stored[1], np.int8).reshape(len(msgspec.msgpack.decode(stored[2])), -1)
+    first = min(int(start * ROWS_PER_SECOND), len(rows) - 1)
+    shared = [min(one.end, end) - max(one.start, start) for one in scope.windows_of(clip)]
+    gist = scope.gists.of(clip)[np.argmax(shared)] if shared else None
+    example = rows[first : max(math.ceil(end * ROWS_PER_SECOND), first + 1)], gist
+    return Found(_matches(scope, {stored[0]: example}, limit, clip), [])
+
+
+def _matches(
+    scope: Scope, examples: Mapping[str, tuple[Array, Array | None]], limit: int, but_for: int = 0
+) -> list[Match]:
+    try:
+        scored = [
+            one for model, own in examples.items() for one in _scored(scope, *own, model, limit) if one[1] != but_for
+        ]
+    except (ValueError, IndexError, msgspec.DecodeError) as error:
+        raise sqlite3.DatabaseError("a stored take can't be read") from error
+    scored.sort(key=lambda one: -one[0])
+    best = [one for one in scored[:limit] if one[0] >= LEAST_LIKENESS] or scored[: min(limit, 3)]
+    return [
+        scope.match(clip, window, score, "moves like the example", score >= LEAST_LIKENESS)
+        for score, clip, window in best
+    ]
 
 
 def _models_in(db: sqlite3.Connection) -> set[str]:
@@ -49,18 +76,35 @@ def _models_in(db: sqlite3.Connection) -> set[str]:
     return set(models[1:])
 
 
-def _scored(db: sqlite3.Connection, wanted: Array, model: str, limit: int) -> list[tuple[float, int, int, int]]:
-    scored = []
-    for number in _candidates(db, likeness.signatures(wanted), model, max(_CANDIDATES, 3 * limit)):
-        (rows,) = db.execute("SELECT rows FROM traces WHERE id = ?", (number,)).fetchone()
-        scored.append(
-            (*likeness.best_stretch(wanted, np.frombuffer(rows, np.int8).reshape(-1, wanted.shape[1])), number)
-        )
-    return scored
+def _scored(
+    scope: Scope, wanted: Array, gist: Array | None, model: str, limit: int
+) -> Iterator[tuple[float, int, Window]]:
+    db, most = scope.db, max(_CANDIDATES, 3 * limit)
+    traces = set(_candidates(db, likeness.signatures(wanted), model, most))
+    if gist is not None and len(scope.gists.rows):
+        nearness = scope.gists.nearness(gist[None]) + scope.allowed[scope.gists.clips]
+        for clip in set(scope.gists.clips[np.argpartition(-nearness, min(most, len(nearness)) - 1)[:most]].tolist()):
+            traces |= {
+                one
+                for (one,) in db.execute(
+                    "SELECT id FROM traces INDEXED BY traces_of_clip WHERE clip = ? AND model = ?", (clip, model)
+                )
+            }
+    for number in sorted(traces):
+        clip, rows, stored = db.execute("SELECT clip, rows, frames FROM traces WHERE id = ?", (number,)).fetchone()
+        if scope.allowed[clip]:
+            score, first, stop = likeness.best_stretch(
+                wanted, np.frombuffer(rows, np.int8).reshape(-1, wanted.shape[1])
+            )
+            frames, start, end = msgspec.msgpack.decode(stored), first / ROWS_PER_SECOND, stop / ROWS_PER_SECOND
+            during = [one.start < end and start < one.end for one in scope.windows_of(clip)]
+            if gist is not None and any(during):
+                score += _BY_GIST * (float((scope.gists.of(clip)[during] @ gist).max()) - score)
+            yield score, clip, Window(start, end, (frames[first][0], frames[stop - 1][1]))
 
 
-def _trace_of(example: Path, request: Request) -> Array:
-    """The trace of the example's first performer, without the standing about at either end."""
+def _read_example(example: Path, request: Request) -> tuple[Array, Array]:
+    """The trace and the gist of the example's first performer, without the standing about at either end."""
     with reading(example):
         if is_film(example):
             raise InputError("is a film; give a motion file as the example")
@@ -73,7 +117,10 @@ def _trace_of(example: Path, request: Request) -> Array:
     first, stop = (round(time * FPS) for time in (cues[0].start, max(cue.end for cue in cues)))
     rows = likeness.trace(clip.bodies[0].positions, request.model)
     step = FPS // ROWS_PER_SECOND
-    return rows[min(first // step, len(rows) - 1) : -(-stop // step)]
+    source, body = clip.description.source, clip.bodies[0]
+    span = source.described if np.diff(source.described) <= ONE_MOVE else (first / FPS, stop / FPS)
+    (gist,) = as_units(gists_of(steps_of(body.positions, body.loops), [span]))
+    return rows[min(first // step, len(rows) - 1) : -(-stop // step)], gist
 
 
 def _candidates(db: sqlite3.Connection, probes: Array, model: str, count: int) -> list[int]:
@@ -94,21 +141,3 @@ def _distances(signatures: list[bytes], probes: Array) -> Array:
     starts = np.cumsum([0, *map(len, signatures[:-1])]) // probes[0].nbytes
     bits = np.array([np.bitwise_count(words ^ probe[:, None]).sum(axis=0, dtype=np.int16) for probe in probes])
     return np.minimum.reduceat(bits, starts, axis=1).sum(axis=0)
-
-
-def _match(db: sqlite3.Connection, score: float, first: int, stop: int, trace: int) -> Match:
-    path, stored, frames = db.execute(
-        "SELECT path, description, frames FROM traces JOIN clips ON clips.id = clip JOIN files ON files.id = file "
-        "WHERE traces.id = ?",
-        (trace,),
-    ).fetchone()
-    description, frames = msgspec.json.decode(zlib.decompress(stored), type=Description), msgspec.msgpack.decode(frames)
-    start, end = first / ROWS_PER_SECOND, min(stop / ROWS_PER_SECOND, description.source.duration)
-    shown = [
-        cue
-        for cue in description.cues
-        if min(cue.end, end) - max(cue.start, start) > min(cue.end - cue.start, end - start) / 2
-    ]
-    text = " ".join(dict.fromkeys(cue.text for cue in shown))
-    span = frames[first][0], frames[stop - 1][1]
-    return Match(os.fsdecode(path), description.source.clip, start, end, span, text, round(score, 3))

@@ -7,16 +7,23 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from kinescribe.english.action_words import SUFFERED
+from kinescribe.library.language.constraints import Constraint, constraint_of
+from kinescribe.library.language.query import Step, parse
+from kinescribe.library.language.terms import actions_near
+from kinescribe.library.language.vocabulary import ACTION_PHRASES, ARMS, DIRECTIONS, LEGS, SIDES, with_their_kinds
 from kinescribe.library.records import Found, Match
-from kinescribe.library.search.constraints import Constraint
-from kinescribe.library.search.query import Step, parse
-from kinescribe.library.search.vocabulary import ACTION_PHRASES
 from kinescribe.library.store import taught_actions
-from kinescribe.motion.actions import Action
+from kinescribe.motion.actions import ACTIONS, Action
 
 LONGEST_WAIT = 30
 """The most seconds from one step to the next."""
 _SPARE = 5  # several chains of events can share a span
+_PARTLY = 0.5
+"""What is left of a match's score when some of the query's words couldn't be used."""
+_NO_ACTIONS = {*SIDES, *DIRECTIONS, *ARMS, *LEGS, *SUFFERED}
 _RELATIONS = {
     "then": "{b}.start > {a}.start AND {b}.end >= {a}.end - 0.5 AND {b}.start < {a}.end + {wait}",
     "while": "min({a}.end, {b}.end) - max({a}.start, {b}.start) > 0.2",
@@ -31,23 +38,73 @@ class _Test(NamedTuple):
     values: list[object]
 
 
-def search(db: sqlite3.Connection, query: str, limit: int) -> Found:
+def search(db: sqlite3.Connection, query: str, limit: int, traits: tuple[str, list[object]] = ("1", [])) -> Found:
+    """`traits` is a condition on that table, and its values."""
     taught = taught_actions(db)
-    steps = parse(query, taught)
+    steps, among = parse(query, taught), _Test(f"{{e}}.clip IN (SELECT clip FROM traits WHERE {traits[0]})", traits[1])
     has_other_words = any(constraint.ignored for step in steps for constraint in step.constraints)
-    in_text = _matches(db, steps, _in_text if has_other_words else _in_film, limit)
+    in_text = _matches(db, steps, _in_text if has_other_words else _in_film, limit, among)
+    in_text = [replace(match, why="in its sentence") for match in in_text]
+    nearness = min(_with_near_actions(step, taught) for step in steps)
     unnamed = [
         step for step in steps if step.link != "not" and not any(constraint.actions for constraint in step.constraints)
     ]
-    in_motion = [] if unnamed else _matches(db, steps, _in_motion, limit)
-    in_motion = [match for match in in_motion if not any(_overlap(match, other) for other in in_text)]
+    in_motion = [] if unnamed else _matches(db, steps, _in_motion, limit, among)
     ignored = [word for step in unnamed or steps for constraint in step.constraints for word in constraint.ignored]
+    weight = nearness * (_PARTLY if ignored else 1)
+    why = "recognised" if nearness == 1 else "recognised as something of like meaning"
+    in_motion = [
+        replace(match, score=match.score * weight, why=why)
+        for match in in_motion
+        if not any(_overlap(match, other) for other in in_text)
+    ]
     notes = []
     if unnamed and not in_text:
         notes.append(f"no action fits {' '.join(ignored)!r}{_guess(ignored, taught)}; find such a move with --like")
     elif ignored and (in_motion or not in_text):
         notes.append(f"motion can't be searched by {' '.join(ignored)!r}, so that was left out")
     return Found(sorted(in_motion + in_text, key=lambda match: -match.score)[:limit], notes)
+
+
+def _with_near_actions(step: Step, taught: Sequence[Action]) -> float:
+    """Give each constraint that names no action those nearest in meaning to a word of it. Returns how near that is."""
+    nearness = 1.0
+    for place, constraint in enumerate(step.constraints):
+        near = (
+            {word: actions_near(word) for word in constraint.words if word not in _NO_ACTIONS}
+            if not constraint.actions
+            else {}
+        )
+        if word := max(filter(near.__getitem__, near), key=lambda word: max(near[word].values()), default=None):
+            rest, known = (
+                [other for other in constraint.words if other != word],
+                ACTIONS | {one.name: one for one in taught},
+            )
+            step.constraints[place] = constraint_of(with_their_kinds(tuple(near[word])), rest, known)
+            nearness = min(nearness, max(near[word].values()))
+    return nearness
+
+
+def clips_with(db: sqlite3.Connection, step: Step) -> list[int]:
+    """The clips in which a step was recognised."""
+    test = _in_motion(step)
+    return [
+        clip
+        for (clip,) in db.execute(f"SELECT DISTINCT clip FROM events e WHERE {test.sql.format(e='e')}", test.values)
+    ]
+
+
+def belies(db: sqlite3.Connection, clip: int, steps: Sequence[Step]) -> bool:
+    """Whether all that was measured of a clip has another side or direction than the one asked for."""
+    for constraint in (step.constraints[0] for step in steps if step.link != "not" and len(step.constraints) == 1):
+        for fact, wanted in constraint.facts.items():
+            measured = {
+                value
+                for (value,) in db.execute(f"SELECT {fact} FROM events WHERE clip = ? AND {fact} NOT NULL", (clip,))
+            }
+            if measured - {"in place"} and measured.isdisjoint(wanted):
+                return True
+    return False
 
 
 def _guess(words: list[str], taught: Sequence[Action]) -> str:
@@ -103,8 +160,13 @@ def _quoted(phrase: str) -> str:
     return '"' + phrase.replace('"', '""') + '"'
 
 
-def _matches(db: sqlite3.Connection, steps: list[Step], test_of: Callable[[Step], _Test], limit: int) -> list[Match]:
-    chains = db.execute(*_statement(db, steps, [*map(test_of, steps)], limit * _SPARE)).fetchall()
+def _matches(
+    db: sqlite3.Connection, steps: list[Step], test_of: Callable[[Step], _Test], limit: int, among: _Test
+) -> list[Match]:
+    first, *others = map(test_of, steps)
+    if among.values:
+        first = _Test(f"{first.sql} AND {among.sql}", [*first.values, *among.values])
+    chains = db.execute(*_statement(db, steps, [first, *others], limit * _SPARE)).fetchall()
     matches: list[Match] = []
     starts = set()
     for score, *chain in chains:

@@ -46,6 +46,8 @@ class Take:
     """What told a body's left from its right, where its markers were identified by geometry."""
     animated: frozenset[int] | None = None
     """The joints that the clip moves, where a scene holds more than it moves."""
+    bones: frozenset[int] | None = None
+    """The joints that a scene marks as bones."""
     frame_numbers: Array | None = None
     """The user's own, where they don't count rows from zero."""
     comes_and_goes: bool = False

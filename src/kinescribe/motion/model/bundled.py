@@ -8,6 +8,8 @@ from kinescribe.storage.files import sha256_of
 
 BUNDLED = Path(__file__).with_name("motion-2.model")
 FOR_PICTURES = BUNDLED.with_name("picture-1.model")
+GIST = BUNDLED.with_name("gist-1.npz")
+"""The network for gists, which reads BUNDLED's encoder, and the gists of named examples."""
 EARLIER = (BUNDLED.with_name("motion-1.model"),)
 """Models that were bundled before. An index that one of them made can be searched by example only with it."""
 # Stored indexes know motion-1 by the second digest. Under another, `find --like` would skip their takes.

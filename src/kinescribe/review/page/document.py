@@ -39,7 +39,8 @@ def document(opened: Opened, picture: object, pieces: Iterable[bytes] = (), **mo
     }
     head, foot = _read("index.html").split("<!-- data -->")
     values = {"nonce": nonce, "policy": _POLICY.format(nonce), "style": "".join(map(_read, _STYLES))}
-    modules = _as_text(_modules(isinstance(picture, PlayedBodies))).decode()
+    scripts = (file for file in sorted(_PAGE.rglob("*.js")) if isinstance(picture, PlayedBodies) or file.stem != _THREE)
+    modules = _as_text(_modules(scripts)).decode()
     yield Template(head).substitute(values, modules=modules).encode()
     yield b'<script type="application/json" id="data">%b</script>\n' % _as_text(data | more)
     for piece in pieces:
@@ -47,9 +48,17 @@ def document(opened: Opened, picture: object, pieces: Iterable[bytes] = (), **mo
     yield Template(foot).substitute(values).encode()
 
 
-def _modules(with_three: bool) -> dict[str, dict[str, str]]:
+def page_of(folder: Path, data: object) -> bytes:
+    """Another page under the same policy, from a folder's own files, and this page's base style and elements."""
+    nonce, files = secrets.token_hex(16), [_PAGE / "scripts/common/dom.js", *folder.glob("*.js")]
+    style = "".join(file.read_text(encoding="utf-8") for file in (_PAGE / _STYLES[0], *folder.glob("*.css")))
+    values = {"nonce": nonce, "policy": _POLICY.format(nonce), "style": style}
+    values |= {"modules": _as_text(_modules(files)).decode(), "data": _as_text(data).decode()}
+    return Template((folder / "index.html").read_text(encoding="utf-8")).substitute(values).encode()
+
+
+def _modules(files: Iterable[Path]) -> dict[str, dict[str, str]]:
     """An import map, so that the modules import each other by name with no server."""
-    files = (file for file in sorted(_PAGE.rglob("*.js")) if with_three or file.stem != _THREE)
     sources = {file.stem: base64.b64encode(file.read_bytes()).decode() for file in files}
     return {"imports": {name: f"data:text/javascript;base64,{source}" for name, source in sources.items()}}
 

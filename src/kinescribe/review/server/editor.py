@@ -87,6 +87,11 @@ class OpenClips:
         self.first, self._lock = first, threading.Lock()
         self._clips = {first.description.source.clip: Editor(first)}
 
+    @property
+    def revisions(self) -> int:
+        """A number that rises with every change to any clip."""
+        return sum(clip.draft.revision for clip in list(self._clips.values()))
+
     def called(self, name: str | None) -> Editor:
         """The editor of the clip with that name, or with no name, of the one that was opened first."""
         name = name or self.first.description.source.clip

@@ -1,7 +1,7 @@
 """What the review page can ask of its server. `?clip=NAME` says which of a file's clips a request is about."""
 
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 from urllib.parse import quote
 
 import msgspec
@@ -27,17 +27,22 @@ from kinescribe.review.server.guard import Guard
 if TYPE_CHECKING:
     from kinescribe.film.media.frames import Film
 
+Order = TypeVar("Order")
 _LARGEST_ORDER = 200_000
 _BYTES = "application/octet-stream"
 
 
 def application(clips: OpenClips, secret: str) -> ASGIApp:
+    return Guard(Starlette(routes=[Mount(f"/{secret}", app=review_app(clips))]), secret)
+
+
+def review_app(clips: OpenClips) -> ASGIApp:
+    """It has no guard of its own."""
     played, routes = None, list[Route]()
     if (film := clips.first.picture) is not None and not isinstance(film, PlayedBodies):
         played, routes = _film_routes(clips.first, film)
     routes += _draft_routes(clips, played)
-    app = Starlette(routes=[Mount(f"/{secret}", routes=routes)], exception_handlers={KinescribeError: _failure})
-    return Guard(app, secret)
+    return Starlette(routes=routes, exception_handlers={KinescribeError: failure})
 
 
 def _draft_routes(clips: OpenClips, played: object) -> list[Route]:
@@ -52,13 +57,8 @@ def _draft_routes(clips: OpenClips, played: object) -> list[Route]:
         return HTMLResponse(b"".join(document(now, played or now.picture, (), **more)))
 
     async def order(request: Request) -> Response:
-        if not 0 < int(request.headers.get("content-length", 0)) <= _LARGEST_ORDER:
-            raise HTTPException(413, "That is too long")
-        try:
-            given = msgspec.json.decode(await request.body(), type=EditRequest)
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-            raise HTTPException(400, f"That can't be done ({error})") from error
-        return _json(await run_in_threadpool(lambda: clip_of(request).answer(given)))
+        given = await order_in(request, EditRequest)
+        return as_json(await run_in_threadpool(lambda: clip_of(request).answer(given)))
 
     def download(request: Request) -> Response:
         return _download(clip_of(request).corrected, request)
@@ -105,15 +105,24 @@ def _film_routes(opened: Opened, film: "Film") -> tuple[object, list[Route]]:
 
     def some_faces(request: Request) -> Response:
         with reading(film.path):
-            return _json(faces(opened.description, film.path, request.query_params.getlist("track")))
+            return as_json(faces(opened.description, film.path, request.query_params.getlist("track")))
 
     routes = [Route("/film", whole), Route("/piece/{number:int}", piece), Route("/faces", some_faces)]
     return played_film(transcoder, plays_as_is=media_type is not None), routes
 
 
-def _json(content: object) -> Response:
+async def order_in(request: Request, kind: type[Order]) -> Order:
+    if not 0 < int(request.headers.get("content-length", 0)) <= _LARGEST_ORDER:
+        raise HTTPException(413, "That is too long")
+    try:
+        return msgspec.json.decode(await request.body(), type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise HTTPException(400, f"That can't be done ({error})") from error
+
+
+def as_json(content: object) -> Response:
     return Response(msgspec.json.encode(content), media_type="application/json")
 
 
-def _failure(_: Request, error: Exception) -> Response:
+def failure(_: Request, error: Exception) -> Response:
     return PlainTextResponse(str(error), 422)

@@ -1,22 +1,25 @@
-"""Serving the review page on loopback, until it is told to stop."""
+"""Serving a page on loopback, until it is told to stop."""
 
 import secrets
 import socket
 from collections.abc import Callable
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from kinescribe.errors import KinescribeError
-from kinescribe.review.opening.opened import Opened
-from kinescribe.review.server.editor import OpenClips
-from kinescribe.review.server.routes import application
 from kinescribe.signals import on_stop
 
 
-def serve(opened: Opened, port: int, on_ready: Callable[[str], None]) -> None:
-    """Serve until a signal comes, and then save. `on_ready` gets the page's address. Port 0 is any free one."""
-    secret, clips = secrets.token_hex(16), OpenClips(opened)
-    app = application(clips, secret)
+def serve(
+    application: Callable[[str], ASGIApp], save: Callable[[], None], port: int, on_ready: Callable[[str], None]
+) -> None:
+    """Serve until a signal comes, and then save. `application` gets a secret, and `on_ready` the page's address.
+
+    Port 0 is any free one.
+    """
+    secret = secrets.token_hex(16)
+    app = application(secret)
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
@@ -27,4 +30,4 @@ def serve(opened: Opened, port: int, on_ready: Callable[[str], None]) -> None:
     with on_stop(server.handle_exit), listener:
         on_ready(f"http://127.0.0.1:{listener.getsockname()[1]}/{secret}/")
         server.run([listener])
-        clips.close()
+        save()

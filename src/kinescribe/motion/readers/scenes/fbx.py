@@ -48,7 +48,8 @@ def read(path: Path, given: Given) -> list[Take]:
         replace(_take(nodes, own, played, own_fps, given.fps), clip=clip.name)
         for clip, own, played in zip(clips, keys, ranges, strict=True)
     ]
-    takes = without_empty_clips(takes, {new for new, old in enumerate(nodes) if baked.nodes[old].is_bone})
+    bones = frozenset(new for new, old in enumerate(nodes) if baked.nodes[old].is_bone)
+    takes = [replace(take, bones=bones) for take in without_empty_clips(takes, bones)]
     return [replace(take, up=_AXES[baked.up], up_from="file", metres_per_unit=baked.metres_per_unit) for take in takes]
 
 

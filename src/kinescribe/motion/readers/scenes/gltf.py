@@ -44,8 +44,10 @@ def read(path: Path, given: Given) -> list[Take]:
             takes = [replace(take, roles=roles, sides_are_labelled=True) for take in takes]
     except (LookupError, ValueError) as error:
         raise InputError(f"has an animation that points at missing or unfit data; {ANOTHER_EXPORTER}") from error
-    takes = without_empty_clips(takes, {renumbered[bone] for bone in bones & renumbered.keys()})
-    return [replace(take, up="Y", up_from="file", metres_per_unit=1) for take in takes]
+    own = frozenset(renumbered[bone] for bone in bones & renumbered.keys())
+    return [
+        replace(take, up="Y", up_from="file", metres_per_unit=1, bones=own) for take in without_empty_clips(takes, own)
+    ]
 
 
 def companions(path: Path) -> list[Path]:

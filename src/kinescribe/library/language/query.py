@@ -1,17 +1,18 @@
 """Parse a query into steps: what happens, and how each step relates to the one before."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 
 from kinescribe.english.action_words import PARTICLES, PASSIVE, SUFFERED
 from kinescribe.english.inflection import stem
+from kinescribe.english.names import spaced
 from kinescribe.errors import InputError
-from kinescribe.library.search import vocabulary
-from kinescribe.library.search.constraints import Constraint, constraint_of, kinds_named
-from kinescribe.library.search.vocabulary import FILLER, LINKS, SIDES, with_their_kinds
-from kinescribe.motion.actions import ACTIONS, TRAVEL, Action, kinds_of
+from kinescribe.library.language import vocabulary
+from kinescribe.library.language.constraints import Constraint, constraint_of, kinds_named
+from kinescribe.library.language.vocabulary import FILLER, LINKS, SIDES, with_their_kinds
+from kinescribe.motion.actions import ACTIONS, TRAVEL, Action, broader_than, kinds_of
 
 MAX_STEPS, MAX_CHARACTERS = 6, 500
 _REWORDINGS = (
@@ -48,7 +49,7 @@ def parse(query: str, taught: tuple[Action, ...] = ()) -> list[Step]:
     if len(query) > MAX_CHARACTERS:
         raise InputError(f"the query is over the limit of {MAX_CHARACTERS} characters; shorten it")
     known = ACTIONS | {action.name: action for action in taught}
-    words, names = _with_taught_marked(_words(query), taught)
+    words, names = _with_taught_marked(words_of_query(query), taught)
     pieces = [piece for link, clause in _clauses(words) for piece in _pieces(link, clause, names)]
     steps = _steps(_completed(pieces, known), known)
     if all(step.link == "not" for step in steps):
@@ -58,8 +59,8 @@ def parse(query: str, taught: tuple[Action, ...] = ()) -> list[Step]:
     return sorted(steps, key=lambda step: step.link == "not")
 
 
-def _words(text: str) -> list[str]:
-    text = text.casefold()
+def words_of_query(text: str) -> list[str]:
+    text = spaced(text).casefold()
     for pattern, plain in _REWORDINGS:
         text = re.sub(pattern, plain, text)
     return re.findall(r"\d+(?:\.\d+)?|[^\W\d_]+(?:'[st])?|[,;>&]", text)
@@ -76,7 +77,7 @@ def _with_taught_marked(words: list[str], taught: tuple[Action, ...]) -> tuple[l
     """
     marks = {f"<{number}>": action.name for number, action in enumerate(taught)}
     wordings = [
-        (_stems([word for word in _words(text) if word not in _BETWEEN]), mark)
+        (_stems([word for word in words_of_query(text) if word not in _BETWEEN]), mark)
         for mark, action in zip(marks, taught, strict=True)
         for text in (action.name, *[action.phrase] * (not action.limb_is_object))
     ]
@@ -125,7 +126,9 @@ def _clauses(words: list[str]) -> list[tuple[str, list[str]]]:
 def _phrases() -> dict[tuple[str, ...], tuple[str, ...]]:
     """Each action's own words in a sentence, such as "aims as if with a bow", and then the other ways to ask for it."""
     own = {
-        tuple(stem(word) for word in _words(action.phrase) if word not in _BETWEEN): with_their_kinds((action.name,))
+        tuple(stem(word) for word in words_of_query(action.phrase) if word not in _BETWEEN): with_their_kinds(
+            (action.name,)
+        )
         for action in ACTIONS.values()
         if not action.limb_is_object
     }
@@ -133,14 +136,22 @@ def _phrases() -> dict[tuple[str, ...], tuple[str, ...]]:
     return own | {tuple(map(stem, phrase.split())): actions for phrase, actions in phrases.items()}
 
 
+@cache
+def _phrases_by_first_word() -> dict[str, list[tuple[tuple[str, ...], tuple[str, ...]]]]:
+    found: dict[str, list[tuple[tuple[str, ...], tuple[str, ...]]]] = {}
+    for phrase, actions in _phrases().items():
+        found.setdefault(phrase[0], []).append((phrase, actions))
+    return found
+
+
 def _phrase_at(words: list[str], first: int) -> tuple[tuple[str, ...], list[int]] | None:
     """The actions of the longest phrase that starts there, and the places of its words."""
     stems = _stems(words)
     best = None
-    for phrase, actions in _phrases().items():
-        places = [first] if phrase[0] == stems[first] else []
+    for phrase, actions in _phrases_by_first_word().get(stems[first], ()):
+        places = [first]
         for at in range(first + 1, len(words)):
-            if not 0 < len(places) < len(phrase):
+            if len(places) == len(phrase):
                 break
             if stems[at] == phrase[len(places)]:
                 places.append(at)
@@ -149,6 +160,15 @@ def _phrase_at(words: list[str], first: int) -> tuple[tuple[str, ...], list[int]
         if len(places) == len(phrase) and (best is None or len(places) > len(best[1])):
             best = actions, places
     return best
+
+
+def phrases_in(words: list[str]) -> Iterator[tuple[tuple[str, ...], list[int]]]:
+    """Each phrase that names actions, without their kinds, and the places of its words."""
+    used = set[int]()
+    for at in range(len(words)):
+        if at not in used and (found := _phrase_at(words, at)):
+            used.update(found[1])
+            yield tuple(name for name in found[0] if not {*broader_than(name)} & {*found[0]}), found[1]
 
 
 def _pieces(link: str, words: list[str], marks: Mapping[str, str]) -> list[_Piece]:

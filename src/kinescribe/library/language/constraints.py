@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from kinescribe.library.search import vocabulary
-from kinescribe.library.search.vocabulary import ARMS, DIRECTIONS, FILLER, LEGS, NUMBERS, PACES, SIDES
+from kinescribe.library.language import vocabulary
+from kinescribe.library.language.vocabulary import ARMS, DIRECTIONS, FILLER, LEGS, NUMBERS, PACES, SIDES
 from kinescribe.motion.actions import OTHER, TURN, Action, definition_of, family
 
 ANY = 1e9

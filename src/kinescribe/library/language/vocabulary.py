@@ -50,10 +50,11 @@ LINKS = {
     **dict.fromkeys(("not", "no", "without", "never", "except", "doesn't", "don't", "isn't"), "not"),
     **{",": ",", "and": "and", "but": "and", "&": "and", "or": "or", "before": "before", "after": "after"},
 }
-FILLER = words(
+PROPS = words("air ground floor ball object chair")
+FILLER = PROPS | words(
     "a an the person people someone somebody something anyone man woman guy character performer actor figure human "
     "he she they it his her their its him them who that which where is are was be does do doing did "
     "performs perform performing makes make making plays play playing goes go going went starts start begins "
-    "with using on in at of to by from for as first time times x air ground floor ball object chair again "
+    "with using on in at of to by from for as first time times x again "
     "find me show all any some take takes clip clips animation animations motion"
 )

@@ -1,0 +1,1 @@
+"""The library's page: a search over a grid of playing results, with tags."""

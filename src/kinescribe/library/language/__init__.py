@@ -1,0 +1,1 @@
+"""Understanding a query's words."""

@@ -1,0 +1,1 @@
+"""Training what the library's search is bundled with."""
