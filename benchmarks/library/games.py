@@ -19,7 +19,7 @@ from benchmarks.common import Result
 from benchmarks.film.tally import Tally
 from benchmarks.games import TEST_TABLE, tuning_repositories
 from kinescribe.library import store
-from kinescribe.motion.actions import OTHER, broader_than, definition_of
+from kinescribe.motion.actions import OTHER, definition_of
 from kinescribe.training.motion.labels.sources import unpacked
 
 
@@ -38,7 +38,7 @@ class Named:
 
     @property
     def families(self) -> set[str]:
-        return {(broader_than(name) or [definition_of(name).family])[-1] for name in self.actions if name != OTHER}
+        return {definition_of(name).family for name in self.actions if name != OTHER}
 
 
 def _rows(path: Path) -> list[dict[str, str]]:

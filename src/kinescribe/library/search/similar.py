@@ -21,8 +21,8 @@ from kinescribe.motion.recognise import likeness
 from kinescribe.motion.recognise.gist import ONE_MOVE, gists_of, steps_of
 from kinescribe.motion.recognise.likeness import ROWS_PER_SECOND
 
-LEAST_LIKENESS = 0.5
-_BY_GIST = 0.7
+LEAST_LIKENESS = 0.4
+_BY_GIST = 0.4
 """The gists' share of a score. They know kinds of move, and the traces know the very pose and timing."""
 _CANDIDATES = 300
 _PROBES = 4

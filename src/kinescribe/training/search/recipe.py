@@ -1,8 +1,8 @@
 """The recipe of the bundled word vectors and gists.
 
-The gist network learns three things at once from two variations of each move: its action, the words of its name, and
-which other variation is of the very same move. The last keeps what no name says. The gists of the moves themselves
-are then stored with their words, as the examples that a search can learn from.
+The gist network learns four things at once from two variations of each move: its action, its family, the words of its
+name, and which other variation is of the very same move. The last keeps what no name says. The gists of the moves
+themselves are then stored with their words, as the examples that a search can learn from.
 """
 
 import io
@@ -32,20 +32,22 @@ from kinescribe.training.search.moves import Move, excerpts, game_moves
 from kinescribe.training.search.words import word_table
 
 STEPS = 1500
-_HIDDEN, _WIDTH, _BATCH, _SHARPNESS = 160, 64, 96, 12.0
-_VARIATIONS, _EXCERPTS, _STORED_EXCERPTS, _MOST_STEPS = 6, 24, 8, 24
+_HIDDEN, _WIDTH, _BATCH, _SHARPNESS = 160, 64, 96, 7.0
+_VARIATIONS, _EXCERPTS, _STORED_EXCERPTS, _MOST_STEPS = 10, 24, 8, 24
+_GAME_SHARE = 0.6
+"""Of each batch. Game clips are few, but come from many more hands than the captures do."""
 
 Batch = tuple[Tensor, Tensor]
 """Moves' steps, padded, and the weights that pool them."""
 
 
 class GistNetwork(nn.Module):
-    def __init__(self, steps: Array, actions: int, words: int) -> None:
+    def __init__(self, steps: Array, classes: Sequence[int]) -> None:
         super().__init__()
         self.mean, self.spread = (torch.tensor(one, dtype=torch.float32) for one in (steps.mean(0), steps.std(0) + 0.1))
         self.each, self.whole = nn.Linear(steps.shape[1], _HIDDEN), nn.Linear(5 * _HIDDEN, 2 * _HIDDEN)
-        self.out, self.drop = nn.Linear(2 * _HIDDEN, _WIDTH), nn.Dropout(0.2)
-        self.actions, self.words = (nn.Parameter(torch.randn(count, _WIDTH) * 0.1) for count in (actions, words))
+        self.out, self.drop = nn.Linear(2 * _HIDDEN, _WIDTH), nn.Dropout(0.4)
+        self.centres = nn.ParameterList(torch.randn(count, _WIDTH) * 0.1 for count in classes)
 
     def forward(self, steps: Tensor, weights: Tensor) -> Tensor:
         kept = self.drop(torch.ones(len(steps), 1, steps.shape[2]))
@@ -71,8 +73,8 @@ def _batch(moves: Sequence[Array]) -> Batch:
     return torch.from_numpy(steps), torch.from_numpy(weights)
 
 
-def _targets(moves: Sequence[Move]) -> tuple[Tensor, Tensor]:
-    """Each move's actions, with some weight on their families; and its words that at least a few moves have."""
+def _targets(moves: Sequence[Move]) -> list[Tensor]:
+    """Each move's actions, with some weight on broader ones; its families; and its words that a few moves share."""
     counts = Counter(word for move in moves for word in set(move.words))
     words, names = sorted(word for word, count in counts.items() if count > 4), list(ACTIONS)
     actions = [
@@ -80,19 +82,25 @@ def _targets(moves: Sequence[Move]) -> tuple[Tensor, Tensor]:
         for move in moves
     ]
     said = [[(word in move.words) / counts[word] ** 0.5 for word in words] for move in moves]
-    return normalize(torch.tensor(actions), 1), normalize(torch.tensor(said), 1)
+    listed = sorted({action.family for action in ACTIONS.values()})
+    families = [[float(any(ACTIONS[one].family == name for one in move.actions)) for name in listed] for move in moves]
+    return [normalize(torch.tensor(one), 1) for one in (actions, families, said)]
 
 
-def train_gists(moves: Sequence[Move], stored: Sequence[Move], steps: int, console: Console) -> dict[str, Array]:
+def train_gists(games: Sequence[Move], others: Sequence[Move], steps: int, console: Console) -> GistNetwork:
+    moves = [*games, *others]
+    chances = np.repeat([_GAME_SHARE / len(games), (1 - _GAME_SHARE) / len(others)], [len(games), len(others)])
     random, count = np.random.default_rng(0), max(round(_VARIATIONS * steps / STEPS), 2)
     seen = [[move.varied(random).steps().astype(np.float16) for _ in range(count)] for move in moves]
-    actions, words = _targets(moves)
+    targets = _targets(moves)
     torch.manual_seed(0)
-    network = GistNetwork(np.concatenate([own[0] for own in seen]).astype(np.float32), actions.shape[1], words.shape[1])
+    network = GistNetwork(
+        np.concatenate([own[0] for own in seen]).astype(np.float32), [one.shape[1] for one in targets]
+    )
 
     def batch(step: int) -> tuple[Tensor, Batch]:
         own = np.random.default_rng(step)
-        rows = own.choice(len(moves), min(_BATCH, len(moves)), replace=False)
+        rows = own.choice(len(moves), min(_BATCH, len(moves)), replace=False, p=chances)
         pairs = [own.choice(count, 2, replace=False) for _ in rows]
         return torch.from_numpy(rows), _batch(
             [seen[row][pair[side]] for side in (0, 1) for row, pair in zip(rows, pairs, strict=True)]
@@ -103,11 +111,15 @@ def train_gists(moves: Sequence[Move], stored: Sequence[Move], steps: int, conso
         one, other = gists.chunk(2)
         named = (
             cross_entropy(_SHARPNESS * gists @ normalize(own).T, wanted[rows])
-            for own, wanted in ((network.actions, actions), (network.words, words))
+            for own, wanted in zip(network.centres, targets, strict=True)
         )
-        return sum(named, 0.5 * cross_entropy(_SHARPNESS * one @ other.T, torch.arange(len(one))))
+        return sum(named, 0.25 * cross_entropy(_SHARPNESS * one @ other.T, torch.arange(len(one))))
 
     fit(network, batch, loss, steps, 3e-3, "gists", console, Style(batches_ahead=False, may_use_gpu=False))
+    return network.eval()
+
+
+def _with_examples(network: GistNetwork, stored: Sequence[Move]) -> dict[str, Array]:
     with torch.inference_mode():
         gists = in_bytes(network(*_batch([move.steps() for move in stored])).numpy())
     names = "\n".join("\t".join(sorted({*move.words, *(f"@{name}" for name in move.actions)})) for move in stored)
@@ -123,7 +135,7 @@ def train(data: TrainingData, folder: Path, steps: int, console: Console) -> Non
     games, each = list(game_moves(data.games)), max(round(_EXCERPTS * share), 1)
     others = list(excerpts(corpus, each, random))
     stored = [move for place, move in enumerate(others) if place % each < _STORED_EXCERPTS]
-    _save(folder / GIST.name, train_gists([*games, *others], [*games, *stored], steps, console))
+    _save(folder / GIST.name, _with_examples(train_gists(games, others, steps, console), [*games, *stored]))
 
 
 def _save(path: Path, arrays: dict[str, Array]) -> None:
