@@ -108,13 +108,19 @@ def events_of(path):
     return [(div.get_begin(), div.get_end(), "".join(text)) for div, text in zip(body, texts, strict=True)]
 
 
-def markers_of(path, monkeypatch, *actions):
-    """Runs the script against the little of Blender that it uses."""
+class Markers(list):
+    def new(self, name):
+        self.append(SimpleNamespace(name=name, frame=0))
+        return self[-1]
 
-    class Markers(list):
-        def new(self, name, frame):
-            self.append(SimpleNamespace(name=name, frame=frame))
-            return self[-1]
+
+class Action(dict):
+    def __init__(self, name, frame_range):
+        self.name, self.frame_range, self.pose_markers = name, frame_range, Markers()
+
+
+def markers_of(path, monkeypatch, *actions):
+    """Runs the script against the little of Blender that it uses. It gives the scene's markers."""
 
     class Scene(dict):
         timeline_markers, frame_start, render = Markers(), 1, SimpleNamespace(fps=24, fps_base=1)
@@ -338,10 +344,17 @@ def test_mot_reads_the_size_and_uneven_frames_from_the_film(film, saved, tmp_pat
     assert boxes_of(tmp_path / "a.txt") == {(3, 1): [90, 160, 45, 80], (4, 1): [90, 160, 45, 80]}
 
 
-@pytest.mark.parametrize(("frame_range", "frame"), [((1, 2400), 121), ((0, 479.8), 24), ((5, 7), 25)])
+@pytest.mark.parametrize(("frame_range", "frame"), [((1, 2400), 121), ((0, 479.8), 24)])
 def test_blender_markers_follow_the_imported_animation(saved, monkeypatch, frame_range, frame):
-    action = SimpleNamespace(name="Action", frame_range=frame_range)
-    assert markers_of(saved(motion("Someone waves."), "a.py"), monkeypatch, action) == [(frame, "Someone waves.")]
+    action = Action("Action", frame_range)
+    assert markers_of(saved(motion("Someone waves."), "a.py"), monkeypatch, action) == []
+    assert [(marker.frame, marker.name) for marker in action.pose_markers] == [(frame, "Someone waves.")]
+
+
+def test_blender_markers_go_on_the_scene_where_no_action_is_the_takes(saved, monkeypatch):
+    other = Action("Action", (5, 7))
+    assert markers_of(saved(motion("Someone waves."), "a.py"), monkeypatch, other) == [(25, "Someone waves.")]
+    assert other.pose_markers == []
 
 
 def test_a_sentence_stays_text(saved, monkeypatch):

@@ -15,24 +15,14 @@ import numpy as np
 import pytest
 import writers
 from faults import KINESCRIBE
-from takes import account, edit_rows, perform, read_take, run, style
+from takes import account, edit_rows, flapping, perform, read_take, run, style
 
 import kinescribe
 from kinescribe.library import store
 from kinescribe.library.index import workers
 from kinescribe.library.index.job import _film_frames, _of_clip
 from kinescribe.library.records import Hints, Record
-from kinescribe.performer import Controls, gaits, gestures, moves, to_bvh
-
-
-def flapping(seed):
-    """A move that the vocabulary lacks: elbows out, forearms swinging below them."""
-    controls = Controls.still(3 + seed / 2)
-    ease = np.sin(np.pi * controls.times / controls.seconds)[:, None] ** 0.5
-    controls.arms[:, :, 0, 0], controls.arms[:, :, 0, 1] = ease, ease * (0.9 + seed / 20)
-    controls.arms[:, :, 1, 0] = ease * np.sin(controls.times * (6 + seed))[:, None]
-    return controls
-
+from kinescribe.performer import gaits, gestures, moves, to_bvh
 
 TAKES = {
     "1.bvh": lambda: [moves.kick(style(3), "left")],
@@ -87,13 +77,14 @@ def names(query, db, **options):
     ],
 )
 def test_a_search_finds_just_what_happens(indexed, query, expected):
-    assert names(query, indexed[1]) == expected.split()
+    assert names(query, indexed[1], movement=True) == expected.split()
 
 
 def test_the_command_gives_clip_times_and_frames_best_first(indexed):
     result = run("find", "waves", "--db", indexed[1], "--json")
     found = [json.loads(line) for line in result.stdout.splitlines()]
-    assert [list(match) for match in found] == [["path", "clip", "start", "end", "frames", "text", "score"]] * 3
+    keys = ["path", "clip", "start", "end", "frames", "text", "score", "why", "fits"]
+    assert [list(match) for match in found] == [keys] * 3
     assert [match["score"] for match in found] == sorted((match["score"] for match in found), reverse=True)
     assert all(match["frames"] == [round(match["start"] * 30), round(match["end"] * 30) - 1] for match in found)
     assert "6.glb [Kick]  " in run("find", "waves", "--db", indexed[1]).stdout
@@ -157,7 +148,7 @@ def test_only_what_changed_is_described_again(library):
     (folder / "2.BVH").touch()
     shutil.copy(folder / "moved.bvh", folder / "1.bvh")
     assert counts(kinescribe.index(folder, db)) == (1, 4, 1, 0)
-    assert (names("kicks", db), names("waves with the left hand", db)) == (["2.BVH"], ["1.bvh", "moved.bvh"])
+    assert (names("kicks", db), names("waves with the left hand", db)) == (["2.BVH", "6.glb"], ["1.bvh", "moved.bvh"])
 
 
 def test_a_change_that_keeps_size_and_date_is_noticed(library):
@@ -175,7 +166,7 @@ def test_a_library_that_moved_is_not_described_again_and_others_are_kept(library
     bvh.rename(other / "7.bvh")
     assert counts(kinescribe.index(other, db)) == (1, 0, 0, 0)
     assert counts(kinescribe.index(folder.rename(folder.with_name("new")), db)) == (0, 6, 0, 0)
-    assert [os.path.exists(match.path) for match in kinescribe.find("kicks", db)] == [True] * 4
+    assert [os.path.exists(match.path) for match in kinescribe.find("kicks", db)] == [True] * 5
 
 
 def test_failures_are_listed_each_time_and_spoil_nothing(routine, tmp_path):
@@ -288,8 +279,14 @@ def test_an_index_in_format_1_opens_whole(tmp_path, bvh):
     (match,) = kinescribe.find("walks then kicks with the right leg", db)
     assert (match.path, match.frames[0] / 30) == ("/takes/take.bvh", pytest.approx(match.start))
     assert [one.path for one in kinescribe.find(like=bvh, db=db, start=4, end=9)] == ["/takes/take.bvh"]
+    assert names("take", db) == ["take.bvh"]
+    assert db.read_bytes() == Path(__file__).with_name("index_1.db").read_bytes()  # reading changes nothing
+    assert kinescribe.index(bvh.parent, db).described == 1
+    assert [match.path for match in kinescribe.find("walks then kicks", db)].count(str(bvh)) == 1
+    assert match in kinescribe.find("walks then kicks with the right leg", db)
     with closing(sqlite3.connect(db)) as connection:
-        connection.execute("PRAGMA user_version = 2")
+        assert connection.execute("PRAGMA user_version").fetchone() == (store.FORMAT,)
+        connection.execute(f"PRAGMA user_version = {store.FORMAT + 1}")
     with pytest.raises(kinescribe.InputError, match="upgrade kinescribe"):
         kinescribe.find("walks", db)
 

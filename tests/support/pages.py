@@ -19,11 +19,13 @@ SECRET = "secret"
 RATE = 10
 
 
-@contextmanager
 def served(path, **options):
-    """The page's address."""
-    opened = open_file(path, None, None, silent, **options)
-    app = application(OpenClips(opened), SECRET)
+    """The review page's address."""
+    return serving(application(OpenClips(open_file(path, None, None, silent, **options)), SECRET))
+
+
+@contextmanager
+def serving(app):
     server = uvicorn.Server(uvicorn.Config(app, lifespan="off", log_level="error", timeout_graceful_shutdown=1))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=[[listener]])

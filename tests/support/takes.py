@@ -52,3 +52,12 @@ def edit_rows(path, change):
     rows = change(np.loadtxt(rows))
     lines = [" ".join(f"{value:.4f}" for value in row) for row in rows]
     path.write_text("\n".join([f"{head}MOTION", f"Frames: {len(rows)}", frame_time, *lines, ""]))
+
+
+def flapping(seed):
+    """A move that the vocabulary lacks: elbows out, forearms swinging below them."""
+    controls = Controls.still(3 + seed / 2)
+    ease = np.sin(np.pi * controls.times / controls.seconds)[:, None] ** 0.5
+    controls.arms[:, :, 0, 0], controls.arms[:, :, 0, 1] = ease, ease * (0.9 + seed / 20)
+    controls.arms[:, :, 1, 0] = ease * np.sin(controls.times * (6 + seed))[:, None]
+    return controls

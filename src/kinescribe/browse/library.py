@@ -41,10 +41,8 @@ class Library:
         self._index(progress)
 
     def _index(self, progress: Progress) -> None:
-        failed, top = (
-            index(self.folder, self.db, progress=progress, **self._options).failed,
-            os.path.join(path_as_text(self.folder), ""),
-        )
+        failed = index(self.folder, self.db, progress=progress, **self._options).failed
+        top = os.path.join(path_as_text(self.folder), "")
         self.failed = {path.removeprefix(top): cause for path, cause in failed.items()}
 
     def catch_up(self) -> None:

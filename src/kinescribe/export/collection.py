@@ -11,6 +11,8 @@ from kinescribe.export.common.options import Options
 from kinescribe.export.writers.blender import to_blender
 from kinescribe.export.writers.table import MOTION_COLUMNS, as_csv, motion_cells
 
+_HEADER = ["path", "clip", "tags", "seconds", "loops", "root_motion", "start", "end", "text", *MOTION_COLUMNS]
+
 
 class Listed(msgspec.Struct):
     path: str
@@ -25,19 +27,7 @@ def written(clips: Sequence[Listed], output: Path) -> bytes:
         case ".json":
             return msgspec.json.encode(clips) + b"\n"
         case ".csv":
-            header = [
-                "path",
-                "clip",
-                "tags",
-                "seconds",
-                "loops",
-                "root_motion",
-                "start",
-                "end",
-                "text",
-                *MOTION_COLUMNS,
-            ]
-            return as_csv([header, *(row for clip in clips for row in _rows(clip))]).encode()
+            return as_csv([_HEADER, *(row for clip in clips for row in _rows(clip))]).encode()
         case ".py":
             return to_blender(clips[0].description, Options(), [one.description for one in clips[1:]]).encode()
     raise OutputError("can't hold several clips; end its name with .csv or .json", output)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kinescribe.library.index.traits import POSES
+from kinescribe.library.records import POSES
 from kinescribe.motion.kinematics.features import HIP_LINE, SHOULDER_LINE
 from kinescribe.motion.kinematics.joints import Array
 
@@ -27,9 +27,8 @@ def copies_in(db: sqlite3.Connection) -> Iterator[Copy]:
     rows = db.execute("SELECT clip, seconds, poses FROM traits WHERE length(poses) ORDER BY seconds, clip").fetchall()
     if rows:
         clips, seconds = np.array([row[0] for row in rows]), np.array([row[1] for row in rows])
-        poses = np.frombuffer(b"".join(row[2] for row in rows), np.int8).reshape(len(rows), POSES, -1, 3) / np.float32(
-            127
-        )
+        stored = np.frombuffer(b"".join(row[2] for row in rows), np.int8)
+        poses = stored.reshape(len(rows), POSES, -1, 3) / np.float32(127)
         mirrored = poses[:, :, _OTHER_SIDE] * np.array([-1, 1, 1], np.float32)
         mirrored[:, :, [SHOULDER_LINE, HIP_LINE]] *= -1
         near = np.clip(_OF_THE_MOVEMENT * np.sqrt(poses.var(1).sum(2).mean(1)), _ROUNDING, _SAME)

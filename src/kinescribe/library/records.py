@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+POSES = 8
+
 
 class Hints(Struct, frozen=True, omit_defaults=True):
     """What the user offers for files that can't be described without it."""
@@ -47,7 +49,7 @@ class Traits(Struct):
     root_motion: bool | None = None
     rig: str = ""
     poses: bytes = b""
-    """A few poses, by which copies and mirror images are told."""
+    """`POSES` poses, by which copies and mirror images are told."""
     figure: bytes = b""
 
 

@@ -1,9 +1,4 @@
-"""A file of several clips: on the page, and in Blender."""
-
-import json
-import os
-import shutil
-import subprocess
+"""A file of several clips, on the page."""
 
 import httpx
 import pytest
@@ -81,46 +76,3 @@ def test_stopping_saves_every_clip_even_with_alike_names_or_a_failure(rigs, tmp_
     with pytest.raises(OutputError, match="Your corrections are in"):
         clips.close()
     assert kinescribe.load(other.path).cues[0].text == "A person rests."
-
-
-# Blender 3.4 predates NumPy 1.24, which Debian runs it with. Each step gives the markers that there are after it.
-IN_BLENDER = """
-import bpy, json, numpy, runpy
-numpy.bool = bool
-bpy.ops.wm.read_factory_settings(use_empty=True)
-bpy.ops.import_scene.gltf(filepath="s.glb")
-scene, steps = bpy.context.scene, []
-for script in ("wave", "kick", "wave", "start", "rest", "start", "corrected"):
-    runpy.run_path(script + ".py")
-    steps.append(sorted((marker.frame, marker.name) for marker in scene.timeline_markers))
-    if len(steps) == 1:  # as a script from 0.5.0 left it, with the file's digest alone
-        (key,) = (key for key in scene.keys() if key.startswith("kinescribe"))
-        scene[key.rpartition(" ")[0]] = scene.pop(key)
-json.dump(steps, open("steps.json", "w"))
-"""
-
-
-@pytest.mark.skipif(not shutil.which("blender"), reason="needs Blender")
-def test_a_blender_script_replaces_only_its_own_markers(rigs, tmp_path):
-    glb, placed = glb_of(rigs, tmp_path, "Wave", "Kick"), {}
-    stretches = {"start": {"end": 1}, "rest": {"start": 1}}
-    for name in ("wave", "kick", "start", "rest", "corrected"):
-        description = kinescribe.describe(glb, clip="Kick" if name == "kick" else "Wave", **stretches.get(name, {}))
-        if name == "corrected":
-            description.cues[0].text, description.cues[0].edited = "A person waits.", True
-        kinescribe.save(description, tmp_path / f"{name}.py")
-        placed[name] = [[round(cue.start * 24), cue.text] for cue in description.cues]
-    command = [shutil.which("blender"), "--background", "--factory-startup", "--python-expr", IN_BLENDER]
-    subprocess.run(command, cwd=tmp_path, env={"PATH": os.defpath, "HOME": str(tmp_path)}, check=True)
-    left = [
-        "wave",
-        "wave kick",
-        "wave kick",
-        "wave kick start",
-        *["wave kick start rest"] * 2,
-        "corrected kick start rest",
-    ]
-    assert placed["wave"][0] == placed["kick"][0]
-    assert json.loads((tmp_path / "steps.json").read_text()) == [
-        sorted(marker for name in names.split() for marker in placed[name]) for names in left
-    ]

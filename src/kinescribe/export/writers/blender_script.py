@@ -23,6 +23,8 @@ class Take(NamedTuple):
     stretch: Any
     corrected: list[float]
     """When each cue that a person has corrected starts."""
+    is_one_of_several: bool
+    """The script is for all of a file's clips, so an action is this clip's only if it has its name."""
 
 
 def add_markers(cues: list[tuple[float, str]], take: Take) -> None:
@@ -31,6 +33,9 @@ def add_markers(cues: list[tuple[float, str]], take: Take) -> None:
 
     scene = bpy.context.scene
     action, found = (None, movie_timing(scene, take)) if take.is_film else animation_timing(bpy, take)
+    if take.is_one_of_several and action is None:
+        print(f"kinescribe: no action is called {take.clip!a}, so its markers were left out")
+        return
     first, rate, origin = found or (scene.frame_start, scene.render.fps / scene.render.fps_base, "the scene")
     first, rate = first if FIRST_FRAME is None else FIRST_FRAME, FRAMES_A_SECOND or rate
 
@@ -100,7 +105,9 @@ def animation_timing(bpy: Any, take: Take) -> Any:
         first, last = action.frame_range
         rate = min(rates, key=lambda rate: abs(rate * seconds - (last - first)))
         fits, is_named = abs(rate * seconds - (last - first)) <= 1.01, bool(title) and title in action.name.lower()
-        if fits or is_named:  # with no fit, it has been stretched, or the scene's rate has changed since
+        if is_named or (
+            fits and not take.is_one_of_several
+        ):  # with no fit, it has been stretched, or the scene's rate has changed since
             timing = first, rate if fits else (last - first) / seconds, action.name
             # Importers add the armature's name, so of "Run" and "Run_Left" the shorter is the clip called "Run".
             timings.append(((fits, is_named, is_named * -len(action.name), action == playing), action, timing))

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from kinescribe.description import Description
-from kinescribe.library.records import Traits, Window
+from kinescribe.library.records import POSES, Traits, Window
 from kinescribe.motion.clips import Clip
 from kinescribe.motion.kinematics.features import bones
 from kinescribe.motion.kinematics.geometry import heading, middle, sampled, turned, unit
@@ -17,16 +17,12 @@ from kinescribe.motion.recognise.gist import ONE_MOVE, gists_of, steps_of
 
 FIGURE_RATE, FIGURE_UNIT = 15, 36
 """A figure's frames a second, and its steps to a leg's length. A frame is each joint, and then the way travelled."""
-POSES = 8
 _SHORTEST_WINDOW = 0.6  # seconds
 
 
 def traits_of(clip: Clip) -> Traits:
-    duration, positions, animation = (
-        clip.description.source.duration,
-        clip.bodies[0].positions,
-        clip.description.people[0].animation,
-    )
+    duration, positions = clip.description.source.duration, clip.bodies[0].positions
+    animation = clip.description.people[0].animation
     loops, root_motion = (animation.loops, animation.root_motion) if animation else (None, None)
     moments = sampled(positions, np.linspace(0, len(positions) - 1, POSES))
     poses = (unit(turned(bones(moments), -heading(moments))) * 127).round().astype(np.int8).tobytes()

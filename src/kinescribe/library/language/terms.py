@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from kinescribe.english.action_words import PARTICLES
-from kinescribe.english.names import OPPOSITES, key_of
+from kinescribe.english.names import OPPOSITES, key_of, words_in
 from kinescribe.english.vectors import likeness, vectors_of
 from kinescribe.library.language.query import phrases_in, words_of_query
 from kinescribe.library.language.vocabulary import ACTION_PHRASES, DIRECTED_GAITS, DIRECTIONS, FILLER, LINKS, PROPS
@@ -62,6 +62,13 @@ def terms_of(query: str) -> list[Term]:
             (terms[-1].others if link == "or" and terms and not is_unwanted else terms).append(term)
             link = ""
     return terms
+
+
+def as_a_name(query: str) -> Term | None:
+    """One word such as `Melee_1H_Chop` or `No`, if a sentence would read a number, a denial or nothing in it."""
+    words = words_in(query)
+    is_misread = set(words) <= FILLER or any(word.isdecimal() or word in LINKS for word in words)
+    return Term(query, list(map(key_of, words))) if words and len(query.split()) == 1 and is_misread else None
 
 
 def _of_phrase(words: list[str], actions: tuple[str, ...], places: list[int]) -> Term:

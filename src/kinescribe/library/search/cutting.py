@@ -19,6 +19,7 @@ from kinescribe.motion.clip_choice import by_clip
 from kinescribe.motion.kinematics.take import Take
 from kinescribe.motion.readers import Given, read_takes
 from kinescribe.motion.readers.skeletons.bvh import excerpt
+from kinescribe.motion.readers.skeletons.mvnx_skeleton import with_skeleton
 from kinescribe.storage.files import sha256_of, write_atomically
 
 _NO_SKELETON = "has no skeleton with rotations to cut; take those frames in the program that made it"
@@ -53,7 +54,9 @@ def _cut(db: sqlite3.Connection, match: Match, folder: Path, read: Callable[[Pat
             clips = by_clip(read(source, Given(msgspec.json.decode(hints, type=Hints).fps)))
             own = re.sub(r"[^\w-]+", "_", (match.clip or "").rpartition("|")[2])[:40] if len(clips) > 1 else ""
             stem, suffix = "_".join(filter(None, [source.stem[:40], own])), "glb"
-            content = _as_glb(clips[match.clip][0], match, match.clip if len(clips) > 1 else source.stem)
+            take = clips[match.clip][0]
+            take = with_skeleton(source, take) if source.suffix.lower() == ".mvnx" else take
+            content = _as_glb(take, match, match.clip if len(clips) > 1 else source.stem)
         for number in count(1):
             name = f"{stem}_{match.frames[0]}-{match.frames[1]}{f'_{number}' * (number > 1)}.{suffix}"
             if not os.path.lexists(folder / name):

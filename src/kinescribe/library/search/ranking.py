@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from kinescribe.english.names import words_in
 from kinescribe.library import store
-from kinescribe.library.language.query import parse
-from kinescribe.library.language.terms import terms_of
+from kinescribe.library.language.query import MAX_CHARACTERS, parse
+from kinescribe.library.language.terms import as_a_name, terms_of
 from kinescribe.library.naming import names_of, words_of
 from kinescribe.library.records import Found, Match
 from kinescribe.library.search.gists import Examples, Learnt, bundled_examples
@@ -28,7 +28,7 @@ _OTHERWISE_NAMED = 0.6
 """What is left of the score for movement where a clip's name says that it is something else."""
 _OWN_VOTES, _MOST_TEACHERS, _MOST_OTHERS = 3.0, 200, 1000
 """The library's own named clips outvote the bundled examples, since they are in its own style."""
-_MOST_NEAREST = 5
+_MOST_NEAREST, _MOST_LOOKED_AT = 5, 20_000
 
 
 class _Hit(NamedTuple):
@@ -41,19 +41,23 @@ class _Hit(NamedTuple):
 class Ranking:
     def __init__(self, scope: Scope, query: str, movement: bool) -> None:
         """With `movement`, no name or tag counts."""
-        self._scope, self._query, self._terms = scope, query, terms_of(query)
-        self._steps, self._names = (
-            parse(query, store.taught_actions(scope.db)),
-            [] if movement else [scope.tag_names, scope.names],
-        )
+        self._scope, self._query = scope, query
+        self._names = [] if movement else [scope.tag_names, scope.names]
+        if (name := as_a_name(query[:MAX_CHARACTERS])) and any(
+            one.has(name).max() >= _NAME_FITS for one in self._names
+        ):
+            self._steps, self._terms = [], [name]
+        else:
+            self._steps, self._terms = parse(query, store.taught_actions(scope.db)), terms_of(query)
         self._is_ordered = any(step.link in ("then", "while") for step in self._steps)
-        # The number in "jump_02" is no count, and a gist can't count.
+        # The number in "jump 02" is no count, and a gist can't count.
         is_counted = any(one.count for step in self._steps for one in step.constraints)
         self._is_counted = is_counted and not query.strip()[-1].isdecimal()
 
     def best(self, limit: int) -> Found:
         db, most = self._scope.db, min(3 * limit + 30, 2**31)
-        recognised, spans = search(db, self._query, most, self._scope.filter.as_sql()), dict[int, list[Match]]()
+        recognised = search(db, self._query, most, self._scope.filter.as_sql()) if self._steps else Found([], [])
+        spans = dict[int, list[Match]]()
         for match in recognised:
             spans.setdefault(store.clip_called(db, match.path, match.clip) or 0, []).append(match)
         by_name = [clip for clip in np.argsort(-self._named, kind="stable")[:most].tolist() if self._named[clip]]
@@ -88,9 +92,8 @@ class Ranking:
         says = np.zeros(len(self._allowed), bool)
         asked = "SELECT clip FROM words WHERE word BETWEEN '@' AND 'A' AND weight > 0.8"
         if self._names and self._learnt_from_library:
-            says[
-                [clip for (clip,) in self._scope.db.execute(f"{asked} AND clip % ? = 0", (len(says) // 20_000 + 1,))]
-            ] = True
+            sample = self._scope.db.execute(f"{asked} AND clip % ? = 0", (len(says) // _MOST_LOOKED_AT + 1,))
+            says[[clip for (clip,) in sample]] = True
         return says
 
     @cached_property

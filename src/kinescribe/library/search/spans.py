@@ -76,10 +76,8 @@ def _with_near_actions(step: Step, taught: Sequence[Action]) -> float:
             else {}
         )
         if word := max(filter(near.__getitem__, near), key=lambda word: max(near[word].values()), default=None):
-            rest, known = (
-                [other for other in constraint.words if other != word],
-                ACTIONS | {one.name: one for one in taught},
-            )
+            rest = [other for other in constraint.words if other != word]
+            known = ACTIONS | {one.name: one for one in taught}
             step.constraints[place] = constraint_of(with_their_kinds(tuple(near[word])), rest, known)
             nearness = min(nearness, max(near[word].values()))
     return nearness

@@ -63,10 +63,8 @@ class GistNetwork(nn.Module):
 
 
 def _batch(moves: Sequence[Array]) -> Batch:
-    steps, weights = (
-        np.zeros((len(moves), _MOST_STEPS, moves[0].shape[1]), np.float32),
-        np.zeros((len(moves), 4, _MOST_STEPS), np.float32),
-    )
+    steps = np.zeros((len(moves), _MOST_STEPS, moves[0].shape[1]), np.float32)
+    weights = np.zeros((len(moves), 4, _MOST_STEPS), np.float32)
     for row, own in enumerate(moves):
         own = own[np.linspace(0, len(own) - 1, min(len(own), _MOST_STEPS)).round().astype(int)]
         steps[row, : len(own)], weights[row, :, : len(own)] = own, pools(len(own))

@@ -10,6 +10,7 @@ import { startHeader } from "header";
 import { startKeys } from "keys";
 import { startList } from "list";
 import { startPalette } from "palette";
+import { seek } from "player";
 import { startPointer } from "pointer";
 import { startRepeats } from "repeats";
 import { startPointing } from "sentence";
@@ -55,6 +56,8 @@ if (isFilm) {
 if (!data.picture) data.notes.forEach(notice);
 take(data.change);
 emit("time");
+// The library's page links to the second at which a result starts.
+if (Number(location.hash.slice(1)) > 0) seek(Number(location.hash.slice(1)));
 
 if (data.picture?.figures?.length) {
   import("bodies")
