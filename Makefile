@@ -26,6 +26,7 @@ bench: .venv/bench
 
 bench-page: .venv/full
 	$(BIN)/python -m benchmarks.page --data $(VIDEO)
+	$(BIN)/python -m benchmarks.library.grid --data $(DATA)
 
 bench-spoken: .venv/bench
 	$(BIN)/python -m benchmarks.spoken --data $(VIDEO)

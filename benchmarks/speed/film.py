@@ -1,10 +1,13 @@
-"""Films beside PySceneDetect, and beside the time that they play.
+"""Films beside PySceneDetect and an earlier release, and beside the time that they play.
 
 `track` and `describe` are timed once on each clip, with nothing of it in the cache and the models already converted.
 """
 
+import io
 import json
 import os
+import subprocess
+import tarfile
 import tempfile
 from collections.abc import Callable, Iterator
 from itertools import count
@@ -19,6 +22,7 @@ from benchmarks.speed.timing import Timing, kinescribe, python, race, run
 
 PACKAGES = ("onnxruntime", "av", "opencv-python-headless", "scenedetect-headless")
 
+_ROOT, _EARLIER = Path(__file__).parents[2], "605ab19"
 _LONG_MINUTES = float(os.environ.get("FILM_MINUTES", 15))
 _FEWEST_CUES = {
     ("star_trek_angel_one.webm",): 11,
@@ -43,9 +47,10 @@ for path in sys.argv[1:]:
 """
 
 
-def _afresh(scratch: Path, *arguments: object) -> Callable[[], Timing]:
+def _afresh(scratch: Path, *arguments: object, code: Path = _ROOT / "src") -> Callable[[], Timing]:
     """With nothing of the film in the cache."""
-    return lambda: run(["env", f"KINESCRIBE_CACHE={tempfile.mkdtemp(dir=scratch)}", *kinescribe(*arguments, "--json")])
+    command = kinescribe(*arguments, "--json")
+    return lambda: run(["env", f"KINESCRIBE_CACHE={tempfile.mkdtemp(dir=scratch)}", f"PYTHONPATH={code}", *command])
 
 
 def _length(timing: Timing) -> float:
@@ -80,24 +85,40 @@ def track(data: Path, scratch: Path) -> Iterator[Row]:
 
 
 def describe(data: Path, scratch: Path) -> Iterator[Row]:
-    def described(name: str) -> Timing:
-        subtitles = subtitles_of(film := data / "films" / name)
-        return _afresh(scratch, "describe", film, *(["--subtitles", subtitles] if subtitles else []))()
+    """Each film is also described by release 0.5.0, which is taken from this repository's history."""
+    archive = subprocess.run(["git", "archive", _EARLIER, "src"], cwd=_ROOT, capture_output=True, check=True).stdout
+    with tarfile.open(fileobj=io.BytesIO(archive)) as members:
+        members.extractall(scratch / "earlier", filter="data")
 
-    described("chaplin.mp4")  # the first run after an install converts the models
-    for names, fewest in _FEWEST_CUES.items():
-        runs = list(map(described, names))
+    def described(film: Path) -> list[Timing]:
+        subtitles = subtitles_of(film)
+        arguments = "describe", film, *(["--subtitles", subtitles] if subtitles else [])
+        return [_afresh(scratch, *arguments, code=code)() for code in (_ROOT / "src", scratch / "earlier" / "src")]
+
+    described(data / "films" / "chaplin.mp4")  # the first run after an install converts the models
+    sets = {tuple(data / "films" / name for name in names): fewest for names, fewest in _FEWEST_CUES.items()}
+    for films, fewest in (sets | {(_in_1080p(data / "films" / "tears_of_steel_battle.webm", scratch),): 13}).items():
+        runs, earlier = zip(*map(described, films), strict=True)
         seconds, length = sum(one.seconds for one in runs), sum(map(_length, runs))
-        cues = sum(len(json.loads(one.output)["cues"]) for one in runs)
+        cues, ratio = (
+            sum(len(json.loads(one.output)["cues"]) for one in runs),
+            seconds / sum(one.seconds for one in earlier),
+        )
         ours = Timing(seconds, sum(one.processor_seconds for one in runs), max(one.peak_bytes for one in runs), "")
-        what = f"{len(names)} short clips" if names[1:] else Path(names[0]).stem
+        what = f"{len(films)} short clips" if films[1:] else films[0].stem
         yield Row(
             f"{what}, {cues} cues",
             ours,
-            f"{times(seconds / length)} its length",
-            f"{times(1)}, {fewest} cues",
-            seconds <= length and cues >= fewest,
+            f"{times(seconds / length)} its length; {times(ratio)} 0.5.0's",
+            f"{times(1)} each, {fewest} cues, 2.5 GB",
+            seconds <= length and ratio <= 1 and cues >= fewest and ours.peak_bytes < 2.5e9,
         )
+
+
+def _in_1080p(source: Path, scratch: Path) -> Path:
+    scaled = ["-vf", "scale=1920:1080:force_original_aspect_ratio=decrease,pad=1920:1080:-1:-1", "-preset", "veryfast"]
+    subprocess.run(["ffmpeg", "-loglevel", "error", "-i", source, *scaled, path := scratch / "1080p.mp4"], check=True)
+    return path
 
 
 def long_film(data: Path, scratch: Path) -> Iterator[Row]:

@@ -14,8 +14,10 @@ from benchmarks.speed.timing import Timing, kinescribe, race, run
 PACKAGES = ("numpy", "onnxruntime", "loky")
 
 _TAKES, _COPIES = 1000, 100
+_NUMBERED = ("files", "clips", "events", "traces")
 _QUERIES = (
     "walks",
+    "sword attack",
     "kicks with the left leg",
     "walks then sits down",
     "walks then stands",
@@ -48,16 +50,19 @@ def _first_index(folder: Path, db: Path, cores: int | None = None) -> Timing:
     return timing
 
 
-def _multiplied(small: Path, large: Path) -> None:
-    """Describing 100,000 takes would take too long, so each row is copied, under a new path."""
+def multiply(small: Path, large: Path, copies: int) -> None:
+    """Describing so many takes would take too long, so each row is copied, under a new path."""
     shutil.copy(small, large)
     with closing(sqlite3.connect(large)) as db, db:
         db.execute("ATTACH ? AS small", (str(small),))
-        for table, owner in (("files", "id"), ("clips", "file"), ("events", "clip"), ("traces", "clip")):
+        last = {table: db.execute(f"SELECT max(id) FROM {table}").fetchone()[0] for table in _NUMBERED}
+        for table in (*_NUMBERED, "words", "traits", "gists", "figures"):
             columns = [row[1] for row in db.execute(f"PRAGMA small.table_info({table})")]
-            changed = {"id": "id + ?1 * 100000", owner: f"{owner} + ?1 * 100000", "path": "CAST(?1 || path AS BLOB)"}
+            steps = {"id": last.get(table), "file": last["files"], "clip": last["clips"]}
+            changed = {column: f"{column} + ?1 * {step}" for column, step in steps.items()}
+            changed["path"] = "CAST(path || ?1 AS BLOB)"
             values = ", ".join(changed.get(column, column) for column in columns)
-            db.executemany(f"INSERT INTO {table} SELECT {values} FROM small.{table}", zip(range(1, _COPIES)))
+            db.executemany(f"INSERT INTO {table} SELECT {values} FROM small.{table}", zip(range(1, copies)))
 
 
 def index(data: Path, scratch: Path) -> Iterator[Row]:
@@ -74,9 +79,11 @@ def find(data: Path, scratch: Path) -> Iterator[Row]:
     """The row is that of the search which slows down most in the larger index."""
     folder, small, large = _library(data, scratch), scratch / "small.db", scratch / "large.db"
     run(kinescribe("index", folder, "--db", small))
-    _multiplied(small, large)
+    multiply(small, large, _COPIES)
     searches = [*([query] for query in _QUERIES), ["--like", folder / "cmu" / "05_13.bvh"]]
     pairs = [race(*(kinescribe("find", *search, "--db", db) for db in (large, small))) for search in searches]
+    for search, (many, few) in zip(searches, pairs, strict=True):
+        print(f"{search[0]}: {many.seconds:.2f} s against {few.seconds:.2f} s")
     many, few = max(pairs, key=lambda pair: pair[0].seconds / pair[1].seconds)
     ratio = many.seconds / few.seconds
     yield Row(f"{_TAKES * _COPIES:,} takes", many, f"{times(ratio)} searching {_TAKES:,}", times(2), ratio <= 2)

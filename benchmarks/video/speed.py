@@ -9,7 +9,6 @@ from benchmarks.video.fitting import analysis_of
 from kinescribe.film.media.cache import Cache
 from kinescribe.film.perceive.pose.perceiver import candidates
 from kinescribe.film.pose.bodies import find_bodies
-from kinescribe.progress import silent
 
 _CLOSE_UPS = ("apply make-up", "shout", "talk", "talk on the phone")
 _MOST = 20
@@ -25,7 +24,8 @@ def measure(clips: list[Clip], scratch: Path) -> list[Result]:
         spent = length = 0.0
         for analysis in (analysis_of(clip.path) for clip in own[:_MOST]):
             began = time.perf_counter()
-            find_bodies(analysis.film, analysis.shots, analysis.tracks, Cache(analysis.digest, scratch), silent)
+            cache = Cache(analysis.digest, scratch)
+            analysis.film.read_together(find_bodies(analysis.film, analysis.shots, analysis.tracks, cache))
             candidates(analysis, 0, analysis.duration)
             spent, length = spent + time.perf_counter() - began, length + analysis.duration
         results.append(Result(kind, spent / length, None, f"{len(own[:_MOST])} clips, {length:.0f} s"))

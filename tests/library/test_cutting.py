@@ -39,7 +39,7 @@ def cut(folder, query):
 
 def assert_is_those_frames(path, source, frames):
     clip, rows = read_take(path), np.arange(frames[0], frames[1] + 1)
-    joints = [number for number in range(len(source.names)) if np.isfinite(source.locate([number], rows)).all()]
+    joints = [at for at, name in enumerate(source.names) if name and np.isfinite(source.locate([at], rows)).all()]
     own = clip.locate([clip.names.index(source.names[joint]) for joint in joints], np.arange(len(clip.times)))
     wanted = source.locate(joints, rows) * (source.metres_per_unit or 1)
     assert own == pytest.approx(wanted[..., [0, 2, 1]] * [1, 1, -1] if source.up == "Z" else wanted, abs=1e-3)

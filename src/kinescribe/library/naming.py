@@ -20,6 +20,11 @@ def names_of(path: PurePath, clip: str | None, clips: int) -> list[tuple[str, fl
     return [*[(clip or "", 1.0)] * bool(clip), (path.stem, 1.0 if clips == 1 else _OF_A_PACK), *folders]
 
 
+def without_rig(name: str) -> str:
+    """Blender exports `Run` as `Armature|Run`."""
+    return name.rpartition("|")[2] or name
+
+
 def words_of(names: Iterable[tuple[str, float]]) -> Words:
     found: Words = {}
     for name, weight in names:

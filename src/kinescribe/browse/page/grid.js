@@ -56,7 +56,10 @@ function rove(chosen) {
 
 const tagsOf = (card) =>
   card.tags.map((tag) =>
-    button({ class: "tag", dir: "auto", "aria-label": `Remove the tag ${tag}`, onclick: () => actions.untag(card, tag) }, `${tag} ×`),
+    button(
+      { class: "tag", dir: "auto", "aria-label": `Remove the tag ${tag}`, onclick: () => actions.untag(card, tag) },
+      `${tag} ×`,
+    ),
   );
 
 function itemOf(card, isSuggested) {
@@ -64,8 +67,14 @@ function itemOf(card, isSuggested) {
   const span = card.start > 0 ? `${card.start.toFixed(1)} to ${card.end.toFixed(1)} s` : `${card.end.toFixed(1)} s`;
   const facts = [span, ...card.facts].join(" · ");
   const href = `review/${card.file}/${card.clip === null ? "" : `?${new URLSearchParams({ clip: card.clip })}`}#${card.start}`;
-  const link = { href, target: "_blank", title: card.place, "aria-label": [card.name, card.text, card.why, facts].filter(Boolean).join(". ") };
-  const does = (name, text, more) => button({ "aria-label": `${text}: ${card.name}`, onclick: () => actions[name](card), ...more }, text);
+  const link = {
+    href,
+    target: "_blank",
+    title: card.place,
+    "aria-label": [card.name, card.text, card.why, facts].filter(Boolean).join(". "),
+  };
+  const does = (name, text, more) =>
+    button({ "aria-label": `${text}: ${card.name}`, onclick: () => actions[name](card), ...more }, text);
   const tools = isSuggested
     ? [does("accept", "Yes", { class: "primary" }), does("reject", "No")]
     : [card.figure !== null && does("like", "More like this"), does("tag", "Tag")];
@@ -74,8 +83,9 @@ function itemOf(card, isSuggested) {
     { class: "card" },
     element("a", link, canvas, element("strong", { dir: "auto" }, card.name)),
     element("p", { class: "text", dir: "auto" }, card.text),
-    card.why && element("p", { class: "why", dir: "auto" }, card.why),
+    card.why && element("p", { class: "why", dir: "auto", title: card.why }, card.why),
     element("small", {}, facts),
+    card.place !== card.name && element("small", { class: "place", dir: "auto", title: card.place }, card.place),
     element("div", { class: "row tags" }, tagsOf(card)),
     element("div", { class: "row" }, tools),
   );

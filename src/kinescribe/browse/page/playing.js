@@ -51,16 +51,33 @@ function figureOf(card) {
   const round = card.facts.includes("loops") ? Math.max(frames - 0.5, 1) : frames + 0.5 * RATE;
   return (context, { width, height }) => {
     if (!frames) return;
-    const at = Math.min(playback.isPaused && !playback.seconds ? frames / 2 : (playback.seconds * RATE) % round, frames - 1);
+    const at = Math.min(
+      playback.isPaused && !playback.seconds ? frames / 2 : (playback.seconds * RATE) % round,
+      frames - 1,
+    );
     const [before, after] = [Math.floor(at), Math.ceil(at)].map((frame) => frame * 3 * POINTS);
-    const value = (place) => (values[before + place] + (at % 1) * (values[after + place] - values[before + place])) / UNIT;
-    const leg = height / 2.75;
+    const value = (place) =>
+      (values[before + place] + (at % 1) * (values[after + place] - values[before + place])) / UNIT;
+    const leg = height / 2.85;
     const seen = (x, y, z) => {
       const depth = z * Math.cos(TURN) - x * Math.sin(TURN);
-      return [width / 2 + leg * (x * Math.cos(TURN) + z * Math.sin(TURN)), 0.84 * height - leg * (y - TILT * depth), depth];
+      return [
+        width / 2 + leg * (x * Math.cos(TURN) + z * Math.sin(TURN)),
+        0.84 * height - leg * (y - TILT * depth),
+        depth,
+      ];
     };
-    drawGround(context, seen, [0, 2].map((axis) => values[before + 3 * (POINTS - 1) + axis] / UNIT), leg);
-    drawBody(context, Array.from({ length: POINTS - 1 }, (_, joint) => seen(...[0, 1, 2].map((axis) => value(3 * joint + axis)))), leg);
+    drawGround(
+      context,
+      seen,
+      [0, 2].map((axis) => values[before + 3 * (POINTS - 1) + axis] / UNIT),
+      leg,
+    );
+    drawBody(
+      context,
+      Array.from({ length: POINTS - 1 }, (_, joint) => seen(...[0, 1, 2].map((axis) => value(3 * joint + axis)))),
+      leg,
+    );
   };
 }
 
@@ -87,7 +104,9 @@ function drawBody(context, joints, leg) {
     [joints[12], joints[12], MIDDLE, 0.24],
   ];
   context.lineCap = "round";
-  for (const [from, to, colour, thickness] of parts.sort((one, other) => one[0][2] + one[1][2] - other[0][2] - other[1][2])) {
+  for (const [from, to, colour, thickness] of parts.sort(
+    (one, other) => one[0][2] + one[1][2] - other[0][2] - other[1][2],
+  )) {
     Object.assign(context, { strokeStyle: colour, lineWidth: thickness * leg });
     context.beginPath();
     context.moveTo(from[0], from[1]);

@@ -39,8 +39,12 @@ export function tell(text, undo) {
 }
 
 export async function fill(isMore = false) {
-  const [shortest, longest] = filters.length_range.value.split(" ").map((seconds) => (seconds ? Number(seconds) : null));
-  const [loops, root_motion] = [filters.loops, filters.root_motion].map(({ value }) => (value ? value === "true" : null));
+  const [shortest, longest] = filters.length_range.value
+    .split(" ")
+    .map((seconds) => (seconds ? Number(seconds) : null));
+  const [loops, root_motion] = [filters.loops, filters.root_motion].map(({ value }) =>
+    value ? value === "true" : null,
+  );
   const filter = { shortest, longest, loops, root_motion, rig: filters.rig.value || null };
   const [skip, mine] = [isMore ? $("#grid").children.length : 0, ++latest];
   const found = await ask("shelf", { ...shelf.asked, movement: filters.movement.checked, filter, skip });

@@ -14,11 +14,15 @@ export async function survey() {
   if (!found) return;
   const rigs = $("#filters").elements.rig;
   const options = [["", "Any"], ...found.rigs.map(([rig, count]) => [rig, `${rig} (${count})`])];
-  rigs.replaceChildren(...options.map(([value, text]) => element("option", { value, selected: value === rigs.value }, text)));
+  rigs.replaceChildren(
+    ...options.map(([value, text]) => element("option", { value, selected: value === rigs.value }, text)),
+  );
   $("#all span").textContent = found.clips;
   $("#failed span").textContent = found.failures.length;
   const failures = found.failures.length ? found.failures : [["Nothing", "Every file was read"]];
-  $("#failures").replaceChildren(...failures.flatMap(([path, cause]) => [element("dt", {}, path), element("dd", {}, `${cause}.`)]));
+  $("#failures").replaceChildren(
+    ...failures.flatMap(([path, cause]) => [element("dt", {}, path), element("dd", {}, `${cause}.`)]),
+  );
   $("#no-tags").hidden = found.tags.length > 0;
   $("#tags").replaceChildren(...found.tags.map(rowOf));
   $("#known-tags").replaceChildren(...found.tags.map(([value]) => element("option", { value })));
@@ -29,7 +33,12 @@ function rowOf([tag, count]) {
   return element(
     "li",
     {},
-    button({ dir: "auto", onclick: () => open(`Tagged “${tag}”`, { tagged: tag }) }, tag, " ", element("span", {}, String(count))),
+    button(
+      { dir: "auto", onclick: () => open(`Tagged “${tag}”`, { tagged: tag }) },
+      tag,
+      " ",
+      element("span", {}, String(count)),
+    ),
     button({ "aria-label": `Suggest more for ${tag}`, onclick: suggest }, "Suggest"),
   );
 }
@@ -52,7 +61,8 @@ export function askForTag(card) {
   $("#tag-title").textContent = `Tag ${card.name}`;
   form.onsubmit = ({ submitter }) => {
     const tag = form.elements.tag.value.trim();
-    if (submitter.value && !card.tags.includes(tag)) give(card, tag, "accept", `${card.name} is tagged “${tag}”.`, "remove");
+    if (submitter.value && !card.tags.includes(tag))
+      give(card, tag, "accept", `${card.name} is tagged “${tag}”.`, "remove");
   };
   dialog.showModal();
   form.elements.tag.select();
@@ -64,7 +74,13 @@ export async function judge(card, verdict) {
   const tag = shelf.asked.suggest;
   if (!tag) return;
   remove(card);
-  const isSaved = await give(card, tag, verdict, `${card.name} is ${verdict === "accept" ? "" : "not "}“${tag}”.`, "remove");
+  const isSaved = await give(
+    card,
+    tag,
+    verdict,
+    `${card.name} is ${verdict === "accept" ? "" : "not "}“${tag}”.`,
+    "remove",
+  );
   if (isSaved && !$("#grid").children.length) await fill().then(() => focusAt(0));
 }
 
@@ -72,5 +88,6 @@ export async function undo() {
   await saving;
   if (!done.length) return tell("There is nothing to undo.");
   const { card, tag, back } = done.pop();
-  if ((await give(card, tag, back, `Undone for ${card.name}.`)) && shelf.asked.suggest) await fill().then(() => focusAt(0));
+  if ((await give(card, tag, back, `Undone for ${card.name}.`)) && shelf.asked.suggest)
+    await fill().then(() => focusAt(0));
 }

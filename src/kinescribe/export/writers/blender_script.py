@@ -105,9 +105,8 @@ def animation_timing(bpy: Any, take: Take) -> Any:
         first, last = action.frame_range
         rate = min(rates, key=lambda rate: abs(rate * seconds - (last - first)))
         fits, is_named = abs(rate * seconds - (last - first)) <= 1.01, bool(title) and title in action.name.lower()
-        if is_named or (
-            fits and not take.is_one_of_several
-        ):  # with no fit, it has been stretched, or the scene's rate has changed since
+        if is_named or (fits and not take.is_one_of_several):
+            # With no fit, it has been stretched, or the scene's rate has changed since.
             timing = first, rate if fits else (last - first) / seconds, action.name
             # Importers add the armature's name, so of "Run" and "Run_Left" the shorter is the clip called "Run".
             timings.append(((fits, is_named, is_named * -len(action.name), action == playing), action, timing))

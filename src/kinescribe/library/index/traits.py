@@ -10,14 +10,15 @@ from kinescribe.description import Description
 from kinescribe.library.records import POSES, Traits, Window
 from kinescribe.motion.clips import Clip
 from kinescribe.motion.kinematics.features import bones
-from kinescribe.motion.kinematics.geometry import heading, middle, sampled, turned, unit
+from kinescribe.motion.kinematics.geometry import heading, length, middle, sampled, turned, unit
 from kinescribe.motion.kinematics.joints import FPS, HEAD, HIPS, Array
 from kinescribe.motion.kinematics.take import Take
 from kinescribe.motion.recognise.gist import ONE_MOVE, gists_of, steps_of
 
 FIGURE_RATE, FIGURE_UNIT = 15, 36
-"""A figure's frames a second, and its steps to a leg's length. A frame is each joint, and then the way travelled."""
+"""A figure's frames a second, and its steps to an adult's leg. A frame is each joint, then the way travelled."""
 _SHORTEST_WINDOW = 0.6  # seconds
+_STATURE = 1.8  # legs, from the ankles to the head
 
 
 def traits_of(clip: Clip) -> Traits:
@@ -43,9 +44,11 @@ def _figure(positions: Array) -> bytes:
     """The body over its own hips, as it first faces, standing on its lowest point."""
     own = positions[:: FPS // FIGURE_RATE, : HEAD + 1]
     own = turned(own, np.full(len(own), -heading(positions[:FPS]).mean()))
+    trunk = np.median(length(own[:, HEAD] - middle(own, HIPS)))
+    own = own * _STATURE / (1 + trunk)  # a cartoon's legs may be a fifth of it
     ground = middle(own, HIPS) * [1, 0, 1]
     lowest = own[..., 1].min(1)
-    lift = np.maximum(lowest - 0.8, lowest.min())  # a climber stays in the picture
+    lift = np.maximum(lowest - 0.45, lowest.min())  # a climber stays in the picture
     joints = own - ground[:, None] - lift[:, None, None] * [0, 1, 0]
     travelled = (ground % 1)[:, None]
     return (

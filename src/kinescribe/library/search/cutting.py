@@ -14,6 +14,7 @@ import numpy as np
 from kinescribe.errors import InputError, reading
 from kinescribe.export.skeleton import to_glb
 from kinescribe.film.media.suffixes import is_film
+from kinescribe.library.naming import without_rig
 from kinescribe.library.records import Hints, Match
 from kinescribe.motion.clip_choice import by_clip
 from kinescribe.motion.kinematics.take import Take
@@ -52,8 +53,8 @@ def _cut(db: sqlite3.Connection, match: Match, folder: Path, read: Callable[[Pat
             stem, suffix, content = source.stem[:60], "bvh", excerpt(source, *match.frames)
         else:
             clips = by_clip(read(source, Given(msgspec.json.decode(hints, type=Hints).fps)))
-            own = re.sub(r"[^\w-]+", "_", (match.clip or "").rpartition("|")[2])[:40] if len(clips) > 1 else ""
-            stem, suffix = "_".join(filter(None, [source.stem[:40], own])), "glb"
+            own = re.sub(r"[^\w-]+", "_", without_rig(match.clip or "")) if len(clips) > 1 else ""
+            stem, suffix = "_".join(map(_shortened, filter(None, [source.stem, own]))), "glb"
             take = clips[match.clip][0]
             take = with_skeleton(source, take) if source.suffix.lower() == ".mvnx" else take
             content = _as_glb(take, match, match.clip if len(clips) > 1 else source.stem)
@@ -64,6 +65,11 @@ def _cut(db: sqlite3.Connection, match: Match, folder: Path, read: Callable[[Pat
             if (folder / name).is_file() and (folder / name).read_bytes() == content:
                 break
     return folder / name
+
+
+def _shortened(name: str) -> str:
+    """A file's name has at most 255 bytes."""
+    return os.fsencode(name)[:100].decode(errors="ignore")
 
 
 def _as_glb(take: Take, match: Match, name: str | None) -> bytes:

@@ -12,7 +12,7 @@ from kinescribe.english.names import words_in
 from kinescribe.library import store
 from kinescribe.library.language.query import MAX_CHARACTERS, parse
 from kinescribe.library.language.terms import as_a_name, terms_of
-from kinescribe.library.naming import names_of, words_of
+from kinescribe.library.naming import names_of, without_rig, words_of
 from kinescribe.library.records import Found, Match
 from kinescribe.library.search.gists import Examples, Learnt, bundled_examples
 from kinescribe.library.search.names import Names
@@ -22,7 +22,7 @@ from kinescribe.motion.kinematics.joints import Array
 from kinescribe.storage.files import path_as_text
 
 _NAME_FITS, _MOVEMENT_FITS = 0.55, 0.2
-_BY_NAME, _BY_RECOGNITION, _BY_MOVEMENT = 0.97, 0.45, 0.75
+_BY_NAME, _BY_RECOGNITION, _BY_MOVEMENT = 0.97, 0.6, 0.75
 """The most that each kind of evidence can give. They add up as independent chances do."""
 _OTHERWISE_NAMED = 0.6
 """What is left of the score for movement where a clip's name says that it is something else."""
@@ -150,7 +150,7 @@ class Ranking:
             reasons.append(self._words_that_fit(hit.clip))
         if hit.span:
             reasons.append(hit.span.why)
-        if learnt >= (_MOVEMENT_FITS if hit.fits else 0.001):
+        if learnt >= (_MOVEMENT_FITS if hit.fits else 0.001) and not (hit.span and named >= _NAME_FITS):
             teacher = self._learnt[hit.clip].teacher
             reasons.append(f"moves like {self._scope.called(teacher) if teacher else 'known examples of that'}")
         if hit.span:
@@ -169,7 +169,7 @@ class Ranking:
         own = Names.of(len(texts), enumerate(words_of([(text, 1)]) for text in texts))
         fits = [own.has(term) for term in self._terms if not term.is_unwanted]
         best = sorted({int(one.argmax()) for one in fits if one.max() > 0.3}) or [0]
-        return f"{kind} {', '.join(texts[place] for place in best)}"
+        return f"{kind} {', '.join(without_rig(texts[place]) for place in best)}"
 
 
 def _as_chance(answer: Array | float) -> Array:

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from kinescribe.library import store
-from kinescribe.library.naming import words_of
+from kinescribe.library.naming import without_rig, words_of
 from kinescribe.library.records import Match, Window
 from kinescribe.library.search.gists import Gists
 from kinescribe.library.search.names import Names
@@ -98,4 +98,5 @@ class Scope:
         """A clip's own name if its file has several, and otherwise the file's."""
         path, name, _ = store.place_of(self.db, clip)
         asked = "SELECT count(*) FROM clips WHERE file = (SELECT file FROM clips WHERE id = ?)"
-        return name if name and self.db.execute(asked, (clip,)).fetchone()[0] > 1 else path_as_text(Path(path).name)
+        is_one_of_several = self.db.execute(asked, (clip,)).fetchone()[0] > 1
+        return without_rig(name) if name and is_one_of_several else path_as_text(Path(path).name)

@@ -75,7 +75,13 @@ function draw(pickedTrack) {
 // Beside the face go those least like it, so that a wrong merge shows without opening anybody.
 function card({ id, longest, summary, tracks: own }) {
   const unlike = own.filter((track) => track !== longest).slice(0, UNLIKE_SHOWN);
-  const others = unlike.length > 0 && element("span", { class: "unlike" }, unlike.map((track) => face(track, id)));
+  const others =
+    unlike.length > 0 &&
+    element(
+      "span",
+      { class: "unlike" },
+      unlike.map((track) => face(track, id)),
+    );
   const name = element("strong", { dir: "auto" }, called(id));
   const properties = { "data-person": id, "--person": colourOf(id), onclick: () => open(id) };
   return element(

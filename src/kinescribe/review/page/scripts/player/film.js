@@ -8,6 +8,7 @@ import { called, data, emit, on, source, spanOf, state, tracks } from "store";
 
 // Seconds between two boxes of a track beyond which the head was hidden.
 const LONGEST_BRIDGE = 1.5;
+const LONGEST_STEP = 0.3;
 
 // Without the film, the boxes alone still show who is where.
 export function showFilm(onFailure) {
@@ -64,10 +65,18 @@ export function headsAt(time) {
     );
     const [[since, ...from], [until, ...to]] = [track.boxes[at], track.boxes[at + 1] ?? track.boxes[at]];
     if (until - since > LONGEST_BRIDGE && Math.min(time - since, until - time) > 0.2) continue;
+    // Two tracks of one person can take turns, such as a face and a bowed head. The other then has this gap.
+    if (until - since > LONGEST_STEP && time - since > LONGEST_STEP / 4 && isSeenOtherwise(track, since, until))
+      continue;
     const share = until > since ? Math.max(time - since, 0) / (until - since) : 0;
     found.push([track, from.map((value, side) => value + (to[side] - value) * share)]);
   }
   return found;
+}
+
+function isSeenOtherwise(track, since, until) {
+  const fills = (other) => other.person === track.person && other.boxes.some(([time]) => since < time && time < until);
+  return Boolean(track.person) && [...tracks.values()].some(fills);
 }
 
 function drawHeads(layer, boxes) {
