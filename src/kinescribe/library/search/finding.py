@@ -52,7 +52,7 @@ def find(
             requests = {fingerprint(one): partial(Request.of, model=one, only_one=True, **example) for one in models}
             found = similar.like(scope, Path(like), requests, limit)
         found = without_outdated(connection, found)
-        if connection.execute("SELECT 1 FROM traces").fetchone() and not len(scope.gists.rows):
+        if connection.execute("SELECT 1 FROM traces WHERE NOT EXISTS (SELECT 1 FROM gists)").fetchone():
             found.notes.append("an earlier release made this index; index its folders again, to search by meaning too")
         if missing := sum(not os.path.exists(match.path) for match in found):
             found.notes.append(f"{missing} of these are no longer there; index the folder above them again")

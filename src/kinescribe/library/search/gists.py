@@ -14,7 +14,7 @@ from kinescribe.motion.model.bundled import GIST
 _WIDTH = 64
 _SHARPNESS, _STRANGER = 14.0, 0.45
 """How fast an example's vote falls with its cosine, and the cosine at which it only ties with "none of these"."""
-_MOST_PROBES, _MOST_WEIGHED, _ROWS_AT_ONCE = 12, 1500, 50_000
+_MOST_PROBES, _MOST_WEIGHED, _ROWS_AT_ONCE = 12, 1500, 4000
 
 
 class Examples(NamedTuple):
@@ -46,9 +46,12 @@ class Gists:
 
     @staticmethod
     def in_index(db: sqlite3.Connection) -> "Gists":
-        clips, stored = list(zip(*db.execute("SELECT clip, gists FROM gists ORDER BY clip"), strict=True)) or ((), ())
-        counts = np.fromiter(map(len, stored), int) // _WIDTH
-        if counts.sum() * _WIDTH != len(content := b"".join(stored)):
+        content, clips, counts = bytearray(), [], []
+        for clip, own in db.execute("SELECT clip, CAST(gists AS BLOB) FROM gists ORDER BY clip"):
+            content += own
+            clips.append(clip)
+            counts.append(len(own) // _WIDTH)
+        if sum(counts) * _WIDTH != len(content):
             raise sqlite3.DatabaseError("a stored take can't be read")
         return Gists(np.frombuffer(content, np.int8).reshape(-1, _WIDTH), np.repeat(np.array(clips, int), counts))
 

@@ -1,7 +1,7 @@
 """The list of actions. To add one, write its entry in its family's file, and give it training examples.
 
 The examples come from publishers' labels (`training/motion/labels/`) or the procedural performer.
-Nothing here imports NumPy, so searching starts quickly.
+Nothing here imports NumPy, so indexing an unchanged folder is quick.
 """
 
 from kinescribe.motion.actions import combat, gestures, hands, locomotion, postures, sports
@@ -48,7 +48,8 @@ def broader_than(name: str) -> tuple[str, ...]:
 
 def kinds_of(name: str) -> tuple[str, ...]:
     """The action itself, and each that is a kind of it."""
-    return (name, *(other for other in ACTIONS if name in broader_than(other)))
+    return (name, *(other for other, broader in _BROADER.items() if name in broader))
 
 
+_BROADER = {name: broader_than(name) for name in ACTIONS}
 POSTURE_NAMES = family("posture")
