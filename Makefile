@@ -10,7 +10,7 @@ demo: .venv/core
 	$(BIN)/kinescribe describe build/synthetic.bvh
 
 test: .venv/full
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 pictures: .venv/full
 	$(BIN)/python examples/make_take.py build/synthetic.bvh

@@ -1,4 +1,5 @@
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
@@ -53,6 +54,14 @@ def film_cache(tmp_path_factory):
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         patch.delenv("KINESCRIBE_MODELS", raising=False)
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def heeded_signals():
+    """Commands that tests start would inherit the ignored signals of `nohup` or a background job."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP"):
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.fixture(scope="session")

@@ -17,7 +17,7 @@ from kinescribe.motion.measures import checks, moments, posture, repetitions, si
 from kinescribe.motion.measures.changes import arms, legs, trunk
 from kinescribe.motion.model.files import load_model
 from kinescribe.motion.readers.keypoints import poses
-from kinescribe.motion.readers.skeletons import mvnx
+from kinescribe.motion.readers.skeletons import mvnx, mvnx_skeleton
 from kinescribe.training.motion.datasets.published import public
 from kinescribe.training.motion.examples import keyed, synthetic
 from kinescribe.training.motion.labels import classes, games, label_sets, splits
@@ -29,7 +29,7 @@ ROOT = Path(kinescribe.__file__).parent
 TRAINING_DATA = (filmed_takes, classes, labels, games, label_sets, splits, keyed, synthetic, public)
 # The same words in another sense: the shapes that a pose has, a rig's helper joints, a tool, and English verbs.
 SAME_WORDS = {posture: POSTURE_NAMES, checks: POSTURE_NAMES, joint_names: ["bend"], vocabulary: ["hammer", "gesture"]}
-SAME_WORDS |= {mvnx: ["type"], poses: ["point"]}
+SAME_WORDS |= {mvnx: ["type"], mvnx_skeleton: ["type"], poses: ["point"]}
 WORD_LISTS = (naming, arms, legs, trunk)
 
 

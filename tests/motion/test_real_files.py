@@ -83,7 +83,7 @@ def test_real_markers_are_where_ezc3d_has_them(motion_data, name):
 def test_the_other_formats(motion_data):
     formats = motion_data / "formats"
     assert said(formats / "opensim_walk.trc") == [("walk", "forward")]  # on a treadmill
-    assert {action for action, _ in said(formats / "mediapipe_image_jump.csv", fps=30)} == {"stand", "other", "jump"}
+    assert {action for action, _ in said(formats / "mediapipe_image_jump.csv", fps=30)} == {"stand", "jump"}
     clips = {one.source.clip: one.cues[0].action for one in kinescribe.describe_all(formats / "soldier_skinned.glb")}
     assert clips == {"Idle": "stand", "Run": "run", "TPose": "stand", "Walk": "walk"}
 

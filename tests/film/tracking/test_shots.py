@@ -77,9 +77,9 @@ def test_an_interrupted_scan_resumes_with_the_same_result(tmp_path):
     assert whole.boundaries == pytest.approx([179 / 6, 181 / 6, 60], abs=1e-3)
     cache = Cache("parts", tmp_path)
     with pytest.raises(KeyboardInterrupt):
-        scan(film, Blind(patience=400), cache, silent)
-    assert scan(film, Blind(patience=80), cache, silent) == whole
-    assert scan(film, Blind(patience=0), cache, silent) == whole
+        scan(film, Blind(patience=400), Stills(film), cache, silent)
+    assert scan(film, Blind(patience=80), Stills(film), cache, silent) == whole
+    assert scan(film, Blind(patience=0), Stills(film), cache, silent) == whole
     for entry in cache.folder.iterdir():
         entry.write_bytes(entry.read_bytes()[:40])
     assert scan(film, Blind(), Stills(film), cache, silent) == whole

@@ -52,7 +52,8 @@ def test_the_cues_are_those_of_describe(routine, events):
     assert told(events) == account(described) == ROUTINE
     for live, offline in zip(doings(events), [cue for cue in described.cues if cue.action != "stand"], strict=True):
         assert (live.start, live.end) == pytest.approx((offline.start, offline.end), abs=0.21)
-        offline.facts.pop("impact_frame", None)  # a frame of a file
+        for fact in ("impact_frame", "cadence", "symmetry"):  # these are measured on whole files only
+            offline.facts.pop(fact, None)
         assert live.facts == pytest.approx(offline.facts, abs=0.05)
 
 

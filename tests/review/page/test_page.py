@@ -169,7 +169,7 @@ def test_text_stays_text_in_a_shared_film_page(page, tmp_path):
     expect(page.get_by_role("heading", level=1)).to_have_text("<i>a&amp;b.avi")
     assert_shows_second(page, 6)
     page.get_by_role("tab", name="People").click()
-    expect(page.locator("#people img")).to_have_count(3)
+    expect(page.locator("#people img")).to_have_count(len(description.tracks))
     assert not page.locator("b, i, img[onerror]").count()
     assert_accessible(page)
 

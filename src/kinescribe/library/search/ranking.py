@@ -17,7 +17,7 @@ from kinescribe.library.records import Found, Match
 from kinescribe.library.search.gists import Examples, Learnt, bundled_examples
 from kinescribe.library.search.names import Names
 from kinescribe.library.search.scope import Scope
-from kinescribe.library.search.spans import belies, clips_with, search
+from kinescribe.library.search.spans import belies, clips_with, is_corrected, search
 from kinescribe.motion.kinematics.joints import Array
 from kinescribe.storage.files import path_as_text
 
@@ -139,7 +139,9 @@ class Ranking:
         return float(self._named[clip])
 
     def _movement_of(self, clip: int) -> float:
-        if clip not in self._learnt or belies(self._scope.db, clip, self._steps):
+        db = self._scope.db
+        # What a person wrote of a take overrules what it moves like.
+        if clip not in self._learnt or is_corrected(db, clip) or belies(db, clip, self._steps):
             return 0.0
         is_otherwise_named = self._says_what_it_is[clip] and self._named[clip] < _NAME_FITS
         return self._learnt[clip].score * (_OTHERWISE_NAMED if is_otherwise_named else 1)

@@ -92,6 +92,10 @@ def clips_with(db: sqlite3.Connection, step: Step) -> list[int]:
     ]
 
 
+def is_corrected(db: sqlite3.Connection, clip: int) -> bool:
+    return bool(db.execute("SELECT 1 FROM events WHERE clip = ? AND action IS NULL", (clip,)).fetchone())
+
+
 def belies(db: sqlite3.Connection, clip: int, steps: Sequence[Step]) -> bool:
     """Whether all that was measured of a clip has another side or direction than the one asked for."""
     for constraint in (step.constraints[0] for step in steps if step.link != "not" and len(step.constraints) == 1):

@@ -13,6 +13,7 @@ OTHER = "other"
 NO_GESTURE = "none"
 # Much else is defined against these: standing is the default, and a gait may turn or carry a gesture.
 STAND, SIT, WALK, RUN, TURN, TRAVEL = "stand", "sit", "walk", "run", "turn", "travel"
+EXERCISE = "exercise"
 
 _FILES = (postures, locomotion, gestures, hands, combat, sports)
 ACTIONS = {action.name: action for file in _FILES for action in file.ENTRIES}

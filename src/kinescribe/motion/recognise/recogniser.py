@@ -7,7 +7,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from kinescribe.motion.actions import OTHER, POSTURE_NAMES, STAND, Action, definition_of, is_rest
+from kinescribe.motion.actions import EXERCISE, OTHER, POSTURE_NAMES, STAND, Action, definition_of, is_rest
 from kinescribe.motion.body.halves import arm_length
 from kinescribe.motion.kinematics.features import step_centres
 from kinescribe.motion.kinematics.geometry import has_face, runs
@@ -158,7 +158,7 @@ def _in_sets(segments: list[Segment]) -> list[Segment]:
         pause = [*takewhile(partial(_is_pause_in, segment.action), reversed(joined))]
         last = joined[-len(pause) - 1] if len(pause) < len(joined) else None
         known = definition_of(segment.action)
-        is_repeated = last and last.action == segment.action and known.family == "exercise" and known.count
+        is_repeated = last and last.action == segment.action and known.family == EXERCISE and known.count
         if last and is_repeated and segment.start - last.stop <= _LONGEST_PAUSE:
             confidence = max(last.confidence, segment.confidence)
             joined[-len(pause) - 1 :] = [replace(last, stop=segment.stop, confidence=confidence)]

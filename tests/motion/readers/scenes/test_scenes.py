@@ -140,7 +140,7 @@ def test_each_clip_is_described_and_named(two_clips):
 
 def test_the_command_heads_each_clip_and_saves_one(two_clips, tmp_path):
     assert f"{two_clips} [Rig|Routine]\n" in run("describe", two_clips).stdout
-    assert run("describe", two_clips, "-o", tmp_path / "out.json").exit_code == 1
+    assert run("describe", two_clips, "-o", tmp_path / "out.vtt").exit_code == 1
     assert run("describe", two_clips, "--clip", "Wave", "-o", tmp_path / "out.json").exit_code == 0
     assert account(kinescribe.load(tmp_path / "out.json")) == ROUTINE
 
