@@ -30,23 +30,31 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
     """The defaults are the paper's for KIT-ML, and its released code's where the paper is silent."""
 
     inputs: Inputs = "cartesian"
+    """`cartesian`, `angles`, or the bundled model's `features`."""
     encoder: Literal["gru", "bigru", "mlp", "deep mlp"] = "mlp"
+    """An MLP has two layers, and a deep one four."""
     layer_size: _Size = 64
     """d_i: the MLP's layers before its last."""
     hidden_size: _Size = 64
+    """The decoder's state."""
     embedding_size: _Size = 64
     attention: Literal["soft", "local", "local recurrent"] = "local recurrent"
     half_window: Annotated[float, Meta(ge=1, le=1000)] = 5
-    """D, in steps."""
+    """Half the attention window, in steps of 0.1 s. It may be written `D`."""
     epsilon: Annotated[float, Meta(ge=0, le=2000)] | None = None
+    """The least number of steps that the window advances with each word."""
     overlap: _Share | None = None
-    """Alpha, another way to give epsilon."""
+    """It may be written `alpha`, and sets epsilon to (1 - alpha) 2D."""
     mask: bool = True
+    """Whether weights outside the window are zeroed."""
     causal: bool = False
+    """Whether the window ends at the position."""
     softmax: Literal["take", "window"] = "take"
+    """Over which the weights are normalised."""
     first_stride: Annotated[float, Meta(gt=0, lt=1)] = 0.12
     """The sigmoid of eq. 5 before training. The released code leaves it at 0.5, half of what remains a word."""
     beta: Annotated[float, Meta(ge=0, le=2)] = 1
+    """In eq. 10, 0 sums the loss over a sentence's words, and 1 averages it."""
     teacher_forcing: _Share = 0.5
     dropout: Annotated[float, Meta(ge=0, lt=1)] = 0.5
     learning_rate: Annotated[float, Meta(gt=0, le=1)] = 1e-3
@@ -57,6 +65,7 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
     batches: Annotated[int, Meta(ge=1, le=10**9)] | None = None
     """How long to train, in place of epochs."""
     min_count: Annotated[int, Meta(ge=1)] = 3
+    """Rarer words are never written."""
     seed: _Seed = 0
     split_seed: _Seed = 0
     """Draws the split, where the data has none of its own."""
