@@ -6,10 +6,9 @@ import subprocess
 import sys
 
 import httpx
-import numpy as np
 import pytest
 import writers
-from browsers import PHONE, assert_accessible, pixels, press, sentences
+from browsers import PHONE, assert_accessible, press, sentences
 from pages import SECRET, serving
 from playwright.sync_api import expect
 from takes import flapping, perform, style
@@ -19,6 +18,15 @@ from kinescribe.browse.routes import application
 from kinescribe.performer import gaits, moves, to_bvh
 
 MARKUP = "<img src=x onerror=alert(1)>"
+# The canvas's own pixels, over more frames than a clip rests for. Screenshots differ at its rounded corners by chance.
+PICTURES_DRAWN = """async (canvas) => {
+  const pictures = new Set();
+  for (let frame = 0; frame < 60; frame++) {
+    await new Promise(requestAnimationFrame);
+    pictures.add(canvas.toDataURL());
+  }
+  return pictures.size;
+}"""
 
 
 @pytest.fixture
@@ -56,9 +64,9 @@ def search(page, query):
 def test_every_result_plays_until_it_is_paused(page, names):
     expect(names.first).to_have_text(f"{MARKUP}.bvh")
     figure = page.locator(".card canvas").first
-    assert any(np.any(pixels(figure) != pixels(figure)) for _ in range(20))
+    assert figure.evaluate(PICTURES_DRAWN) > 2
     press(page, "p")
-    assert np.all(pixels(figure) == pixels(figure))
+    assert figure.evaluate(PICTURES_DRAWN) == 1
     assert_accessible(page)
     page.set_viewport_size(PHONE)
     assert_accessible(page)
