@@ -16,6 +16,7 @@ from benchmarks.video.figures import RATE, acted
 from kinescribe.film.perceive.picture.vlm import VisionLanguageModel
 from kinescribe.film.perceive.server import client
 from kinescribe.film.perceive.server.client import KEY, Server
+from kinescribe.film.perceive.server.prompt import INSTRUCTIONS
 from kinescribe.film.perceive.server.reply import Told, events_of, reply_in
 from kinescribe.film.perceive.subjects import Stretch
 from kinescribe.performer import gestures
@@ -94,6 +95,12 @@ def test_a_person_is_tied_to_their_track_and_somebody_absent_is_dropped(server, 
     (cue,) = (cue for cue in described.cues if not cue.action)
     assert cue.text == "Ann smooths her coat." and {(one.person, one.track) for one in cue.mentions} == {("p1", "t1")}
     assert any("1 of its events were dropped" in note for note in described.source.notes)
+
+
+def test_a_model_that_copies_its_instructions_says_nothing(server, film):
+    server.replies = [completion(INSTRUCTIONS)]
+    described = kinescribe.describe(film, wording=server.url, wording_model="large")
+    assert described.cues == [] and any("were dropped" in note for note in described.source.notes)
 
 
 def test_one_bad_stretch_is_marked_and_asked_again_next_time(server, film):

@@ -20,11 +20,13 @@ give no events.
 
 People have ids, drawn above their heads. Refer to them only in "who" and "other", and never by a name, a gender or an \
 age. Answer with JSON alone:
-{"place": "in a kitchen", "events": [{"who": ["p1"], "subject": "", "verb": "hand", "object": "a cup", \
-"preposition": "to", "other": "p2", "confidence": 0.9}]}
+{"place": "<preposition and place>", "events": [{"who": ["<id>"], "subject": "<noun with its article>", \
+"verb": "<base form>", "object": "<words>", "preposition": "<word>", "other": "<id>", "confidence": 0.5}]}
 
-"place" is empty unless the place is new. For anything without an id, leave "who" empty and give "subject", such as \
-"a dog". "verb" is a base form. "object" is all that follows it, up to any other person. Leave unused fields empty."""
+"place" is empty unless the place is new. For anything without an id, leave "who" empty and give "subject". "object" is \
+all that follows the verb, up to any other person, and "preposition" leads to that person. "confidence" is your own, \
+from 0 to 1. Leave unused fields empty."""
+"""It holds no example, because a weak model reports the example as what it saw."""
 _PIXELS, _GREEN = 768 * 432, (0, 255, 0)
 _WORDS_A_SECOND, _FEWEST_WORDS, _MOST_WORDS = 3.0, 6, 24
 _DIALOGUE_AROUND, _LONGEST_DIALOGUE = 6.0, 600
