@@ -45,6 +45,12 @@ def test_a_pan_moves_nobody():
     assert movements(head_track(0, 2, (0.35, 0.4), (0.95, 0.4)), shift=None) == []
 
 
+def test_a_camera_that_glides_past_a_near_head_moves_nobody():
+    near = head_track(0, 2, (0.5, 0.4), (0.9, 0.4), size=0.4)
+    assert movements(near) == ["leave to our right"]
+    assert movements(near, shift=(1, -0.008, 0)) == []
+
+
 def test_a_pan_is_measured():
     before, after = map(normalised_grey, panning(1, 2, speed=8))
     assert background_shift(before, after, np.zeros((0, 5))) == pytest.approx((1, -8 / 320, 0), abs=0.002)

@@ -16,7 +16,7 @@ from kinescribe.film.perceive.picture.phrases.ranking import ranking
 from kinescribe.film.perceive.picture.proposals import proposed
 from kinescribe.film.perceive.picture.scenes import place_of, scenes_among
 from kinescribe.film.perceive.picture.sights import Sight
-from kinescribe.film.perceive.picture.telling import Found, events_of, most_telling
+from kinescribe.film.perceive.picture.telling import Found, events_of, is_seen_from_outside, most_telling
 from kinescribe.film.perceive.picture.witnesses import is_belied
 from kinescribe.film.perceive.subjects import Stretch
 from kinescribe.film.tracking.scan import Sample
@@ -113,6 +113,17 @@ def test_one_thing_is_said_once():
         Claim("doing", "", "run", "", 0.8, [1]),
     ]
     assert [one.claim.verb for one in most_telling([Found(claim, None) for claim in claims])] == ["aim", "run"]
+
+
+@pytest.mark.parametrize(
+    ("subject", "verb", "shot", "is_outside"),
+    [("a steam train", "pass", 0, True), ("a train", "pass", 1, False), ("a cat", "pass", 0, False)],
+)
+def test_nobody_is_aboard_what_they_watch_go_by(subject, verb, shot, is_outside):
+    stretches = [Stretch(0, 0, 3, {}), Stretch(1, 3, 6, {})]
+    place = Found(Claim("place", "", "", "aboard a train", 0.9), stretches[0])
+    thing = Found(Claim("subject", subject, verb, "", 0.9), stretches[shot])
+    assert is_seen_from_outside(place, [place, thing]) == is_outside
 
 
 def test_a_scene_lasts_while_its_cuts_return_to_a_set_up():

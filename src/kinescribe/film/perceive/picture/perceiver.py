@@ -20,7 +20,7 @@ from kinescribe.film.perceive.picture.mouths import Mouths
 from kinescribe.film.perceive.picture.proposals import Checker, proposed
 from kinescribe.film.perceive.picture.scenes import place_of, scenes_among
 from kinescribe.film.perceive.picture.sights import Sight, sights_of
-from kinescribe.film.perceive.picture.telling import Found, events_of, most_telling
+from kinescribe.film.perceive.picture.telling import Found, events_of, is_seen_from_outside, most_telling
 from kinescribe.film.perceive.picture.views import View, picture_of
 from kinescribe.film.perceive.picture.witnesses import is_belied, is_posed, is_told_by_pose
 from kinescribe.models.hub import model_folder
@@ -47,6 +47,7 @@ class PicturePerceiver:
 
     def perceive(self, excerpt: Excerpt, progress: Progress) -> Iterator[Event]:
         sure = [found for found in self.claims(excerpt, progress) if found.claim.confidence >= LEAST_CONFIDENCE]
+        sure = [found for found in sure if not is_seen_from_outside(found, sure)]
         for _, own in groupby(sure, lambda found: (found.claim.sort == "place", found.stretch.start)):
             for claim, stretch in most_telling(list(own)):
                 yield from events_of(claim, *stretch.span_of(claim.who))

@@ -30,6 +30,16 @@ def most_telling(found: list[Found]) -> list[Found]:
     return kept
 
 
+def is_seen_from_outside(place: Found, found: list[Found]) -> bool:
+    """Whether the place is a thing, such as a ship, that the same stretch shows on the move."""
+    return place.claim.sort == "place" and any(
+        other.stretch is place.stretch
+        and other.claim.verb
+        and other.claim.subject.split()[-1:] == place.claim.rest.split()[-1:]
+        for other in found
+    )
+
+
 def _worth(claim: Claim) -> float:
     return claim.confidence + _DETAIL * bool(claim.rest) - _STILLNESS * (claim.verb in _STILL)
 

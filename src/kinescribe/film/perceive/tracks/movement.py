@@ -15,6 +15,8 @@ from kinescribe.film.tracking.tracks import HeadTrack
 _EDGE = 0.03
 _REACH = 3.0
 """Seconds over which one movement is measured."""
+_FAR_HEAD = 0.15
+"""A head that is taller than this much of the picture is near, so a moving camera slides it further than the rest."""
 
 
 def find_movements(
@@ -72,7 +74,8 @@ def _movement(part: HeadTrack, samples: Sequence[Sample], aspect: float) -> Dire
     whole = min(start[1], end[1]) > 0.01 and max(start[3], end[3]) < 0.99
     growth = min(sizes(end) / sizes(start), key=lambda ratio: abs(np.log(ratio))) if whole else 1
     is_zooming = abs(np.log(sizes(carried)[1] / sizes(start)[1])) > 0.08
-    if is_zooming or abs(real - shown).max() > 0.3 * max(abs(real).max(), 1):
+    slid = abs(real - shown).max() * max(height / _FAR_HEAD, 1)
+    if is_zooming or slid > 0.3 * max(abs(real).max(), 1):
         return None
     at_edge = min(start[0], end[0]) < _EDGE or max(start[2], end[2]) > 1 - _EDGE
     if abs(real[0]) > (1.2 if at_edge else 2.0):
