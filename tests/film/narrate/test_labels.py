@@ -31,3 +31,9 @@ def test_a_creature_is_called_what_it_is_and_somebody_alone_needs_no_mark():
         "p2": "the person with glasses",
     }
     assert choose_labels({"p1": [RED]}, None, is_alone=True) == {"p1": "the person"}
+
+
+def test_a_uniform_singles_nobody_out_beside_another_who_is_never_mentioned():
+    marks, others = {"p1": [RED, GLASSES]}, {"p2": [RED]}
+    assert choose_labels(marks, lambda *_: True, others=others) == {"p1": "the person with glasses"}
+    assert choose_labels(marks, lambda *_: False, others=others) == {"p1": "the person in the red shirt"}

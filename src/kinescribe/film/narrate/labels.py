@@ -15,25 +15,31 @@ def label_people(description: Description, events: Sequence[Event], mentioned: I
     """Give the unnamed people who are `mentioned` labels that tell them apart. Everybody else gets a number."""
     unnamed = {person.id for person in description.people if not person.name}
     marks = {person: list[Event]() for person in mentioned if person in unnamed}
+    others = defaultdict[str, list[Event]](list)
     for event in events:
         if event.kind == "appearance" and event.who is not None:
-            marks.get(description.tracks[event.who].person or "", []).append(event)
+            whose = description.tracks[event.who].person or ""
+            (marks if whose in marks else others)[whose].append(event)
     times = defaultdict[str | None, set[float]](set)
     for track in description.tracks:
         times[track.person] |= {box[0] for box in track.boxes}
     labels = choose_labels(
-        marks, lambda one, other: not times[one].isdisjoint(times[other]), len(description.people) == 1
+        marks, lambda one, other: not times[one].isdisjoint(times[other]), len(description.people) == 1, others
     )
     for person in description.people:
         person.label = labels.get(person.id, numbered(person.id))
 
 
 def choose_labels(
-    marks: Mapping[str, list[Event]], seen_together: Callable[[str, str], bool], is_alone: bool = False
+    marks: Mapping[str, list[Event]],
+    seen_together: Callable[[str, str], bool],
+    is_alone: bool = False,
+    others: Mapping[str, list[Event]] | None = None,
 ) -> dict[str, str]:
     """A different label for each person, with the first mark of their appearance that is theirs alone, if any.
 
-    "The second person in red" says that there are two, which is known only of people seen together.
+    "The second person in red" says that there are two, which is known only of people seen together. `others` are
+    the marks of those who need no label.
     """
     holders = Counter(thing for own in marks.values() for thing in {mark.object for mark in own})
     labels: dict[str, str] = {}
@@ -52,7 +58,10 @@ def choose_labels(
         if not sure:
             labels[person] = numbered(person) if len(marks) > 1 else f"the {kinds[person]}"
             continue
-        mark, thing = min(sure, key=lambda one: (holders[one[1]] > 1, one[1].noun == "hair"))
+        beside = {
+            mark.object for one, theirs in (others or {}).items() if seen_together(person, one) for mark in theirs
+        }
+        mark, thing = min(sure, key=lambda one: (holders[one[1]] > 1, one[1].noun == "hair", one[1] in beside))
         # A red shirt that others wear too doesn't tell somebody from a person "in red".
         alike = labelled[thing.adjectives if mark.verb == "wear" and thing.adjectives and holders[thing] > 1 else thing]
         words = " and ".join(thing.adjectives) if thing.noun == "clothes" else str(thing)

@@ -23,9 +23,9 @@ age. Answer with JSON alone:
 {"place": "<preposition and place>", "events": [{"who": ["<id>"], "subject": "<noun with its article>", \
 "verb": "<base form>", "object": "<words>", "preposition": "<word>", "other": "<id>", "confidence": 0.5}]}
 
-"place" is empty unless the place is new. For anything without an id, leave "who" empty and give "subject". "object" is \
-all that follows the verb, up to any other person, and "preposition" leads to that person. "confidence" is your own, \
-from 0 to 1. Leave unused fields empty."""
+"place" is empty unless the place is new. For anything without an id, leave "who" empty and give "subject". "object" \
+is all that follows the verb, up to any other person, and "preposition" leads to that person. "confidence" is your \
+own, from 0 to 1. Leave unused fields empty."""
 """It holds no example, because a weak model reports the example as what it saw."""
 _PIXELS, _GREEN = 768 * 432, (0, 255, 0)
 _WORDS_A_SECOND, _FEWEST_WORDS, _MOST_WORDS = 3.0, 6, 24
