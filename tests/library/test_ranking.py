@@ -82,6 +82,24 @@ def test_without_and_counts_hold_for_names_too(db):
     assert found("reloads three times", db) == []
 
 
+def test_a_name_with_no_side_is_overruled_by_the_side_that_was_measured(tmp_path):
+    for name in ("Kick", "Kick_R"):
+        (tmp_path / f"{name}.bvh").write_text(to_bvh(perform(moves.kick(style(3), "left"))))
+    kinescribe.index(tmp_path, db := tmp_path / "index.db")
+    assert found("kick right", db) == ["Kick_R"] and "Kick" in found("kick left", db)
+
+
+@pytest.mark.parametrize("query", ["kicks five times", "kicks then sits down"])
+def test_a_near_miss_is_shown_but_is_no_match(db, query):
+    result = kinescribe.find(query, db)
+    assert result == [] and [Path(match.path).stem for match in result.nearest] == ["take_0413"]
+
+
+def test_a_guess_at_one_word_of_several_is_no_match(db):
+    assert found("kicker", db, movement=True) == ["take_0413"]
+    assert found("mending a kicker", db, movement=True) == []
+
+
 def test_movement_alone_reads_no_name(db):
     assert found("death", db, movement=True) == found("zorblat", db, movement=True) == []
     (line,) = run("find", "walk", "--movement", "--db", db).stdout.splitlines()

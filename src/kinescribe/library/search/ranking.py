@@ -17,11 +17,11 @@ from kinescribe.library.records import Found, Match
 from kinescribe.library.search.gists import Examples, Learnt, bundled_examples
 from kinescribe.library.search.names import Names
 from kinescribe.library.search.scope import Scope
-from kinescribe.library.search.spans import belies, clips_with, is_corrected, search
+from kinescribe.library.search.spans import belies, clips_with, is_corrected, search, with_any_action
 from kinescribe.motion.kinematics.joints import Array
 from kinescribe.storage.files import path_as_text
 
-_NAME_FITS, _MOVEMENT_FITS = 0.55, 0.2
+_NAME_FITS, _NAME_IS_NEAR, _MOVEMENT_FITS = 0.55, 0.4, 0.2
 _BY_NAME, _BY_RECOGNITION, _BY_MOVEMENT = 0.97, 0.6, 0.75
 """The most that each kind of evidence can give. They add up as independent chances do."""
 _OTHERWISE_NAMED = 0.6
@@ -55,18 +55,23 @@ class Ranking:
         self._is_counted = is_counted and not query.strip()[-1].isdecimal()
 
     def best(self, limit: int) -> Found:
-        db, most = self._scope.db, min(3 * limit + 30, 2**31)
-        recognised = search(db, self._query, most, self._scope.filter.as_sql()) if self._steps else Found([], [])
+        db, most, traits = self._scope.db, min(3 * limit + 30, 2**31), self._scope.filter.as_sql()
+        recognised, notes = search(db, self._query, most, traits) if self._steps else ([], [])
+        hits = self._hits(recognised, most)
+        if not hits:
+            hits = self._hits(with_any_action(db, self._steps, most, traits), most)
+        matches = list(map(self._match, [hit for hit in hits if hit.fits][:limit] or hits[: min(limit, _MOST_NEAREST)]))
+        is_by_recognition = all(match.why.startswith("recognised") or not match.fits for match in matches)
+        return Found(matches, notes * is_by_recognition)
+
+    def _hits(self, recognised: list[Match], most: int) -> list[_Hit]:
         spans = dict[int, list[Match]]()
         for match in recognised:
-            spans.setdefault(store.clip_called(db, match.path, match.clip) or 0, []).append(match)
+            spans.setdefault(store.clip_called(self._scope.db, match.path, match.clip) or 0, []).append(match)
         by_name = [clip for clip in np.argsort(-self._named, kind="stable")[:most].tolist() if self._named[clip]]
         clips = sorted({*spans, *by_name, *list(self._learnt)[::-1][:most]})
         hits = [hit for clip in clips if self._allowed[clip] for hit in self._weighed(clip, spans.get(clip, []))]
-        hits.sort(key=lambda hit: -hit.score)
-        matches = list(map(self._match, [hit for hit in hits if hit.fits][:limit] or hits[: min(limit, _MOST_NEAREST)]))
-        is_by_recognition = all(match.why.startswith("recognised") or not match.fits for match in matches)
-        return Found(matches, recognised.notes * is_by_recognition)
+        return sorted(hits, key=lambda hit: -hit.score)
 
     @cached_property
     def _allowed(self) -> Array:
@@ -85,6 +90,14 @@ class Ranking:
     @cached_property
     def _named(self) -> Array:
         return np.max([np.zeros(len(self._allowed)), *self._answers], 0) * self._allowed * (not self._is_counted)
+
+    @cached_property
+    def _omits_a_way(self) -> Array:
+        """Whether each clip's names and tags leave out a side or a direction that was asked for."""
+        omits = np.zeros(len(self._allowed), bool)
+        for term in (term for term in self._terms if term.opposite and not term.is_unwanted):
+            omits |= np.all([names.has(term) < _NAME_FITS for names in self._names], 0)
+        return omits
 
     @cached_property
     def _says_what_it_is(self) -> Array:
@@ -121,12 +134,17 @@ class Ranking:
             window = self._scope.windows_of(clip)[self._learnt[clip].window] if span and learnt else None
             moves = 0 if span and window and not (window.start < span.end and span.start < window.end) else learnt
             chances = _BY_NAME * _as_chance(named), _BY_RECOGNITION * span.score if span else 0, _BY_MOVEMENT * moves
-            fits = span is not None or named >= _NAME_FITS or learnt >= _MOVEMENT_FITS
+            fits = (span is not None and span.fits) or named >= _NAME_FITS or learnt >= _MOVEMENT_FITS
             if (score := 1 - float(np.prod(1 - np.array(chances)))) > 0.002:
                 yield _Hit(score, fits, clip, span)
 
     def _name_of(self, clip: int) -> float:
-        """In a query with an order, a name must have every term, in that order."""
+        """In a query with an order, a name must have every term, in that order.
+
+        A name that gives no side or direction can't stand for one that was measured to be otherwise.
+        """
+        if self._named[clip] and self._omits_a_way[clip] and belies(self._scope.db, clip, self._steps):
+            return min(float(self._named[clip]), _NAME_IS_NEAR)
         if self._is_ordered and self._named[clip]:
             words = [words_of([(word, 1)]) for word in words_in(self._scope.called(clip))]
             own = Names.of(len(words) + 1, enumerate(words))
@@ -156,7 +174,7 @@ class Ranking:
             teacher = self._learnt[hit.clip].teacher
             reasons.append(f"moves like {self._scope.called(teacher) if teacher else 'known examples of that'}")
         if hit.span:
-            return replace(hit.span, score=round(hit.score, 3), why="; ".join(reasons))
+            return replace(hit.span, score=round(hit.score, 3), why="; ".join(reasons), fits=hit.fits)
         window = (
             self._scope.windows_of(hit.clip)[self._learnt[hit.clip].window] if learnt and named < _NAME_FITS else None
         )

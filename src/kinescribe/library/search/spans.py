@@ -14,7 +14,7 @@ from kinescribe.library.language.constraints import Constraint, constraint_of
 from kinescribe.library.language.query import Step, parse
 from kinescribe.library.language.terms import actions_near
 from kinescribe.library.language.vocabulary import ACTION_PHRASES, ARMS, DIRECTIONS, LEGS, SIDES, with_their_kinds
-from kinescribe.library.records import Found, Match
+from kinescribe.library.records import Match
 from kinescribe.library.store import taught_actions
 from kinescribe.motion.actions import ACTIONS, Action
 
@@ -29,6 +29,8 @@ _RELATIONS = {
     "while": "min({a}.end, {b}.end) - max({a}.start, {b}.start) > 0.2",
     "and": "{b}.start < {a}.end + {wait} AND {a}.start < {b}.end + {wait}",
 }
+_Traits = tuple[str, list[object]]
+"""A condition on the table of that name, and its values."""
 
 
 class _Test(NamedTuple):
@@ -38,10 +40,10 @@ class _Test(NamedTuple):
     values: list[object]
 
 
-def search(db: sqlite3.Connection, query: str, limit: int, traits: tuple[str, list[object]] = ("1", [])) -> Found:
-    """`traits` is a condition on that table, and its values."""
+def search(db: sqlite3.Connection, query: str, limit: int, traits: _Traits) -> tuple[list[Match], list[str]]:
+    """The matches, and notes on the words that couldn't be used."""
     taught = taught_actions(db)
-    steps, among = parse(query, taught), _Test(f"{{e}}.clip IN (SELECT clip FROM traits WHERE {traits[0]})", traits[1])
+    steps, among = parse(query, taught), _among(traits)
     has_other_words = any(constraint.ignored for step in steps for constraint in step.constraints)
     in_text = _matches(db, steps, _in_text if has_other_words else _in_film, limit, among)
     in_text = [replace(match, why="in its sentence") for match in in_text]
@@ -54,7 +56,8 @@ def search(db: sqlite3.Connection, query: str, limit: int, traits: tuple[str, li
     weight = nearness * (_PARTLY if ignored else 1)
     why = "recognised" if nearness == 1 else "recognised as something of like meaning"
     in_motion = [
-        replace(match, score=match.score * weight, why=why)
+        # A guess at one word, with others left out, takes "knitting a jumper" for a jump.
+        replace(match, score=match.score * weight, why=why, fits=nearness == 1 or not ignored)
         for match in in_motion
         if not any(_overlap(match, other) for other in in_text)
     ]
@@ -63,7 +66,20 @@ def search(db: sqlite3.Connection, query: str, limit: int, traits: tuple[str, li
         notes.append(f"no action fits {' '.join(ignored)!r}{_guess(ignored, taught)}; find such a move with --like")
     elif ignored and (in_motion or not in_text):
         notes.append(f"motion can't be searched by {' '.join(ignored)!r}, so that was left out")
-    return Found(sorted(in_motion + in_text, key=lambda match: -match.score)[:limit], notes)
+    return sorted(in_motion + in_text, key=lambda match: -match.score)[:limit], notes
+
+
+def with_any_action(db: sqlite3.Connection, steps: list[Step], limit: int, traits: _Traits) -> list[Match]:
+    """Near misses: the spans with one of the actions, whatever its side, count or place in the order."""
+    wanted = [
+        Constraint(one.actions, []) for step in steps if step.link != "not" for one in step.constraints if one.actions
+    ]
+    found = _matches(db, [Step("and", wanted)], _in_motion, limit, _among(traits)) if wanted else []
+    return [replace(match, why="has the action, but not as asked", fits=False) for match in found]
+
+
+def _among(traits: _Traits) -> _Test:
+    return _Test(f"{{e}}.clip IN (SELECT clip FROM traits WHERE {traits[0]})", traits[1])
 
 
 def _with_near_actions(step: Step, taught: Sequence[Action]) -> float:
