@@ -64,8 +64,8 @@ def test_what_the_arms_hold_ends_a_gaits_sentence(saved, way):
     running.spine, running.arms, running.head = aiming.spine, aiming.arms, aiming.head
     running.velocity[:] = 0
     (cue,) = kinescribe.describe(saved(running)).cues
-    assert cue.text == f"A person runs {way}, aiming."
-    assert (cue.facts["direction"], cue.facts["meanwhile"], cue.facts.get("speed")) == (way, "aim", None)
+    facts = {name: value for name, value in cue.facts.items() if name not in ("cadence", "symmetry")}
+    assert (cue.text, facts) == (f"A person runs {way}, aiming.", {"direction": way, "meanwhile": "aim"})
 
 
 def test_a_slight_movement_is_more_than_standing(saved):

@@ -96,8 +96,8 @@ def test_a_looped_walk_goes_on_forward_across_its_cuts(degrees, fps):
     turns = [Rotation.from_euler("y", degrees * number, degrees=True).as_matrix() for number in range(4)]
     description = describe_positions(np.concatenate([loop @ turn for turn in turns]), fps)
     (cue,) = description.cues
-    assert (cue.action, cue.facts["direction"], cue.facts.get("turn")) == ("walk", "forward", None)
-    assert cue.facts["speed"] == pytest.approx(1.1, abs=0.1)
+    facts = {name: value for name, value in cue.facts.items() if name not in ("cadence", "symmetry")}
+    assert (cue.action, facts) == ("walk", {"direction": "forward", "speed": pytest.approx(1.1, abs=0.1)})
     assert description.source.notes[-1].startswith("closed 3 cuts")
 
 
