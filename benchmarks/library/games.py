@@ -55,7 +55,8 @@ def clips_in(folder: Path, split: str) -> list[Named]:
         for row in _rows(folder / "labels.csv")
         if (own := meanings.get(row["label"]))
     ]
-    return [clip for clip in clips if split == "test" or clip.repository in tuning_repositories(clips)]
+    for_tuning = tuning_repositories(clips)
+    return [clip for clip in clips if split == "test" or clip.repository in for_tuning]
 
 
 def queries_for(clips: list[Named], split: str) -> dict[str, set[Named]]:
@@ -75,8 +76,8 @@ class Library:
     def __init__(self, data: Path, clips: list[Named], scratch: Path) -> None:
         self._folder, self.db, self.paths = scratch / "clips", scratch / "games.db", {}
         self._folder.mkdir(exist_ok=True)
+        by_file = {clip.file: clip for clip in clips}
         for archive in sorted({clip.archive for clip in clips}):
-            by_file = {clip.file: clip for clip in clips}
             for path in unpacked(data / archive, set(by_file)):
                 clip = by_file[path.name]
                 self.paths[clip] = self._folder / f"{clip.hidden}{path.suffix}"

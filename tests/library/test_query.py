@@ -151,6 +151,7 @@ def test_a_query_that_asks_for_nothing_or_too_much_is_refused(query):
 def test_any_query_runs_or_is_refused(words):
     with contextlib.suppress(InputError), opened(Path(__file__).with_name("index_1.db"), writing=False) as db:
         try:
-            assert all(match.path == "/takes/take.bvh" for match in search(db, " ".join(words), 5, ("1", []))[0])
+            matches, _ = search(db, parse(" ".join(words)), (), 5, ("1", []))
+            assert all(match.path == "/takes/take.bvh" for match in matches)
         except sqlite3.Error as error:
             pytest.fail(str(error))

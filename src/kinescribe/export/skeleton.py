@@ -8,11 +8,11 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from kinescribe.errors import InputError
+from kinescribe.motion.body.axes import rotation_to_y_up
 from kinescribe.motion.kinematics.joints import Array
 from kinescribe.motion.kinematics.take import Take, ancestors, with_descendants
 from kinescribe.storage.files import path_as_text
 
-_TO_Y_UP = {"Z": [-90, 0, 0], "-Z": [90, 0, 0], "X": [0, 0, 90], "-X": [0, 0, -90], "-Y": [180, 0, 0]}
 _FLOAT = 5126
 _KINDS = ("translation", "rotation", "scale")
 
@@ -49,10 +49,7 @@ def to_glb(take: Take, rows: Array, name: str) -> bytes:
                 channels.append({"sampler": len(samplers), "target": {"node": joint, "path": kind}})
                 samplers.append({"input": clock, "output": stored(part[1:], f"VEC{part.shape[1]}")})
     tops = [joint for joint, parent in enumerate(take.parents) if parent < 0]
-    upright, scale = (
-        Rotation.from_euler("xyz", _TO_Y_UP.get(take.up or "Y", [0, 0, 0]), degrees=True),
-        take.metres_per_unit or 1,
-    )
+    upright, scale = Rotation.from_matrix(rotation_to_y_up(take.up or "Y")), take.metres_per_unit or 1
     if upright.magnitude() or scale != 1 or len(tops) > 1:
         nodes.append(
             {"name": "Armature", "children": tops, "rotation": upright.as_quat().tolist(), "scale": [scale] * 3}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kinescribe.library.search.names import Names
+from kinescribe.motion.kinematics.geometry import unit
 from kinescribe.motion.kinematics.joints import Array
 from kinescribe.motion.model.bundled import GIST
 
@@ -99,8 +100,7 @@ def _spread(gists: Array) -> Array:
 
 
 def as_units(rows: Array) -> Array:
-    own = rows.astype(np.float32)
-    return own / (np.linalg.norm(own, axis=1, keepdims=True) + np.float32(1e-6))
+    return unit(rows.astype(np.float32))
 
 
 @cache

@@ -41,14 +41,14 @@ class _Hit(NamedTuple):
 class Ranking:
     def __init__(self, scope: Scope, query: str, movement: bool) -> None:
         """With `movement`, no name or tag counts."""
-        self._scope, self._query = scope, query
+        self._scope, self._taught = scope, store.taught_actions(scope.db)
         self._names = [] if movement else [scope.tag_names, scope.names]
         if (name := as_a_name(query[:MAX_CHARACTERS])) and any(
             one.has(name).max() >= _NAME_FITS for one in self._names
         ):
             self._steps, self._terms = [], [name]
         else:
-            self._steps, self._terms = parse(query, store.taught_actions(scope.db)), terms_of(query)
+            self._steps, self._terms = parse(query, self._taught), terms_of(query)
         self._is_ordered = any(step.link in ("then", "while") for step in self._steps)
         # The number in "jump 02" is no count, and a gist can't count.
         is_counted = any(one.count for step in self._steps for one in step.constraints)
@@ -56,7 +56,7 @@ class Ranking:
 
     def best(self, limit: int) -> Found:
         db, most, traits = self._scope.db, min(3 * limit + 30, 2**31), self._scope.filter.as_sql()
-        recognised, notes = search(db, self._query, most, traits) if self._steps else ([], [])
+        recognised, notes = search(db, self._steps, self._taught, most, traits) if self._steps else ([], [])
         hits = self._hits(recognised, most)
         if not hits:
             hits = self._hits(with_any_action(db, self._steps, most, traits), most)

@@ -3,7 +3,7 @@
 import difflib
 import os
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,11 +11,10 @@ from msgspec.structs import replace
 
 from kinescribe.english.action_words import SUFFERED
 from kinescribe.library.language.constraints import Constraint, constraint_of
-from kinescribe.library.language.query import Step, parse
+from kinescribe.library.language.query import Step
 from kinescribe.library.language.terms import actions_near
 from kinescribe.library.language.vocabulary import ACTION_PHRASES, ARMS, DIRECTIONS, LEGS, SIDES, with_their_kinds
 from kinescribe.library.records import Match
-from kinescribe.library.store import taught_actions
 from kinescribe.motion.actions import ACTIONS, Action
 
 LONGEST_WAIT = 30
@@ -40,14 +39,15 @@ class _Test(NamedTuple):
     values: list[object]
 
 
-def search(db: sqlite3.Connection, query: str, limit: int, traits: _Traits) -> tuple[list[Match], list[str]]:
+def search(
+    db: sqlite3.Connection, steps: list[Step], taught: Sequence[Action], limit: int, traits: _Traits
+) -> tuple[list[Match], list[str]]:
     """The matches, and notes on the words that couldn't be used."""
-    taught = taught_actions(db)
-    steps, among = parse(query, taught), _among(traits)
+    among = _among(traits)
     has_other_words = any(constraint.ignored for step in steps for constraint in step.constraints)
     in_text = _matches(db, steps, _in_text if has_other_words else _in_film, limit, among)
     in_text = [replace(match, why="in its sentence") for match in in_text]
-    nearness = min(_with_near_actions(step, taught) for step in steps)
+    steps, nearness = _with_near_actions(steps, taught)
     unnamed = [
         step for step in steps if step.link != "not" and not any(constraint.actions for constraint in step.constraints)
     ]
@@ -82,21 +82,24 @@ def _among(traits: _Traits) -> _Test:
     return _Test(f"{{e}}.clip IN (SELECT clip FROM traits WHERE {traits[0]})", traits[1])
 
 
-def _with_near_actions(step: Step, taught: Sequence[Action]) -> float:
-    """Give each constraint that names no action those nearest in meaning to a word of it. Returns how near that is."""
-    nearness = 1.0
-    for place, constraint in enumerate(step.constraints):
-        near = (
-            {word: actions_near(word) for word in constraint.words if word not in _NO_ACTIONS}
-            if not constraint.actions
-            else {}
-        )
-        if word := max(filter(near.__getitem__, near), key=lambda word: max(near[word].values()), default=None):
-            rest = [other for other in constraint.words if other != word]
-            known = ACTIONS | {one.name: one for one in taught}
-            step.constraints[place] = constraint_of(with_their_kinds(tuple(near[word])), rest, known)
-            nearness = min(nearness, max(near[word].values()))
-    return nearness
+def _with_near_actions(steps: list[Step], taught: Sequence[Action]) -> tuple[list[Step], float]:
+    """The steps with an action guessed wherever none is named, and how near in meaning the worst guess is."""
+    known = ACTIONS | {one.name: one for one in taught}
+    guessed = [[_with_near_action(constraint, known) for constraint in step.constraints] for step in steps]
+    return (
+        [Step(step.link, [constraint for constraint, _ in own]) for step, own in zip(steps, guessed, strict=True)],
+        min(nearness for own in guessed for _, nearness in own),
+    )
+
+
+def _with_near_action(constraint: Constraint, known: Mapping[str, Action]) -> tuple[Constraint, float]:
+    words = [] if constraint.actions else [word for word in constraint.words if word not in _NO_ACTIONS]
+    near = {word: actions for word in words if (actions := actions_near(word))}
+    if not near:
+        return constraint, 1.0
+    word = max(near, key=lambda word: max(near[word].values()))
+    rest = [other for other in constraint.words if other != word]
+    return constraint_of(with_their_kinds(tuple(near[word])), rest, known), max(near[word].values())
 
 
 def clips_with(db: sqlite3.Connection, step: Step) -> list[int]:

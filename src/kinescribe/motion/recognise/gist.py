@@ -18,7 +18,6 @@ from kinescribe.motion.model.files import load_model
 
 ONE_MOVE = 7.0
 """Seconds. A clip that is no longer is taken whole."""
-_bundled_model = cache(load_model)
 
 
 def steps_of(positions: Array, loops: bool = False) -> Array:
@@ -26,7 +25,7 @@ def steps_of(positions: Array, loops: bool = False) -> Array:
     steps = -(-len(positions) // STRIDE)
     first = FPS // STRIDE if loops and len(positions) <= LONGEST_CYCLE else 0
     played = played_round(positions, FPS) if first else positions
-    return np.hstack([_bundled_model(None).states(played), features_with_head(played)])[first : first + steps]
+    return np.hstack([load_model().states(played), features_with_head(played)])[first : first + steps]
 
 
 def pools(steps: int) -> Array:

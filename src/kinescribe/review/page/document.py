@@ -15,7 +15,7 @@ from kinescribe.review.page.state import change_between
 from kinescribe.review.playback.bodies import PlayedBodies
 
 _PAGE = Path(__file__).parent
-_STYLES = [f"styles/{name}.css" for name in ("base", "player", "panel", "editor", "devices")]
+_STYLES = [_PAGE / f"styles/{name}.css" for name in ("base", "player", "panel", "editor", "devices")]
 _NEVER_EDITED = ("tracks", "shots", "dialogue")
 _THREE = "three.bundle"
 _POLICY = (
@@ -37,24 +37,29 @@ def document(opened: Opened, picture: object, pieces: Iterable[bytes] = (), **mo
         "picture": picture,
         "notes": opened.notes,
     }
-    head, foot = _read("index.html").split("<!-- data -->")
-    values = {"nonce": nonce, "policy": _POLICY.format(nonce), "style": "".join(map(_read, _STYLES))}
+    body, foot = _read(_PAGE / "index.html").split("<!-- data -->")
     scripts = (file for file in sorted(_PAGE.rglob("*.js")) if isinstance(picture, PlayedBodies) or file.stem != _THREE)
-    modules = _as_text(_modules(scripts)).decode()
-    yield Template(head).substitute(values, modules=modules).encode()
+    yield (_head(nonce, _STYLES, scripts) + body).encode()
     yield b'<script type="application/json" id="data">%b</script>\n' % _as_text(data | more)
     for piece in pieces:
         yield b'<script type="text/plain" class="piece">%b</script>\n' % base64.b64encode(piece)
-    yield Template(foot).substitute(values).encode()
+    yield Template(foot).substitute(nonce=nonce).encode()
 
 
 def page_of(folder: Path, data: object) -> bytes:
     """Another page under the same policy, from a folder's own files, and this page's base style and elements."""
-    nonce, files = secrets.token_hex(16), [_PAGE / "scripts/common/dom.js", *folder.glob("*.js")]
-    style = "".join(file.read_text(encoding="utf-8") for file in (_PAGE / _STYLES[0], *folder.glob("*.css")))
-    values = {"nonce": nonce, "policy": _POLICY.format(nonce), "style": style}
-    values |= {"modules": _as_text(_modules(files)).decode(), "data": _as_text(data).decode()}
-    return Template((folder / "index.html").read_text(encoding="utf-8")).substitute(values).encode()
+    nonce, scripts = secrets.token_hex(16), [_PAGE / "scripts/common/dom.js", *folder.glob("*.js")]
+    body = Template(_read(folder / "index.html")).substitute(nonce=nonce, data=_as_text(data).decode())
+    return (_head(nonce, [_STYLES[0], *folder.glob("*.css")], scripts) + body).encode()
+
+
+def _head(nonce: str, styles: Iterable[Path], scripts: Iterable[Path]) -> str:
+    return Template(_read(_PAGE / "head.html")).substitute(
+        nonce=nonce,
+        policy=_POLICY.format(nonce),
+        style="".join(map(_read, styles)),
+        modules=_as_text(_modules(scripts)).decode(),
+    )
 
 
 def _modules(files: Iterable[Path]) -> dict[str, dict[str, str]]:
@@ -68,5 +73,5 @@ def _as_text(data: object) -> bytes:
     return msgspec.json.encode(data).replace(b"<", rb"\u003c")
 
 
-def _read(name: str) -> str:
-    return (_PAGE / name).read_text(encoding="utf-8")
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
